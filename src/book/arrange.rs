@@ -1,0 +1,57 @@
+//! The changes that a person can make to a book's arrangement.
+
+use std::collections::BTreeSet;
+
+use super::{Book, Heading, Page, PageId, Side};
+
+/// A change to the selected pages.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    /// Moves them, in their order, before the page now at this index of [`Book::pages`].
+    MoveBefore(usize),
+    Hide(bool),
+    Pin(Option<Side>),
+    /// Makes the first of them the cover.
+    MakeCover,
+    /// Starts or renames a chapter at the first of them. An empty title removes it.
+    Chapter(String),
+}
+
+impl Book {
+    /// Removes the hidden pages for good. Their chapters start at the next page, as they did while hidden.
+    pub fn drop_hidden(&mut self) {
+        let chapters: Vec<_> =
+            self.chapters().into_iter().map(|(position, heading)| (position, heading.clone())).collect();
+        self.pages.retain(|page| !page.is_hidden);
+        self.pages.iter_mut().for_each(|page| page.headings.clear());
+        for (position, heading) in chapters {
+            self.pages[position].headings.push(heading);
+        }
+    }
+
+    /// The last page that is shown cannot be hidden.
+    pub fn apply(&mut self, edit: &Edit, selection: &BTreeSet<PageId>) {
+        let is_selected = |page: &Page| selection.contains(&page.id);
+        let would_hide_all = self.shown().all(is_selected);
+        let mut selected = self.pages.iter_mut().filter(|page| is_selected(page));
+        match edit {
+            Edit::MoveBefore(index) => {
+                let staying_before = self.pages.iter().take(*index).filter(|page| !is_selected(page)).count();
+                let moved: Vec<_> = self.pages.extract_if(.., |page| is_selected(page)).collect();
+                self.pages.splice(staying_before..staying_before, moved);
+            }
+            Edit::Hide(true) if would_hide_all => {}
+            Edit::Hide(is_hidden) => selected.for_each(|page| page.is_hidden = *is_hidden),
+            Edit::Pin(side) => selected.for_each(|page| page.side = *side),
+            Edit::MakeCover => self.cover = selected.next().map(|page| page.id).or(self.cover),
+            Edit::Chapter(title) => {
+                let Some(page) = selected.next() else { return };
+                match (title.trim(), page.headings.last_mut()) {
+                    ("", _) => drop(page.headings.pop()),
+                    (title, Some(heading)) => heading.title = title.into(),
+                    (title, None) => page.headings.push(Heading::new(title, 0)),
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! What a book is: named pages in an order, chapters and metadata. Nothing here reads a file.
+
+mod arrange;
+mod mode;
+mod name;
+pub mod order;
+mod shape;
+pub mod spread;
+
+use std::collections::BTreeMap;
+
+use glam::UVec2;
+use serde::{Deserialize, Serialize};
+
+pub use arrange::Edit;
+pub use mode::{Fit, Layout, Mode};
+pub use name::{Name, path_from_bytes};
+pub use shape::{Bounds, Shape};
+
+/// Fields of a manifest as they were read, kept so that those unknown to Riffle are written again.
+pub type Foreign = serde_json::Map<String, serde_json::Value>;
+
+/// Names a page for as long as its book is open, wherever it is moved to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PageId(pub usize);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Book {
+    pub metadata: Metadata,
+    /// In reading order, hidden ones included.
+    pub pages: Vec<Page>,
+    /// `None` stands for the first page.
+    pub cover: Option<PageId>,
+    pub foreign: Foreign,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Page {
+    pub id: PageId,
+    pub name: Name,
+    /// The absolute URL that a manifest gave in place of a name. It is never followed.
+    pub url: Option<String>,
+    pub side: Option<Side>,
+    pub is_hidden: bool,
+    /// The chapters that start here, outermost first.
+    pub headings: Vec<Heading>,
+    /// What a manifest says of the page's file.
+    pub recorded: Facts,
+    pub foreign: Foreign,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    pub media_type: Option<String>,
+    pub size_px: Option<UVec2>,
+    pub size_bytes: Option<u64>,
+    /// In lower-case hexadecimal.
+    pub sha256: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Heading {
+    pub title: String,
+    /// 0 for a chapter, 1 for a section of it, and so on.
+    pub depth: usize,
+    pub foreign: Foreign,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Left,
+    Right,
+    Centre,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Direction {
+    #[default]
+    #[serde(rename = "ltr")]
+    LeftToRight,
+    #[serde(rename = "rtl")]
+    RightToLeft,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Author,
+    Penciller,
+    Inker,
+    Colourist,
+    Letterer,
+    CoverArtist,
+    Editor,
+    Translator,
+    Publisher,
+}
+
+/// Empty text stands for a field that is not given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Metadata {
+    pub title: String,
+    pub series: String,
+    /// The book's place in its series.
+    pub number: Option<f64>,
+    pub people: BTreeMap<Role, Vec<String>>,
+    /// A BCP 47 tag.
+    pub language: String,
+    pub description: String,
+    pub direction: Direction,
+    /// Whether the book is one continuous column, if it says.
+    pub is_scrolled: Option<bool>,
+}
+
+impl Book {
+    /// The pages that a reader sees.
+    pub fn shown(&self) -> impl Iterator<Item = &Page> {
+        self.pages.iter().filter(|page| !page.is_hidden)
+    }
+
+    pub fn cover(&self) -> Option<&Page> {
+        self.shown().find(|page| Some(page.id) == self.cover).or_else(|| self.shown().next())
+    }
+
+    /// Each chapter with the position of its first page among those shown.
+    ///
+    /// A chapter whose first page is hidden starts at the next one, unless another chapter does.
+    pub fn chapters(&self) -> Vec<(usize, &Heading)> {
+        let (mut chapters, mut waiting) = (Vec::new(), Vec::<&Heading>::new());
+        let mut position = 0;
+        for page in &self.pages {
+            if let Some(outermost) = page.headings.first() {
+                waiting.retain(|heading| heading.depth < outermost.depth);
+            }
+            waiting.extend(&page.headings);
+            if !page.is_hidden {
+                chapters.extend(waiting.drain(..).map(|heading| (position, heading)));
+                position += 1;
+            }
+        }
+        chapters
+    }
+}
+
+impl Heading {
+    pub fn new(title: impl Into<String>, depth: usize) -> Self {
+        Self { title: title.into(), depth, foreign: Foreign::new() }
+    }
+}
+
+impl Direction {
+    /// 1 where later pages lie to the right, -1 where they lie to the left.
+    pub fn sign(self) -> f32 {
+        match self {
+            Self::LeftToRight => 1.0,
+            Self::RightToLeft => -1.0,
+        }
+    }
+
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::LeftToRight => Self::RightToLeft,
+            Self::RightToLeft => Self::LeftToRight,
+        }
+    }
+}
+
+impl Side {
+    pub fn seat(self, direction: Direction) -> spread::Seat {
+        match (self, direction) {
+            (Self::Centre, _) => spread::Seat::Across,
+            (Self::Left, Direction::LeftToRight) | (Self::Right, Direction::RightToLeft) => spread::Seat::Verso,
+            (Self::Left | Self::Right, _) => spread::Seat::Recto,
+        }
+    }
+}
+
+impl Metadata {
+    pub fn people(&self, role: Role) -> &[String] {
+        self.people.get(&role).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn set_people<'a>(&mut self, role: Role, names: impl IntoIterator<Item = &'a str>) {
+        let names: Vec<_> =
+            names.into_iter().map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
+        if names.is_empty() {
+            self.people.remove(&role);
+        } else {
+            self.people.insert(role, names);
+        }
+    }
+}
+
+/// A language as people type it (`en_US`, ` JA `) as a BCP 47 tag, if it is one.
+pub fn language_tag(text: &str) -> Option<String> {
+    let tag = oxilangtag::LanguageTag::parse_and_normalize(&text.trim().replace('_', "-")).ok()?;
+    // Longer ones are well formed, but name no language: `english`.
+    (tag.primary_language().len() <= 3).then(|| tag.into_inner())
+}
+
+/// A book's place in its series, with a decimal point or comma.
+pub fn series_number(text: &str) -> Option<f64> {
+    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
+}

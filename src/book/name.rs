@@ -1,0 +1,160 @@
+//! A page's name within its book.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+
+/// Everything but RFC 3986's unreserved characters and the separator.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+
+/// Folders that operating systems and file servers leave among people's files.
+const CLUTTER: [&[u8]; 4] = [b"__MACOSX", b"@eaDir", b"$RECYCLE.BIN", b"System Volume Information"];
+
+/// A relative path with `/` between its parts. Bytes, because file names need not be UTF-8.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Name {
+    path: Vec<u8>,
+    /// Which image of a multi-page file, from 0.
+    pub frame: u32,
+}
+
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
+}
+
+impl Name {
+    fn from_parts<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let mut kept: Vec<&[u8]> = Vec::new();
+        for part in parts {
+            match part {
+                b"" | b"." => {}
+                b".." if kept.last().is_some_and(|last| *last != b"..") => drop(kept.pop()),
+                part => kept.push(part),
+            }
+        }
+        Self { path: kept.join(&b'/'), frame: 0 }
+    }
+
+    pub fn from_path(relative: &Path) -> Self {
+        Self::from_parts(relative.iter().map(|part| part.as_encoded_bytes()))
+    }
+
+    /// The last part of any path.
+    pub fn of_file(path: &Path) -> Self {
+        Self::from_path(path.file_name().unwrap_or_default().as_ref())
+    }
+
+    /// The name of an archive's entry, which can neither be absolute nor climb out of the archive.
+    pub fn from_entry(raw: &[u8]) -> Self {
+        // In Shift JIS, GBK and Big5 the backslash's byte is also the second half of many characters.
+        let is_unicode = str::from_utf8(raw).is_ok();
+        let (mut path, mut after_lead_byte) = (raw.to_vec(), false);
+        for byte in &mut path {
+            if *byte == b'\\' && !after_lead_byte {
+                *byte = b'/';
+            }
+            after_lead_byte = !is_unicode && !after_lead_byte && *byte > 0x80;
+        }
+        Self::from_parts(path.split(|&byte| byte == b'/').filter(|part| *part != b".."))
+    }
+
+    /// The file that a relative URL names, or `None` for an absolute one.
+    pub fn from_href(href: &str) -> Option<Self> {
+        let (path, fragment) = href.split_once('#').unwrap_or((href, ""));
+        let has_scheme = path.split('/').next().is_some_and(|first| first.contains(':'));
+        if has_scheme || path.starts_with(['/', '\\']) {
+            return None;
+        }
+        let bytes: Vec<u8> = percent_decode_str(&path.replace('\\', "/")).collect();
+        let page = fragment.strip_prefix("page=").and_then(|number| number.parse::<u32>().ok());
+        Some(Self::from_parts(bytes.split(|&byte| byte == b'/')).with_frame(page.unwrap_or(1).saturating_sub(1)))
+    }
+
+    pub fn href(&self) -> String {
+        let path = percent_encode(&self.path, ESCAPED);
+        match self.frame {
+            0 => path.to_string(),
+            frame => format!("{path}#page={}", frame + 1),
+        }
+    }
+
+    pub fn to_path(&self) -> PathBuf {
+        path_from_bytes(&self.path)
+    }
+
+    pub fn with_frame(self, frame: u32) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// `other`, taken as relative to the folder that this names.
+    pub fn join(&self, other: &Self) -> Self {
+        Self::from_parts(self.parts().chain(other.parts())).with_frame(other.frame)
+    }
+
+    /// The inverse of [`Self::join`], for a name that lies in `folder`.
+    pub fn within(&self, folder: &Self) -> Option<Self> {
+        let mut parts = self.parts();
+        let is_inside = folder.parts().all(|part| parts.next() == Some(part));
+        is_inside.then(|| Self::from_parts(parts).with_frame(self.frame))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.path.is_empty()
+    }
+
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
+        self.path.split(|&byte| byte == b'/').filter(|part| !part.is_empty())
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &[u8]> {
+        let mut parts = self.parts();
+        parts.next_back();
+        parts
+    }
+
+    pub fn folder(&self) -> Self {
+        Self::from_parts(self.folders())
+    }
+
+    pub fn file_name(&self) -> &[u8] {
+        self.parts().next_back().unwrap_or_default()
+    }
+
+    /// The file name before and after its last dot.
+    pub fn stem_and_extension(&self) -> (Cow<'_, str>, String) {
+        let name = self.file_name();
+        let dot = name.iter().rposition(|&byte| byte == b'.').unwrap_or(name.len());
+        let extension = name.get(dot + 1..).unwrap_or_default();
+        (String::from_utf8_lossy(&name[..dot]), String::from_utf8_lossy(extension).to_lowercase())
+    }
+
+    /// In lower case.
+    pub fn extension(&self) -> String {
+        self.stem_and_extension().1
+    }
+
+    pub fn is_clutter(&self) -> bool {
+        self.parts().any(|part| part.starts_with(b".") || CLUTTER.contains(&part))
+    }
+}
+
+impl From<&str> for Name {
+    fn from(path: &str) -> Self {
+        Self::from_parts(path.split('/').map(str::as_bytes))
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", String::from_utf8_lossy(&self.path))?;
+        match self.frame {
+            0 => Ok(()),
+            frame => write!(f, " (image {})", frame + 1),
+        }
+    }
+}

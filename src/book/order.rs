@@ -1,0 +1,55 @@
+//! The order in which a person expects names: folder by folder, numbers by value, in any letter case.
+
+use super::Name;
+
+// What follows in a key. A folder's own files come before its subfolders, which keeps each chapter in one piece.
+const END: u8 = 0;
+const FILE: u8 = 1;
+const FOLDER: u8 = 2;
+const SYMBOL: u8 = 1;
+const NUMBER: u8 = 2;
+const LETTER: u8 = 3;
+
+/// Bytes that compare as the names should. Distinct names have distinct keys.
+pub fn sort_key(name: &Name) -> Vec<u8> {
+    let mut key = Vec::new();
+    let mut push = |kind, text: &str, spelling: &[u8]| {
+        key.push(kind);
+        push_text(&mut key, text);
+        // The spelling breaks ties, so that `Ch1` and `ch01` never interleave.
+        key.push(END);
+        key.extend(spelling);
+        key.push(END);
+    };
+    for folder in name.folders() {
+        push(FOLDER, &String::from_utf8_lossy(folder), folder);
+    }
+    push(FILE, &name.stem_and_extension().0, name.file_name());
+    key.extend(name.frame.to_be_bytes());
+    key
+}
+
+fn push_text(key: &mut Vec<u8>, text: &str) {
+    let mut characters = text.chars().flat_map(char::to_lowercase).peekable();
+    while let Some(character) = characters.next() {
+        if let Some(first) = digit(character) {
+            let rest = std::iter::from_fn(|| characters.next_if(|&next| digit(next).is_some()).and_then(digit));
+            let digits: Vec<u8> = std::iter::once(first).chain(rest).skip_while(|&digit| digit == 0).collect();
+            key.push(NUMBER);
+            key.extend((digits.len() as u32).to_be_bytes());
+            key.extend(digits);
+        } else {
+            key.push(if character.is_alphabetic() { LETTER } else { SYMBOL });
+            key.extend(character.encode_utf8(&mut [0; 4]).as_bytes());
+        }
+    }
+}
+
+fn digit(character: char) -> Option<u8> {
+    let zero = match character {
+        '0'..='9' => '0',
+        '０'..='９' => '０',
+        _ => return None,
+    };
+    Some((character as u32 - zero as u32) as u8)
+}

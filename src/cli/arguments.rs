@@ -1,0 +1,109 @@
+//! The command line. The manual page and the shell completions are generated from this.
+
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueHint};
+
+use crate::book::Layout;
+use crate::export::PackageKind;
+use crate::picture::avif;
+
+#[derive(Debug, Parser)]
+#[command(name = "riffle", version, about, args_conflicts_with_subcommands = true)]
+#[command(after_help = "A password for the commands is read from RIFFLE_PASSWORD.\n\
+                        The exit status is 0, 1 for a failure, or 2 for wrong usage.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub read: Read,
+}
+
+#[derive(Debug, Args)]
+pub struct Read {
+    /// A folder, image, comic archive, PDF, EPUB or manifest
+    pub book: Option<PathBuf>,
+    /// Open at this page, counted from 1
+    #[arg(long, value_name = "N", value_parser = from_one())]
+    pub page: Option<usize>,
+    /// Two pages at a time, one, or a continuous column
+    #[arg(long)]
+    pub layout: Option<Layout>,
+    /// Read from right to left
+    #[arg(long, overrides_with = "ltr")]
+    pub rtl: bool,
+    /// Read from left to right
+    #[arg(long)]
+    pub ltr: bool,
+    /// Start in full screen
+    #[arg(long)]
+    pub fullscreen: bool,
+    /// Turn pages at once, without sparkles
+    #[arg(long)]
+    pub no_animation: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Write a book's Readium Divina manifest
+    Manifest {
+        book: PathBuf,
+        /// The file to write, instead of standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    /// Write one page as an upright sRGB image
+    Page {
+        book: PathBuf,
+        /// The page, counted from 1
+        #[arg(value_name = "N", value_parser = from_one())]
+        number: usize,
+        /// The .png, .jpg, .webp or .bmp file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Scale the longer side to this many pixels
+        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
+        size: Option<u32>,
+        /// Replace a file that differs
+        #[arg(long)]
+        force: bool,
+    },
+    /// Decode every page, and name those that are damaged, changed, missing or new
+    Check {
+        #[arg(value_name = "BOOK", required = true)]
+        books: Vec<PathBuf>,
+    },
+    /// Turn a book into one .divina or .cbz file
+    Pack {
+        book: PathBuf,
+        /// The .divina or .cbz file to write
+        #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(package_path), value_hint = ValueHint::FilePath)]
+        output: PathBuf,
+        #[command(flatten)]
+        writing: Writing,
+    },
+    #[command(name = avif::CHILD_COMMAND, hide = true)]
+    DecodeAvif,
+}
+
+#[derive(Debug, Args)]
+pub struct Writing {
+    /// Replace a file that differs
+    #[arg(long)]
+    pub force: bool,
+    /// Accept pages that changed since their hashes were recorded
+    #[arg(long)]
+    pub rehash: bool,
+}
+
+fn from_one() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..)
+}
+
+fn package_path(path: PathBuf) -> Result<PathBuf, &'static str> {
+    let kind = PackageKind::from_extension(&path.extension().unwrap_or_default().to_string_lossy());
+    kind.map(|_| path).ok_or(PackageKind::HINT)
+}

@@ -1,0 +1,126 @@
+//! A book as one file. Pages are stored, not deflated: they are compressed already.
+
+use std::io::{self, BufWriter, Cursor, Seek, Write};
+
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{Error, Finding, Hashes, Problem, Target, check};
+use crate::book::{Book, Facts, Page};
+use crate::manifest::{self, Home, comicinfo};
+use crate::picture::{self, Format};
+use crate::source::{self, Volume};
+use crate::work::{self, Progress};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PackageKind {
+    Divina,
+    /// A Divina package that also has a `ComicInfo.xml`.
+    Cbz,
+}
+
+impl PackageKind {
+    pub const HINT: &str = "a package's name ends in .divina or .cbz";
+
+    pub fn from_extension(extension: &str) -> Option<Self> {
+        match extension.to_lowercase().as_str() {
+            "divina" => Some(Self::Divina),
+            "cbz" => Some(Self::Cbz),
+            _ => None,
+        }
+    }
+}
+
+/// Packs `book`, which is the volume's own or a rearrangement of it, and returns what was amiss.
+pub fn pack(
+    volume: &Volume,
+    mut book: Book,
+    target: &Target,
+    hashes: Hashes,
+    progress: &Progress,
+) -> Result<Vec<Finding>, Error> {
+    let unknown_kind = || Error::UnknownKind(target.path().into(), PackageKind::HINT);
+    let kind = PackageKind::from_extension(&target.extension()).ok_or_else(unknown_kind)?;
+    let shown: Vec<_> = book.shown().cloned().collect();
+    let digits = shown.len().to_string().len().max(3);
+    let failed = |error| target.failed(error);
+
+    target.write_with(|file| {
+        let mut archive = ZipWriter::new(BufWriter::with_capacity(256 << 10, file));
+        let (mut packed, mut findings) = (std::collections::HashMap::new(), Vec::new());
+        work::in_order(
+            &shown,
+            progress,
+            |page| contents(volume, page, hashes),
+            |page, contents| {
+                let mut report = |problem| findings.push(Finding { name: page.name.clone(), problem });
+                let Contents { bytes, facts, is_changed } = match contents {
+                    Err(source::Error::TextPage) => {
+                        report(Problem::Unreadable(source::Error::TextPage));
+                        return Ok(());
+                    }
+                    contents => contents.map_err(|error| error.within(&page.name))?,
+                };
+                if is_changed {
+                    report(Problem::Changed);
+                }
+                let format =
+                    Format::sniff(&bytes).or(Format::from_extension(&page.name.extension())).unwrap_or(Format::Png);
+                let name = format!("{:0digits$}.{}", packed.len() + 1, format.extensions()[0]);
+                add(&mut archive, &name, &bytes, CompressionMethod::Stored).map_err(failed)?;
+                packed.insert(page.id, (name, Facts { media_type: Some(format.media_type().into()), ..facts }));
+                Ok::<_, Error>(())
+            },
+        )?;
+
+        for page in &mut book.pages {
+            match packed.remove(&page.id) {
+                Some((name, facts)) => (page.name, page.recorded) = (name.as_str().into(), facts),
+                None => page.is_hidden = true,
+            }
+            page.foreign.shift_remove("alternate");
+        }
+        book.drop_hidden();
+        // The files that these name are not in the package.
+        book.foreign.shift_remove("resources");
+        add(&mut archive, manifest::FILE_NAME, &manifest::write(&book, &Home::here()), CompressionMethod::Deflated)
+            .map_err(failed)?;
+        if kind == PackageKind::Cbz {
+            let info = comicinfo::write(&book).map_err(failed)?;
+            add(&mut archive, comicinfo::FILE_NAME, &info, CompressionMethod::Deflated).map_err(failed)?;
+        }
+        archive.finish().map_err(io::Error::from).and_then(|mut writer| writer.flush()).map_err(failed)?;
+        Ok(findings)
+    })
+}
+
+fn add(
+    archive: &mut ZipWriter<impl Write + Seek>,
+    name: &str,
+    bytes: &[u8],
+    method: CompressionMethod,
+) -> io::Result<()> {
+    // The default date is fixed, so that the same book gives the same bytes.
+    archive.start_file(name, SimpleFileOptions::DEFAULT.compression_method(method))?;
+    archive.write_all(bytes)
+}
+
+struct Contents {
+    bytes: Vec<u8>,
+    facts: Facts,
+    is_changed: bool,
+}
+
+fn contents(volume: &Volume, page: &Page, hashes: Hashes) -> Result<Contents, source::Error> {
+    let mut bytes = volume.file(page.id)?;
+    if Format::sniff(&bytes) == Some(Format::Tiff) && picture::count_frames(Cursor::new(&bytes)).len() > 1 {
+        let encoded = super::picture(volume, page.id, None)?.encode(image::ImageFormat::Png);
+        bytes = encoded.map_err(|error| source::Error::Unreadable(error.to_string()))?;
+    }
+    let facts = source::facts_of(&bytes, 0);
+    // A page that had to be drawn never matches its record, so its source is asked too.
+    let is_changed = hashes == Hashes::Keep
+        && check::differs(&page.recorded, &facts)
+        && check::differs(&page.recorded, &volume.facts(page.id)?);
+    Ok(Contents { bytes, facts: if is_changed { page.recorded.clone() } else { facts }, is_changed })
+}

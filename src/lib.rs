@@ -1,0 +1,18 @@
+//! Riffle, a flip-book reader. `docs/architecture.md` is the map of these modules.
+
+pub mod book;
+pub mod cli;
+pub mod export;
+pub mod geometry;
+pub mod limits;
+pub mod loader;
+pub mod manifest;
+pub mod picture;
+pub mod reader;
+pub mod render;
+pub mod source;
+pub mod store;
+mod terminal;
+pub mod turn;
+pub mod ui;
+pub mod work;

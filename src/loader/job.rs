@@ -1,0 +1,69 @@
+//! Making the pictures of one page, on a worker.
+
+use glam::Vec2;
+
+use super::{Key, Kind, Pages, Want};
+use crate::book::{Bounds, Shape};
+use crate::geometry::Rect;
+use crate::picture::treat::{Treated, Treatment};
+use crate::picture::{Original, Picture, Request, Window};
+use crate::source;
+use crate::work::Cancel;
+
+/// One picture, or neighbouring tiles of one page, which share a decode.
+#[derive(Clone)]
+pub struct Job {
+    pub wants: Vec<Want>,
+    /// Every decode of a whole page yields its thumbnail too.
+    pub thumbnail: Bounds,
+    pub cancel: Cancel,
+}
+
+pub struct Made {
+    pub shape: Shape,
+    pub pictures: Vec<(Key, Picture)>,
+    pub is_draft: bool,
+}
+
+impl Job {
+    pub fn run(&self, pages: &dyn Pages, treatment: Treatment) -> Result<Made, source::Error> {
+        let Want { key, bounds, is_draft, .. } = self.wants[0];
+        let original = pages.original(key.page)?;
+        let is_wide = Shape::of(treatment.turned(original.header().size)).is_wide;
+        let original = Treated::new(original, treatment)?;
+        let shape = Shape { size: original.header().size, is_wide };
+        let request = |window, size: Vec2, is_draft| Request {
+            window,
+            size: size.as_uvec2(),
+            is_draft,
+            cancel: self.cancel.clone(),
+        };
+
+        if let Kind::Tile(first) = key.kind {
+            let tiles = self.wants.iter().filter_map(|want| {
+                if let Kind::Tile(tile) = want.key.kind { Some((want.key, tile.rect())) } else { None }
+            });
+            let region = tiles.clone().map(|(_, rect)| rect).fold(first.rect(), Rect::union);
+            let page_px = first.page_px.as_dvec2();
+            let window = Window { min: region.min.as_dvec2() / page_px, max: region.max.as_dvec2() / page_px };
+            let whole = original.draw(&request(window, region.size(), false))?;
+            let cut =
+                |(key, rect): (Key, Rect)| (key, whole.cut((rect.min - region.min).as_uvec2(), rect.size().as_uvec2()));
+            return Ok(Made { shape, pictures: tiles.map(cut).collect(), is_draft: false });
+        }
+
+        let size = bounds.fit(shape);
+        let is_page = key.kind == Kind::Page;
+        let is_draft = (is_draft || !is_page) && original.has_draft(size.as_uvec2());
+        let mut picture = original.draw(&request(Window::WHOLE, size, is_draft))?;
+        let mut pictures = Vec::new();
+        if is_page {
+            pictures
+                .push((Key { kind: Kind::Thumbnail, ..key }, picture.resized(self.thumbnail.fit(shape).as_uvec2())?));
+        } else if picture.size() != size.as_uvec2() {
+            picture = picture.resized(size.as_uvec2())?;
+        }
+        pictures.push((key, picture));
+        Ok(Made { shape, pictures, is_draft: is_draft && is_page })
+    }
+}

@@ -1,0 +1,199 @@
+//! Which pictures are wanted now, the workers that make them, and the byte budget that keeps them.
+//!
+//! The window never reads or decodes. Each frame it states what it wants, most wanted first,
+//! and draws the best version at hand. `T` is what a picture becomes when it arrives: a texture.
+
+mod job;
+mod survey;
+mod want;
+mod workers;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use glam::UVec2;
+
+use crate::book::{Bounds, PageId, Shape};
+use crate::picture::treat::Treatment;
+use crate::picture::{Original, Picture};
+use crate::source::{self, Volume};
+pub use survey::Survey;
+pub use want::{Key, Kind, Tile, Urgency, Want};
+use workers::Workers;
+
+/// How long small news waits for more, to share a frame with it.
+const SOON: Duration = Duration::from_millis(120);
+
+/// Asks for a frame within this time, from any thread.
+pub type Wake = Arc<dyn Fn(Duration) + Send + Sync>;
+
+/// Where pictures come from: a book's pages, or a shelf's covers.
+pub trait Pages: Send + Sync {
+    fn original(&self, page: PageId) -> Result<Box<dyn Original>, source::Error>;
+
+    fn is_ready(&self, _page: PageId) -> bool {
+        true
+    }
+}
+
+impl Pages for Volume {
+    fn original(&self, page: PageId) -> Result<Box<dyn Original>, source::Error> {
+        Self::original(self, page)
+    }
+
+    fn is_ready(&self, page: PageId) -> bool {
+        Self::is_ready(self, page)
+    }
+}
+
+pub struct Loader<T> {
+    workers: Workers,
+    held: HashMap<Key, Held<T>>,
+    failures: HashMap<PageId, source::Error>,
+    /// Counts the lists of wants.
+    round: u64,
+}
+
+struct Held<T> {
+    value: T,
+    size: UVec2,
+    shape: Shape,
+    is_draft: bool,
+    /// Made from an earlier state of the book, so only a stand-in.
+    is_stale: bool,
+    wanted_in_round: u64,
+}
+
+impl<T> Held<T> {
+    fn bytes(&self) -> usize {
+        self.size.as_usizevec2().element_product() * 4
+    }
+}
+
+impl Want {
+    fn is_met_by(&self, shape: Shape, size: UVec2, is_draft: bool) -> bool {
+        self.is_draft
+            || matches!(self.key.kind, Kind::Tile(_))
+            || !is_draft && size == self.bounds.fit(shape).as_uvec2()
+    }
+}
+
+impl<T> Loader<T> {
+    pub fn new(pages: Arc<dyn Pages>, treatment: Treatment, wake: &Wake) -> Self {
+        Self {
+            workers: Workers::start(&pages, treatment, wake),
+            held: HashMap::new(),
+            failures: HashMap::new(),
+            round: 0,
+        }
+    }
+
+    /// Keeps another loader's pictures as stand-ins, so that a book which is read anew does not blink.
+    pub fn inherit(&mut self, earlier: Self, new_id: impl Fn(PageId) -> Option<PageId>) {
+        let renamed = |(key, held): (Key, Held<T>)| {
+            Some((Key { page: new_id(key.page)?, ..key }, Held { is_stale: true, wanted_in_round: 0, ..held }))
+        };
+        self.held.extend(earlier.held.into_iter().filter_map(renamed));
+    }
+
+    /// Takes in what has arrived, and returns the shapes that came with it.
+    pub fn receive(&mut self, mut upload: impl FnMut(&Picture) -> T) -> Vec<(PageId, Shape)> {
+        let mut shapes = Vec::new();
+        for (page, outcome) in self.workers.take_done() {
+            match outcome {
+                Ok(made) => {
+                    shapes.push((page, made.shape));
+                    for (key, picture) in made.pictures {
+                        let (size, is_draft) = (picture.size(), made.is_draft && key.kind == Kind::Page);
+                        // A thumbnail that is already in sight must not flicker.
+                        if !self
+                            .held
+                            .get(&key)
+                            .is_some_and(|held| held.size == size && !held.is_draft && !held.is_stale)
+                        {
+                            let value = upload(&picture);
+                            self.held.insert(
+                                key,
+                                Held {
+                                    value,
+                                    size,
+                                    shape: made.shape,
+                                    is_draft,
+                                    is_stale: false,
+                                    wanted_in_round: self.round,
+                                },
+                            );
+                        }
+                    }
+                }
+                Err(error) => drop(self.failures.insert(page, error)),
+            }
+        }
+        shapes
+    }
+
+    /// Pictures that are not wanted are dropped, longest unwanted first, while more than `budget_bytes` are held.
+    pub fn want(&mut self, mut wants: Vec<Want>, thumbnail: Bounds, budget_bytes: usize) {
+        self.round += 1;
+        wants.retain(|want| {
+            let is_met = self.held.get_mut(&want.key).is_some_and(|held| {
+                held.wanted_in_round = self.round;
+                !held.is_stale && want.is_met_by(held.shape, held.size, held.is_draft)
+            });
+            !is_met && !self.failures.contains_key(&want.key.page)
+        });
+        self.workers.set_wants(wants, thumbnail);
+
+        let mut excess = self.held_bytes().saturating_sub(budget_bytes);
+        if excess > 0 {
+            // Small pictures are as dear to make as large ones, so each round unwanted counts by their size.
+            let staleness = |held: &Held<T>| (self.round - held.wanted_in_round).saturating_mul(held.bytes() as u64);
+            let mut spare: Vec<_> =
+                self.held.iter().map(|(key, held)| (staleness(held), *key)).filter(|it| it.0 > 0).collect();
+            spare.sort_unstable_by_key(|&(staleness, _)| staleness);
+            while let Some((_, key)) = spare.pop().filter(|_| excess > 0) {
+                excess = excess.saturating_sub(self.held.remove(&key).map_or(0, |held| held.bytes()));
+            }
+        }
+    }
+
+    pub fn held_bytes(&self) -> usize {
+        self.held.values().map(Held::bytes).sum()
+    }
+
+    pub fn get(&self, page: PageId, kind: Kind) -> Option<&T> {
+        self.held.get(&Key { page, kind }).map(|held| &held.value)
+    }
+
+    /// The best picture of the whole page that is at hand.
+    pub fn best(&self, page: PageId) -> Option<&T> {
+        [Kind::Page, Kind::Card, Kind::Thumbnail].into_iter().find_map(|kind| self.get(page, kind))
+    }
+
+    /// The tiles at hand that were made for another size than `page_px`: those of the size last wanted.
+    pub fn stand_in_tiles(&self, page: PageId, page_px: UVec2) -> Vec<(Tile, &T)> {
+        let tiles = self.held.iter().filter_map(|(key, held)| match key.kind {
+            Kind::Tile(tile) if key.page == page && tile.page_px != page_px => Some((tile, held)),
+            _ => None,
+        });
+        let latest = tiles
+            .clone()
+            .max_by_key(|(tile, held)| (held.wanted_in_round, tile.page_px.x))
+            .map(|(tile, _)| tile.page_px);
+        tiles.filter(|(tile, _)| Some(tile.page_px) == latest).map(|(tile, held)| (tile, &held.value)).collect()
+    }
+
+    pub fn failure(&self, page: PageId) -> Option<&source::Error> {
+        self.failures.get(&page)
+    }
+
+    /// Whether the page's own picture, or the reason that there is none, has arrived.
+    pub fn has_answer(&self, page: PageId) -> bool {
+        self.get(page, Kind::Page).is_some() || self.failure(page).is_some()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.workers.is_idle()
+    }
+}

@@ -1,0 +1,49 @@
+//! Reading every page's header in the background, since pairing needs the shapes of all earlier pages.
+
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use super::{SOON, Wake};
+use crate::book::{PageId, Shape};
+use crate::picture::treat::Treatment;
+use crate::source::Volume;
+use crate::work::{self, Cancel};
+
+/// Stops when dropped.
+pub struct Survey {
+    /// Only wide pages are reported: the others pair as an unknown page does.
+    wide_pages: mpsc::Receiver<(PageId, Shape)>,
+    cancel: Cancel,
+    thread: thread::JoinHandle<()>,
+}
+
+impl Survey {
+    pub fn start(volume: Arc<Volume>, treatment: Treatment, wake: Wake) -> Self {
+        let ((sender, wide_pages), cancel) = (mpsc::channel(), Cancel::default());
+        let stop = cancel.clone();
+        let thread = thread::spawn(move || {
+            work::yield_to_the_window();
+            for page in volume.book.pages.iter().take_while(|_| !stop.is_cancelled()) {
+                let shape = volume.header(page.id).map(|header| Shape::of(treatment.turned(header.size)));
+                if shape.is_ok_and(|shape| shape.is_wide && sender.send((page.id, shape)).is_ok()) {
+                    wake(SOON);
+                }
+            }
+        });
+        Self { wide_pages, cancel, thread }
+    }
+
+    pub fn news(&self) -> impl Iterator<Item = (PageId, Shape)> {
+        self.wide_pages.try_iter()
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.thread.is_finished()
+    }
+}
+
+impl Drop for Survey {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+    }
+}

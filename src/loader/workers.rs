@@ -1,0 +1,155 @@
+//! The threads that decode, and the list that they take their work from.
+
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
+
+use super::job::{Job, Made};
+use super::{Kind, Pages, Urgency, Wake, Want};
+use crate::book::{Bounds, PageId};
+use crate::picture::treat::Treatment;
+use crate::source;
+use crate::work::{self, Cancel};
+
+/// Each decode in flight holds a file and some rows, or for some formats a whole scan.
+const MOST_WORKERS: usize = 4;
+/// How often a page that is still being unpacked is asked after.
+const POLL: Duration = Duration::from_millis(10);
+
+pub type Outcome = (PageId, Result<Made, source::Error>);
+
+pub struct Workers(Arc<Shared>);
+
+struct Shared {
+    state: Mutex<State>,
+    changed: Condvar,
+}
+
+struct State {
+    /// Most wanted first. A want stays until it is met, so that its urgency is known then.
+    wants: Vec<Want>,
+    thumbnail: Bounds,
+    running: Vec<Job>,
+    done: Vec<Outcome>,
+    is_closed: bool,
+}
+
+impl Workers {
+    pub fn start(pages: &Arc<dyn Pages>, treatment: Treatment, wake: &Wake) -> Self {
+        let (wants, running, done) = Default::default();
+        let state = State { wants, thumbnail: Bounds::of(glam::Vec2::ONE), running, done, is_closed: false };
+        let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new() });
+        for _ in 0..work::cores().clamp(2, MOST_WORKERS) {
+            let (shared, pages, wake) = (shared.clone(), pages.clone(), wake.clone());
+            thread::spawn(move || shared.work(&*pages, treatment, &wake));
+        }
+        Self(shared)
+    }
+
+    /// Replaces the list, and stops whatever is no longer on it.
+    pub fn set_wants(&self, wants: Vec<Want>, thumbnail: Bounds) {
+        let mut guard = self.0.state.lock();
+        let state = &mut *guard;
+        (state.wants, state.thumbnail) = (wants, thumbnail);
+        for (page, outcome) in &state.done {
+            state.wants.retain(|want| !is_answered(want, *page, outcome));
+        }
+        for job in &state.running {
+            let serves = |own: &Want, want: &Want| {
+                own.key == want.key && (own.is_draft || want.is_draft || own.bounds == want.bounds)
+            };
+            if !job.wants.iter().any(|own| state.wants.iter().any(|want| serves(own, want))) {
+                job.cancel.cancel();
+            }
+        }
+        if !state.wants.is_empty() {
+            self.0.changed.notify_all();
+        }
+    }
+
+    pub fn take_done(&self) -> Vec<Outcome> {
+        std::mem::take(&mut self.0.state.lock().done)
+    }
+
+    pub fn is_idle(&self) -> bool {
+        let state = self.0.state.lock();
+        state.wants.is_empty() && state.running.is_empty() && state.done.is_empty()
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        let mut state = self.0.state.lock();
+        state.is_closed = true;
+        state.running.iter().for_each(|job| job.cancel.cancel());
+        self.0.changed.notify_all();
+    }
+}
+
+fn is_answered(want: &Want, page: PageId, outcome: &Result<Made, source::Error>) -> bool {
+    want.key.page == page
+        && outcome.as_ref().map_or(true, |made| {
+            made.pictures
+                .iter()
+                .any(|(key, picture)| *key == want.key && want.is_met_by(made.shape, picture.size(), made.is_draft))
+        })
+}
+
+impl Shared {
+    fn work(&self, pages: &dyn Pages, treatment: Treatment, wake: &Wake) {
+        work::yield_to_the_window();
+        let mut state = self.state.lock();
+        while !state.is_closed {
+            let Some(job) = state.next_job(pages) else {
+                if state.wants.iter().all(|want| pages.is_ready(want.key.page)) {
+                    self.changed.wait(&mut state);
+                } else {
+                    self.changed.wait_for(&mut state, POLL);
+                }
+                continue;
+            };
+            let outcome = MutexGuard::unlocked(&mut state, || job.run(pages, treatment));
+            state.running.retain(|other| other.wants[0].key != job.wants[0].key);
+            self.changed.notify_all();
+            if outcome.as_ref().is_err_and(source::Error::is_cancellation) {
+                continue;
+            }
+            let page = job.wants[0].key.page;
+            let urgency =
+                state.wants.extract_if(.., |want| is_answered(want, page, &outcome)).map(|want| want.urgency).max();
+            state.done.push((page, outcome));
+            match urgency {
+                Some(Urgency::Now) => MutexGuard::unlocked(&mut state, || wake(Duration::ZERO)),
+                Some(Urgency::Soon) => MutexGuard::unlocked(&mut state, || wake(super::SOON)),
+                Some(Urgency::Ahead) | None => {}
+            }
+        }
+    }
+}
+
+impl State {
+    fn next_job(&mut self, pages: &dyn Pages) -> Option<Job> {
+        // A page's decode brings its thumbnail, so that waits for it.
+        let is_taken = |want: &Want| {
+            let overlaps = |own: &Want| {
+                own.key == want.key
+                    || (own.key.page, own.key.kind, want.key.kind) == (want.key.page, Kind::Page, Kind::Thumbnail)
+            };
+            self.running.iter().flat_map(|job| &job.wants).any(overlaps)
+        };
+        let mut free = self.wants.iter().filter(|want| !is_taken(want));
+        let first = *free.find(|want| pages.is_ready(want.key.page))?;
+        let joins = |want: &&Want| match (first.key.kind, want.key.kind) {
+            (Kind::Tile(own), Kind::Tile(other)) => {
+                (first.key.page, own.page_px, first.urgency) == (want.key.page, other.page_px, want.urgency)
+            }
+            _ => false,
+        };
+        let wants = [first].into_iter().chain(free.filter(joins).copied()).collect();
+        let job = Job { wants, thumbnail: self.thumbnail, cancel: Cancel::default() };
+        self.running.push(job.clone());
+        Some(job)
+    }
+}

@@ -1,0 +1,108 @@
+//! `ComicInfo.xml`, the metadata of comic archives. The sizes that it claims are never used.
+
+use std::collections::HashMap;
+use std::io;
+
+use quick_xml::events::{BytesDecl, BytesText, Event};
+
+use super::xml::Document;
+use crate::book::{Book, Direction, Heading, Role, Side, language_tag, series_number};
+
+pub const FILE_NAME: &str = "ComicInfo.xml";
+
+/// In the schema's order. Its version 2.0 has no translator, so that role is only read.
+const ROLES: [(Role, &str); 8] = [
+    (Role::Author, "Writer"),
+    (Role::Penciller, "Penciller"),
+    (Role::Inker, "Inker"),
+    (Role::Colourist, "Colorist"),
+    (Role::Letterer, "Letterer"),
+    (Role::CoverArtist, "CoverArtist"),
+    (Role::Editor, "Editor"),
+    (Role::Publisher, "Publisher"),
+];
+
+/// Fills in what the file says of a book whose pages are in their natural order.
+pub fn apply(bytes: &[u8], book: &mut Book) {
+    let document = Document::parse(bytes);
+    let metadata = &mut book.metadata;
+    let (title, series, number) = (document.text_of("title"), document.text_of("series"), document.text_of("number"));
+    if !title.is_empty() {
+        metadata.title = title.into();
+    } else if !series.is_empty() {
+        metadata.title = format!("{series} {number}").trim().into();
+    }
+    metadata.series = series.into();
+    metadata.number = series_number(number);
+    metadata.description = document.text_of("summary").into();
+    metadata.language = language_tag(document.text_of("languageiso")).unwrap_or_default();
+    if document.text_of("manga").eq_ignore_ascii_case("YesAndRightToLeft") {
+        metadata.direction = Direction::RightToLeft;
+    }
+    for (role, element) in ROLES.into_iter().chain([(Role::Translator, "Translator")]) {
+        let is_separator = |character| character == ',' && role != Role::Publisher;
+        metadata.set_people(role, document.text_of(&element.to_lowercase()).split(is_separator));
+    }
+
+    for entry in document.all("page") {
+        let Some(page) = entry.get("image").parse().ok().and_then(|index: usize| book.pages.get_mut(index)) else {
+            continue;
+        };
+        if ["true", "1", "yes"].contains(&entry.get("doublepage").to_lowercase().as_str()) {
+            page.side = Some(Side::Centre);
+        }
+        if entry.get("type").to_lowercase().contains("frontcover") {
+            book.cover.get_or_insert(page.id);
+        }
+        if !entry.get("bookmark").is_empty() && page.headings.is_empty() {
+            page.headings.push(Heading::new(entry.get("bookmark"), 0));
+        }
+    }
+}
+
+/// XML 1.0 has no way to write most control characters.
+fn writable(text: &str) -> String {
+    text.chars().filter(|it| matches!(it, '\t' | '\n' | ' '..='\u{FFFD}' | '\u{10000}'..)).collect()
+}
+
+pub fn write(book: &Book) -> io::Result<Vec<u8>> {
+    let metadata = &book.metadata;
+    let mut fields = vec![
+        ("Title", metadata.title.clone()),
+        ("Series", metadata.series.clone()),
+        ("Number", metadata.number.map(|number| number.to_string()).unwrap_or_default()),
+        ("Summary", metadata.description.clone()),
+    ];
+    fields.extend(ROLES.map(|(role, element)| (element, metadata.people(role).join(", "))));
+    fields.push(("PageCount", book.shown().count().to_string()));
+    fields.push(("LanguageISO", metadata.language.clone()));
+    fields.extend((metadata.direction == Direction::RightToLeft).then(|| ("Manga", "YesAndRightToLeft".into())));
+    let bookmarks: HashMap<_, _> = book.chapters().into_iter().collect();
+    let cover = book.cover().map(|page| page.id);
+
+    let mut writer = quick_xml::Writer::new_with_indent(Vec::new(), b' ', 2);
+    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("utf-8"), None)))?;
+    writer.create_element("ComicInfo").write_inner_content(|writer| {
+        for (element, text) in fields.iter().filter(|(_, text)| !text.is_empty()) {
+            writer.create_element(*element).write_text_content(BytesText::new(&writable(text)))?;
+        }
+        writer.create_element("Pages").write_inner_content(|writer| {
+            for (index, page) in book.shown().enumerate() {
+                let attributes = [
+                    ("Image", Some(index.to_string())),
+                    ("Type", (Some(page.id) == cover).then(|| "FrontCover".into())),
+                    ("DoublePage", (page.side == Some(Side::Centre)).then(|| "true".into())),
+                    ("ImageSize", page.recorded.size_bytes.map(|bytes| bytes.to_string())),
+                    ("Bookmark", bookmarks.get(&index).map(|heading| writable(&heading.title))),
+                    ("ImageWidth", page.recorded.size_px.map(|size| size.x.to_string())),
+                    ("ImageHeight", page.recorded.size_px.map(|size| size.y.to_string())),
+                ];
+                let given = attributes.iter().filter_map(|(name, value)| Some((*name, value.as_deref()?)));
+                writer.create_element("Page").with_attributes(given).write_empty()?;
+            }
+            Ok(())
+        })?;
+        Ok(())
+    })?;
+    Ok(writer.into_inner())
+}

@@ -1,0 +1,53 @@
+//! A book to and from the files that describe one: Readium's Divina manifest, and `ComicInfo.xml`.
+//!
+//! Every object that was read is kept whole beside the fields taken from it. Writing starts from
+//! that object and changes only what differs, so unknown fields and spellings survive.
+
+pub mod comicinfo;
+mod metadata;
+mod read;
+mod write;
+pub mod xml;
+
+use crate::book::{Book, Name};
+pub use read::{Error, read};
+pub use write::write;
+
+/// What a folder's or a package's own manifest is called.
+pub const FILE_NAME: &str = "manifest.json";
+
+// Riffle's own keys. Readium asks that extensions be named by URIs.
+const CONTAINER_KEY: &str = "urn:riffle:container";
+const FOLDER_KEY: &str = "urn:riffle:folder";
+const SUBFOLDERS_KEY: &str = "urn:riffle:subfolders";
+const HIDDEN_KEY: &str = "urn:riffle:hidden";
+const SHA256_KEY: &str = "urn:riffle:sha256";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest {
+    /// Its pages are named relative to `home`.
+    pub book: Book,
+    pub home: Home,
+}
+
+/// Where the pages are, relative to the manifest's own folder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Home {
+    Folder { path: Name, has_subfolders: bool },
+    Container(Name),
+}
+
+impl Home {
+    /// The folder or package that holds the manifest.
+    pub fn here() -> Self {
+        Self::Folder { path: Name::default(), has_subfolders: true }
+    }
+
+    /// What stands before a page's name in an `href`.
+    fn prefix(&self) -> Name {
+        match self {
+            Self::Folder { path, .. } => path.clone(),
+            Self::Container(_) => Name::default(),
+        }
+    }
+}

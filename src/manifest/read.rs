@@ -1,0 +1,139 @@
+//! A manifest's bytes to a book.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::metadata::{self, list};
+use super::{CONTAINER_KEY, FOLDER_KEY, HIDDEN_KEY, Home, Manifest, SHA256_KEY, SUBFOLDERS_KEY};
+use crate::book::{Book, Facts, Heading, Name, Page, PageId, Side};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// Some other program's file, which is none of Riffle's business unless it was asked to open it.
+    #[error("not a publication manifest: it has no \"readingOrder\"")]
+    NotAPublication,
+    #[error("the manifest is broken: {0}")]
+    Broken(String),
+}
+
+/// Pages get their index as their id.
+pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
+    let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
+    if !text.contains("readingOrder") {
+        return Err(Error::NotAPublication);
+    }
+    if has_bad_bytes {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        return Err(Error::Broken(format!("line {line} is not in UTF-8; save the file as UTF-8")));
+    }
+    let document: Value = serde_json::from_str(&text).map_err(|error| Error::Broken(error.to_string()))?;
+    let links = match &document["readingOrder"] {
+        Value::Null => return Err(Error::NotAPublication),
+        Value::Array(links) => links,
+        _ => return Err(Error::Broken(format!("\"readingOrder\" at line {} is not a list", order_line(&text)))),
+    };
+    let page_at = |(index, link)| {
+        let item = index + 1;
+        let fault =
+            || format!("item {item} of \"readingOrder\", which starts at line {}, has no \"href\"", order_line(&text));
+        page(link).ok_or_else(|| Error::Broken(fault()))
+    };
+    let pages = links.iter().enumerate().map(page_at).collect::<Result<_, _>>()?;
+    let mut book = Book { metadata: metadata::read(&document["metadata"]), pages, ..Book::default() };
+    add_hidden_pages(&mut book, &document);
+    for (index, page) in book.pages.iter_mut().enumerate() {
+        page.id = PageId(index);
+    }
+    book.cover = book.pages.iter().find(|page| page.foreign.get("rel").is_some_and(is_cover)).map(|page| page.id);
+
+    let mut positions = HashMap::new();
+    for (index, page) in book.pages.iter().enumerate() {
+        positions.entry(page.name.clone()).or_insert(index);
+    }
+    add_headings(&mut book, &positions, &document["toc"], 0);
+    let home = settle_home(&mut book, &document["metadata"]);
+    if let Value::Object(mut document) = document {
+        // The pages keep their own links. The key stays, to keep its place.
+        document.insert("readingOrder".into(), Value::Null);
+        book.foreign = document;
+    }
+    Ok(Manifest { book, home })
+}
+
+fn order_line(text: &str) -> usize {
+    text.lines().take_while(|line| !line.contains("\"readingOrder\"")).count() + 1
+}
+
+pub(super) fn is_cover(rel: &Value) -> bool {
+    list(rel).contains(&"cover".into())
+}
+
+fn name(href: &str) -> Name {
+    Name::from_href(href).unwrap_or_else(|| href.into())
+}
+
+fn page(link: &Value) -> Option<Page> {
+    let href = link["href"].as_str()?;
+    let positive = |key| link[key].as_u64().filter(|&number| number > 0);
+    let side_px = |key| u32::try_from(positive(key)?).ok();
+    Some(Page {
+        name: name(href),
+        url: Name::from_href(href).is_none().then(|| href.into()),
+        side: match link["properties"]["page"].as_str() {
+            Some("left") => Some(Side::Left),
+            Some("right") => Some(Side::Right),
+            Some("center") => Some(Side::Centre),
+            _ => None,
+        },
+        recorded: Facts {
+            media_type: link["type"].as_str().map(String::from),
+            size_px: side_px("width").zip(side_px("height")).map(Into::into),
+            size_bytes: positive("size"),
+            sha256: link["properties"][SHA256_KEY].as_str().map(str::to_lowercase),
+        },
+        foreign: link.as_object()?.clone(),
+        ..Page::default()
+    })
+}
+
+fn add_hidden_pages(book: &mut Book, document: &Value) {
+    let hidden_page = |link: &Value| Some((link["properties"][HIDDEN_KEY].as_u64()?, page(link)?));
+    let mut hidden: Vec<_> = list(&document["resources"]).iter().filter_map(hidden_page).collect();
+    hidden.sort_by_key(|&(position, _)| position);
+    let mut shown = std::mem::take(&mut book.pages).into_iter();
+    for (position, page) in hidden {
+        let gap = (position as usize).saturating_sub(book.pages.len() + 1);
+        book.pages.extend(shown.by_ref().take(gap));
+        book.pages.push(Page { is_hidden: true, ..page });
+    }
+    book.pages.extend(shown);
+}
+
+fn add_headings(book: &mut Book, positions: &HashMap<Name, usize>, links: &Value, depth: usize) {
+    for link in list(links) {
+        let position = link["href"].as_str().and_then(|href| positions.get(&name(href)));
+        if let (Some(&position), Some(object)) = (position, link.as_object()) {
+            let mut foreign = object.clone();
+            foreign.shift_remove("children");
+            let title = link["title"].as_str().unwrap_or_default().into();
+            book.pages[position].headings.push(Heading { title, depth, foreign });
+        }
+        add_headings(book, positions, &link["children"], depth + usize::from(position.is_some()));
+    }
+}
+
+/// Finds where the pages are, and names them relative to that.
+fn settle_home(book: &mut Book, metadata: &Value) -> Home {
+    let path_under = |key| metadata[key].as_str().and_then(Name::from_href);
+    if let Some(container) = path_under(CONTAINER_KEY) {
+        return Home::Container(container);
+    }
+    let mut local: Vec<_> = book.pages.iter_mut().filter(|page| page.url.is_none()).collect();
+    let holds_all = |folder: &Name| local.iter().all(|page| page.name.within(folder).is_some());
+    let path = path_under(FOLDER_KEY).filter(holds_all).unwrap_or_default();
+    for page in &mut local {
+        page.name = page.name.within(&path).unwrap_or_default();
+    }
+    Home::Folder { path, has_subfolders: metadata[SUBFOLDERS_KEY] != false }
+}

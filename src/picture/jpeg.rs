@@ -1,0 +1,168 @@
+//! JPEG, through `zune-jpeg` itself: `image` offers neither its scaled decoding nor its raw planes.
+//!
+//! Each plane is resampled as it comes, so subsampled chroma is never enlarged only to be reduced.
+
+use std::io::{BufRead, Seek};
+
+use fast_image_resize::FilterType;
+use glam::{DVec2, UVec2};
+use image::metadata::Orientation;
+use zune_jpeg::errors::DecodeErrors;
+use zune_jpeg::zune_core::bytestream::{ZByteReaderTrait, ZCursor};
+use zune_jpeg::zune_core::colorspace::ColorSpace;
+use zune_jpeg::zune_core::options::DecoderOptions;
+use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
+
+use super::raster::{Model, Raster, parse_profile, rgb_from_ycbcr};
+use super::resample::Resampler;
+use super::{Error, Picture, Request, Stored, Window, damaged};
+use crate::work::Cancelled;
+
+/// Neutral in every plane, so the lost part of a file is a plain grey.
+const MISSING_SAMPLE: u8 = 128;
+
+impl From<DecodeErrors> for Error {
+    fn from(error: DecodeErrors) -> Self {
+        match error {
+            DecodeErrors::Cancelled => Cancelled.into(),
+            error => damaged(error),
+        }
+    }
+}
+
+fn open<T: ZByteReaderTrait>(file: T) -> Result<(JpegDecoder<T>, UVec2), Error> {
+    let side = usize::from(u16::MAX);
+    let options = DecoderOptions::default().set_strict_mode(false).set_max_width(side).set_max_height(side);
+    let mut decoder = JpegDecoder::new_with_options(file, options);
+    decoder.decode_headers()?;
+    let (width, height) = decoder.dimensions().unwrap_or_default();
+    Ok((decoder, UVec2::new(width as u32, height as u32)))
+}
+
+pub(super) fn inspect(file: impl BufRead + Seek) -> Result<Stored, Error> {
+    let (decoder, size) = open(file)?;
+    let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+    Ok(Stored { size, orientation: orientation.unwrap_or(Orientation::NoTransforms) })
+}
+
+/// The coarsest scale that gives most of `wanted`, if one saves enough time to be worth its moiré.
+pub(super) fn draft_scale(full: UVec2, wanted: UVec2) -> Option<JpegScale> {
+    const ENOUGH: f32 = 0.7;
+    let reduction = full.max_element() as f32 / wanted.max_element() as f32;
+    [JpegScale::Eighth, JpegScale::Quarter]
+        .into_iter()
+        .find(|scale| reduction * scale.numerator() as f32 / scale.denominator() as f32 >= ENOUGH)
+}
+
+pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {
+    let start = || {
+        let (mut decoder, size) = open(ZCursor::new(bytes))?;
+        let cancel = request.cancel.clone();
+        decoder.set_cancel(move || cancel.is_cancelled());
+        Ok::<_, Error>((decoder, size))
+    };
+    let (mut decoder, size) = start()?;
+    let shown = (request.size.as_dvec2() / request.window.size()).as_uvec2();
+    let has_ink = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
+    if let Some(scale) = draft_scale(size, shown).filter(|_| request.is_draft && !has_ink) {
+        match draft(decoder, scale, request) {
+            // Only the full decode can show the good part of a damaged file.
+            Err(Error::Damaged(_)) => decoder = start()?.0,
+            result => return result,
+        }
+    }
+    by_planes(decoder, size, request)
+}
+
+type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
+
+fn draft(mut decoder: Decoder<'_>, scale: JpegScale, request: &Request) -> Result<Picture, Error> {
+    let (model, space) = match decoder.input_colorspace() {
+        Some(ColorSpace::Luma) => (Model::Grey, ColorSpace::Luma),
+        _ => (Model::Rgb, ColorSpace::RGB),
+    };
+    decoder.set_options(decoder.options().jpeg_set_out_colorspace(space));
+    let (width, height) = decoder.scaled_dimensions(scale).unwrap_or_default();
+    let mut samples = vec![0; width * height * model as usize];
+    decoder.decode_scaled_into(scale, &mut samples)?;
+    let size = UVec2::new(width as u32, height as u32);
+    let raster = Raster { size, model, samples, profile: parse_profile(decoder.icc_profile()) };
+    if request.window == Window::WHOLE && size.y <= request.size.y {
+        raster.into_picture()
+    } else {
+        raster.draw(request)
+    }
+}
+
+fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result<Picture, Error> {
+    let (space, profile) = (decoder.input_colorspace(), parse_profile(decoder.icc_profile()));
+    let mut raw = decoder.raw_output();
+    let (Some(layout), Some(count)) = (raw.layout(), raw.num_components()) else {
+        return Err(damaged("its planes have no layout"));
+    };
+    let layout = &layout[..count];
+    let sampling: Vec<_> = layout
+        .iter()
+        .map(|plane| DVec2::new(plane.horizontal_sampling_factor as f64, plane.vertical_sampling_factor as f64))
+        .collect();
+    let finest = sampling.iter().copied().fold(DVec2::ONE, DVec2::max);
+    let resampler_for = |&sampling: &DVec2| {
+        let extent = size.as_dvec2() * sampling / finest;
+        // Lanczos would ring in chroma that has to be enlarged.
+        let is_coarse = sampling != finest && extent.x * request.window.size().x < f64::from(request.size.x);
+        Resampler::new(extent, 1, if is_coarse { FilterType::Bilinear } else { FilterType::Lanczos3 }, request)
+    };
+    let mut resamplers: Vec<_> = sampling.iter().map(resampler_for).collect();
+    let strides: Vec<_> = layout.iter().map(|plane| plane.stride).collect();
+    let mut stripes: Vec<_> =
+        layout.iter().map(|plane| vec![0; plane.stride * plane.vertical_sampling_factor * 8]).collect();
+
+    let (mut has_rows, mut is_partial) = (false, false);
+    while resamplers.iter().any(Resampler::wants_rows) {
+        let mut planes: Vec<_> = stripes.iter_mut().map(Vec::as_mut_slice).collect();
+        match raw.decode_next_imcu_row(&mut planes, &strides) {
+            Ok(RawImcuRowStatus::RowReady { rows_written }) => {
+                for (plane, resampler) in resamplers.iter_mut().enumerate() {
+                    let mut rows = stripes[plane].chunks_exact(strides[plane]).take(rows_written[plane]);
+                    rows.try_for_each(|row| resampler.push(row))?;
+                }
+                has_rows = true;
+            }
+            Ok(RawImcuRowStatus::NeedMoreInput) if !is_partial => {
+                is_partial = true;
+                raw.set_input_complete();
+            }
+            Err(error) if !has_rows || matches!(error, DecodeErrors::Cancelled) => return Err(error.into()),
+            Ok(_) | Err(_) => {
+                is_partial = true;
+                break;
+            }
+        }
+    }
+    let planes = resamplers.into_iter().map(|resampler| resampler.finish(MISSING_SAMPLE));
+    let (model, samples) = interleave(planes.collect::<Result<_, _>>()?, space)?;
+    let picture = Raster { size: request.size, model, samples, profile }.into_picture()?;
+    Ok(Picture { is_partial, ..picture })
+}
+
+fn interleave(mut planes: Vec<Vec<u8>>, space: Option<ColorSpace>) -> Result<(Model, Vec<u8>), Error> {
+    fn each<const N: usize>(planes: [&Vec<u8>; N], convert: impl Fn([u8; N]) -> [u8; N]) -> Vec<u8> {
+        let pixels = (0..planes[0].len()).map(|pixel| convert(planes.map(|plane| plane[pixel])));
+        pixels.collect::<Vec<_>>().into_flattened()
+    }
+    // Four-plane files follow Adobe, who store inks inverted.
+    Ok(match (planes.as_slice(), space) {
+        ([_], _) => (Model::Grey, planes.remove(0)),
+        ([r, g, b], Some(ColorSpace::RGB)) => (Model::Rgb, each([r, g, b], |rgb| rgb)),
+        ([y, cb, cr], _) => (Model::Rgb, each([y, cb, cr], rgb_from_ycbcr)),
+        ([y, cb, cr, k], Some(ColorSpace::YCCK)) => {
+            let inks = |[y, cb, cr, k]: [u8; 4]| {
+                let [c, m, y] = rgb_from_ycbcr([y, cb, cr]);
+                [c, m, y, !k]
+            };
+            (Model::Cmyk, each([y, cb, cr, k], inks))
+        }
+        ([c, m, y, k], _) => (Model::Cmyk, each([c, m, y, k], |inverted| inverted.map(|ink| !ink))),
+        _ => return Err(damaged("its number of colour planes is not 1, 3 or 4")),
+    })
+}

@@ -1,0 +1,103 @@
+//! Decoded samples, and their way to sRGB.
+
+use glam::UVec2;
+use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
+
+use super::{Error, Picture, Request, Window, resample};
+
+/// What a pixel's samples mean. Each value is the number of samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Model {
+    Grey = 1,
+    Rgb = 3,
+    /// Amounts of ink: 0 is bare paper.
+    Cmyk = 4,
+}
+
+pub struct Raster {
+    pub size: UVec2,
+    pub model: Model,
+    pub samples: Vec<u8>,
+    pub profile: Option<ColorProfile>,
+}
+
+/// A profile that cannot be read is ignored, like any broken metadata.
+pub fn parse_profile(icc: Option<impl AsRef<[u8]>>) -> Option<ColorProfile> {
+    ColorProfile::new_from_slice(icc?.as_ref()).ok()
+}
+
+/// Lays pixels that end in an alpha sample on white paper.
+pub fn on_paper(mut samples: Vec<u8>, model: Model) -> Vec<u8> {
+    fn blend<const CHANNELS: usize>(samples: &mut Vec<u8>, paper: u32) {
+        let pixels = samples.len() / (CHANNELS + 1);
+        for pixel in 0..pixels {
+            let from = pixel * (CHANNELS + 1);
+            let alpha = u32::from(samples[from + CHANNELS]);
+            for channel in 0..CHANNELS {
+                let mixed = u32::from(samples[from + channel]) * alpha + paper * (255 - alpha);
+                samples[pixel * CHANNELS + channel] = ((mixed + 127) / 255) as u8;
+            }
+        }
+        samples.truncate(pixels * CHANNELS);
+    }
+    match model {
+        Model::Grey => blend::<1>(&mut samples, 255),
+        Model::Rgb => blend::<3>(&mut samples, 255),
+        Model::Cmyk => blend::<4>(&mut samples, 0),
+    }
+    samples
+}
+
+/// JPEG's full-range BT.601 conversion, in 16-bit fixed point.
+#[inline]
+pub fn rgb_from_ycbcr([y, cb, cr]: [u8; 3]) -> [u8; 3] {
+    let (y, cb, cr) = ((i32::from(y) << 16) + (1 << 15), i32::from(cb) - 128, i32::from(cr) - 128);
+    [y + 91_881 * cr, y - 22_554 * cb - 46_802 * cr, y + 116_130 * cb].map(|value| (value >> 16).clamp(0, 255) as u8)
+}
+
+impl Raster {
+    pub fn draw(mut self, request: &Request) -> Result<Picture, Error> {
+        if request.size != self.size || request.window != Window::WHOLE {
+            self.samples = resample::whole(&self.samples, self.size, self.model as usize, request)?;
+            self.size = request.size;
+        }
+        self.into_picture()
+    }
+
+    pub fn into_picture(self) -> Result<Picture, Error> {
+        let mut rgba = vec![[u8::MAX; 4]; self.size.as_usizevec2().element_product()];
+        if self.convert_by_profile(rgba.as_flattened_mut()).is_none() {
+            self.convert_plainly(&mut rgba);
+        }
+        Picture::from_rgba(self.size, rgba.into_flattened())
+    }
+
+    fn convert_by_profile(&self, rgba: &mut [u8]) -> Option<()> {
+        let profile = self.profile.as_ref()?;
+        let layout = match (self.model, profile.color_space) {
+            (Model::Grey, DataColorSpace::Gray) => Layout::Gray,
+            (Model::Rgb, DataColorSpace::Rgb) => Layout::Rgb,
+            (Model::Cmyk, DataColorSpace::Cmyk) => Layout::Rgba,
+            _ => return None,
+        };
+        let srgb = ColorProfile::new_srgb();
+        let transform = profile.create_transform_8bit(layout, &srgb, Layout::Rgba, TransformOptions::default()).ok()?;
+        transform.transform(&self.samples, rgba).ok()
+    }
+
+    fn convert_plainly(&self, rgba: &mut [[u8; 4]]) {
+        fn each<const N: usize>(samples: &[u8], rgba: &mut [[u8; 4]], convert: impl Fn([u8; N]) -> [u8; 3]) {
+            for (to, from) in rgba.iter_mut().zip(samples.as_chunks().0) {
+                let [red, green, blue] = convert(*from);
+                *to = [red, green, blue, u8::MAX];
+            }
+        }
+        match self.model {
+            Model::Grey => each(&self.samples, rgba, |[grey]| [grey; 3]),
+            Model::Rgb => each(&self.samples, rgba, |rgb| rgb),
+            Model::Cmyk => each(&self.samples, rgba, |[c, m, y, k]| {
+                [c, m, y].map(|ink| ((u32::from(!ink) * u32::from(!k) + 127) / 255) as u8)
+            }),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What a reader can ask to be done to every page: rotation, and trimming of scan margins.
+
+use glam::{DVec2, UVec2, Vec2};
+use image::metadata::Orientation;
+
+use super::{Error, Header, Original, Picture, Request, Window, window};
+use crate::geometry::fit;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Treatment {
+    /// Clockwise.
+    pub quarter_turns: u8,
+    pub trims_margins: bool,
+}
+
+impl Treatment {
+    fn orientation(self) -> Orientation {
+        [Orientation::NoTransforms, Orientation::Rotate90, Orientation::Rotate180, Orientation::Rotate270]
+            [usize::from(self.quarter_turns % 4)]
+    }
+
+    /// A page's size after rotation alone.
+    pub fn turned(self, size: UVec2) -> UVec2 {
+        window::turned(size, self.orientation())
+    }
+}
+
+pub struct Treated {
+    original: Box<dyn Original>,
+    treatment: Treatment,
+    content: Window,
+}
+
+impl Treated {
+    pub fn new(original: Box<dyn Original>, treatment: Treatment) -> Result<Self, Error> {
+        const SURVEY_PX: f32 = 300.0;
+        let mut content = Window::WHOLE;
+        if treatment.trims_margins {
+            let size = fit(original.header().size.as_vec2(), Vec2::splat(SURVEY_PX)).as_uvec2();
+            content = content_of(&original.draw(&Request { is_draft: true, ..Request::whole(size) })?);
+        }
+        Ok(Self { original, treatment, content })
+    }
+}
+
+impl Original for Treated {
+    fn header(&self) -> Header {
+        let header = self.original.header();
+        let size = (header.size.as_dvec2() * self.content.size()).round().as_uvec2().max(UVec2::ONE);
+        Header { size: self.treatment.turned(size), ..header }
+    }
+
+    fn draw(&self, request: &Request) -> Result<Picture, Error> {
+        window::draw_turned(request, self.treatment.orientation(), |request| {
+            self.original.draw(&Request { window: self.content.part(request.window), ..request.clone() })
+        })
+    }
+
+    fn has_draft(&self, size: UVec2) -> bool {
+        self.original.has_draft(size)
+    }
+}
+
+/// What is left of a page without the plain lines, of any one tone, at each edge.
+fn content_of(survey: &Picture) -> Window {
+    /// A title alone on a page is not blown up to fill the window.
+    const MOST_PER_EDGE: f64 = 0.2;
+    const TONE_TOLERANCE: u8 = 28;
+    /// Dust does not end a margin.
+    const SPECKS_PER_LINE: usize = 1;
+    let size = survey.size();
+    let margin = |axis: usize, from_far_edge: bool| {
+        let tone = |line: u32, along: u32| {
+            let line = if from_far_edge { size[axis] - 1 - line } else { line };
+            survey.pixels[if axis == 0 { (line, along) } else { (along, line) }][1]
+        };
+        let paper = tone(0, size[1 - axis] / 2);
+        let marks =
+            |line| (0..size[1 - axis]).filter(|&along| tone(line, along).abs_diff(paper) > TONE_TOLERANCE).count();
+        let plain = (0..size[axis]).take_while(|&line| marks(line) <= SPECKS_PER_LINE).count();
+        (plain.saturating_sub(1) as f64 / f64::from(size[axis])).min(MOST_PER_EDGE)
+    };
+    Window {
+        min: DVec2::new(margin(0, false), margin(1, false)),
+        max: 1.0 - DVec2::new(margin(0, true), margin(1, true)),
+    }
+}

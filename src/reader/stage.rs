@@ -1,0 +1,270 @@
+//! Where pages and leaves lie on the screen, in whole pixels wherever they are at rest.
+
+use glam::{FloatExt, Vec2};
+
+use super::pagination::Pagination;
+use crate::book::spread::{Face, Part};
+use crate::book::{Bounds, Fit, Layout, Mode};
+use crate::geometry::{Rect, fit, smoothstep};
+use crate::turn::{Bend, Leaf, Outline, Sheet, Way};
+
+/// In points: the desk that shows beside the book, which includes the room for its page stacks.
+const MARGIN: Vec2 = Vec2::new(22.0, 6.0);
+const THICKEST_STACK_PT: f32 = 13.0;
+/// No picture of a whole page is taller than this; a longer strip is shown from tiles.
+const TALLEST_PICTURE_PX: f32 = 4096.0;
+
+/// A page, or blank paper, lying flat.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placed {
+    pub page: Option<usize>,
+    /// Where the whole page lies.
+    pub page_rect: Rect,
+    /// The paper: half of a wide page, or a little more or less than the page while a leaf of another size uncovers it.
+    pub sheet: Rect,
+    /// Where the gutter's shade is deepest, if the page has one.
+    pub gutter_x: Option<f32>,
+}
+
+/// The edges of the leaves under a page.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stack {
+    /// The top of the page's outer edge.
+    pub corner: Vec2,
+    pub height: f32,
+    /// Negative to the left.
+    pub thickness: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Flying {
+    pub bend: Bend,
+    /// The middle of its bound edge, on the screen.
+    pub spine: Vec2,
+    pub size: Vec2,
+    /// Front and back, each where it would lie flat, relative to `spine`.
+    pub faces: [Placed; 2],
+    pub opacity: f32,
+}
+
+/// Everything on the stage at one moment.
+#[derive(Clone, Debug, Default)]
+pub struct Tableau {
+    pub resting: Vec<Placed>,
+    pub stacks: Vec<Stack>,
+    /// In the book's order.
+    pub leaves: Vec<Flying>,
+}
+
+/// The part of the window that the book has, and how the book lies in it.
+pub struct Stage<'a> {
+    pub(super) pagination: &'a Pagination,
+    /// With the layout that is in effect.
+    pub(super) mode: Mode,
+    pub area: Rect,
+    pub pixels_per_point: f32,
+    pub(super) zoom: f32,
+    pub(super) pan: Vec2,
+}
+
+impl Placed {
+    fn translate(self, by: Vec2) -> Self {
+        let gutter_x = self.gutter_x.map(|x| x + by.x);
+        Self { page_rect: self.page_rect.translate(by), sheet: self.sheet.translate(by), gutter_x, ..self }
+    }
+}
+
+impl Stage<'_> {
+    fn is_spread(&self) -> bool {
+        self.mode.layout == Layout::Spread
+    }
+
+    pub(super) fn centre(&self) -> Vec2 {
+        (self.area.centre() + self.pan).floor()
+    }
+
+    pub(super) fn margin(&self) -> Vec2 {
+        if self.mode.layout == Layout::Scroll { Vec2::ZERO } else { (MARGIN * self.pixels_per_point).round() }
+    }
+
+    fn room(&self) -> Vec2 {
+        (self.area.size() - 2.0 * self.margin()).max(Vec2::splat(2.0))
+    }
+
+    fn unzoomed_column_width(&self) -> f32 {
+        match self.mode.fit {
+            Fit::Page => self.room().x.min(0.9 * self.room().y).round(),
+            Fit::Width => self.room().x,
+            Fit::Actual => self.pagination.typical().size.x as f32,
+        }
+    }
+
+    pub(super) fn column_width(&self) -> f32 {
+        (self.unzoomed_column_width() * self.zoom).round().max(1.0)
+    }
+
+    /// The size at which whole pages are decoded. Anything shown at another size comes from tiles.
+    pub fn bounds(&self) -> Bounds {
+        let room = self.room();
+        match self.mode.layout {
+            Layout::Spread => Bounds { upright: room.with_x((room.x / 2.0).floor()), wide: room },
+            Layout::Single if self.mode.splits_wide_pages => Bounds { upright: room, wide: room.with_x(2.0 * room.x) },
+            Layout::Single => Bounds::of(room),
+            Layout::Scroll => Bounds::of(Vec2::new(self.unzoomed_column_width().min(room.x), TALLEST_PICTURE_PX)),
+        }
+    }
+
+    pub fn page_size(&self, page: Option<usize>) -> Vec2 {
+        let shape = page.map_or(self.pagination.typical(), |page| self.pagination.shape(page));
+        let (own, Bounds { upright, wide }) = (shape.size.as_vec2(), self.bounds());
+        let room = if shape.is_wide { wide } else { upright };
+        let room = match self.mode.fit {
+            _ if self.mode.layout == Layout::Scroll => Vec2::new(self.unzoomed_column_width(), f32::INFINITY),
+            Fit::Page => room,
+            Fit::Width => room.with_y(f32::INFINITY),
+            Fit::Actual => own,
+        };
+        fit(own, room * self.zoom)
+    }
+
+    /// Reading space has x growing towards the recto.
+    pub(super) fn reading_from_screen(&self, point: Vec2) -> Vec2 {
+        point * Vec2::new(self.mode.direction.sign(), 1.0)
+    }
+
+    /// Whether the book is shut at this spread, with the face on this side as its cover.
+    fn is_shut(&self, spread: usize, side: Way) -> bool {
+        let open = self.pagination.spreads[spread];
+        let is_at_end = match side {
+            Way::Forward => spread == 0 && open.verso.is_none(),
+            Way::Backward => spread > 0 && spread + 1 == self.pagination.spreads.len() && open.recto.is_none(),
+        };
+        self.is_spread() && is_at_end
+    }
+
+    pub(super) fn is_board(&self, [before, after]: [usize; 2]) -> bool {
+        self.is_shut(before, Way::Forward) || self.is_shut(after, Way::Backward)
+    }
+
+    fn face(&self, spread: usize, side: Way) -> Option<Face> {
+        let spread = self.pagination.spreads[spread];
+        if side == Way::Forward { spread.recto } else { spread.verso }
+    }
+
+    fn face_width(&self, face: Option<Face>) -> f32 {
+        let width = self.page_size(face.map(|face| face.page)).x;
+        match face.map_or(Part::Whole, |face| face.part) {
+            Part::Whole => width,
+            Part::FirstHalf => (width / 2.0).floor(),
+            Part::SecondHalf => (width / 2.0).ceil(),
+        }
+    }
+
+    /// A shut book, or a single page, is centred.
+    fn spine_x(&self, spread: usize) -> f32 {
+        let lone =
+            [Way::Forward, Way::Backward].into_iter().find(|&side| !self.is_spread() || self.is_shut(spread, side));
+        let shift = lone.map_or(0.0, |side| (self.face_width(self.face(spread, side)) / 2.0).floor() * side.sign());
+        self.centre().x - shift * self.mode.direction.sign()
+    }
+
+    /// What lies on the recto (`Forward`) or verso side when the book rests open at `spread`.
+    pub(super) fn half(&self, spread: usize, side: Way) -> Option<Placed> {
+        let face = self.face(spread, side);
+        if face.is_none() && (!self.is_spread() || self.is_shut(spread, side.reversed())) {
+            return None;
+        }
+        // Blank paper matches the page opposite.
+        let model = face.or(self.face(spread, side.reversed()));
+        let (size, width) = (self.page_size(model.map(|face| face.page)), self.face_width(model));
+        let (spine_x, onward) = (self.spine_x(spread), self.mode.direction.sign());
+        let top = (self.centre().y - size.y / 2.0).floor();
+        let span = |from: f32, length: f32| {
+            Rect::new(Vec2::new(from.min(from + length), top), Vec2::new(length.abs(), size.y))
+        };
+        let start_x = if side == Way::Forward { spine_x } else { spine_x - onward * width };
+        let part = face.map_or(Part::Whole, |face| face.part);
+        let hidden = if part == Part::SecondHalf { size.x - width } else { 0.0 };
+        Some(Placed {
+            page: face.map(|face| face.page),
+            page_rect: span(start_x - onward * hidden, onward * size.x),
+            sheet: span(start_x, onward * width),
+            gutter_x: (self.is_spread() && part == Part::Whole && !self.is_shut(spread, side)).then_some(spine_x),
+        })
+    }
+
+    pub(super) fn halves(&self, spread: usize) -> impl Iterator<Item = Placed> {
+        [Way::Backward, Way::Forward].map(|side| self.half(spread, side)).into_iter().flatten()
+    }
+
+    /// A leaf's front and back, as they lie at rest. A single page's back is plain paper.
+    fn faces(&self, [before, after]: [usize; 2]) -> [(Placed, f32); 2] {
+        let blank = Placed { page: None, page_rect: Rect::UNIT, sheet: Rect::UNIT, gutter_x: None };
+        let front = (self.half(before, Way::Forward).unwrap_or(blank), self.spine_x(before));
+        let back = self.half(after, Way::Backward).map(|back| (back, self.spine_x(after)));
+        [front, back.unwrap_or((Placed { page: None, ..front.0 }, front.1))]
+    }
+
+    pub(super) fn sheet(&self, between: [usize; 2]) -> Sheet {
+        let [front, back] = self.faces(between).map(|(placed, spine_x)| Outline {
+            spine: self.reading_from_screen(Vec2::new(spine_x, placed.sheet.centre().y)),
+            size: placed.sheet.size(),
+        });
+        Sheet { front, back, has_verso: self.is_spread() }
+    }
+
+    pub(super) fn book(&self, spread: usize, leaves: &[Leaf]) -> Tableau {
+        let ends = [
+            leaves.first().map_or(spread, |leaf| leaf.between[0]),
+            leaves.last().map_or(spread, |leaf| leaf.between[1]),
+        ];
+        let gone = |amount: &dyn Fn(&Leaf) -> f32| leaves.iter().map(amount).sum::<f32>();
+        let slide =
+            |leaf: &Leaf| (self.spine_x(leaf.between[1]) - self.spine_x(leaf.between[0])) * Sheet::slide(leaf.progress);
+        let shared_spine_x = self.is_spread().then(|| self.spine_x(ends[0]) + gone(&slide));
+        let position = ends[0] as f32 + gone(&|leaf| (leaf.between[1] - leaf.between[0]) as f32 * leaf.progress);
+        let slid =
+            |(placed, spine_x): (Placed, f32)| placed.translate(Vec2::X * shared_spine_x.map_or(0.0, |x| x - spine_x));
+
+        let mut tableau = Tableau::default();
+        for (side, spread, over) in [(Way::Backward, ends[0], leaves.first()), (Way::Forward, ends[1], leaves.last())] {
+            let Some(mut placed) = self.half(spread, side).map(|placed| slid((placed, self.spine_x(spread)))) else {
+                continue;
+            };
+            if let Some(leaf) = over {
+                // The page takes on the outline of the leaf that covers it, so that neither end of a turn pops.
+                let cover = slid(self.faces(leaf.between)[usize::from(side == Way::Backward)]).sheet;
+                let shown =
+                    smoothstep(0.1, 0.55, if side == Way::Forward { leaf.progress } else { 1.0 - leaf.progress });
+                placed.sheet =
+                    Rect { min: cover.min.lerp(placed.sheet.min, shown), max: cover.max.lerp(placed.sheet.max, shown) };
+            }
+            tableau.stacks.extend(self.stack(placed.sheet, side, position));
+            tableau.resting.push(placed);
+        }
+        for leaf in leaves {
+            let outline = self.sheet(leaf.between).at(leaf.progress);
+            let own_spine = self.reading_from_screen(outline.spine);
+            let spine = own_spine.with_x(shared_spine_x.unwrap_or(own_spine.x));
+            tableau.leaves.push(Flying {
+                bend: leaf.bend,
+                spine,
+                size: outline.size,
+                faces: self.faces(leaf.between).map(|(placed, spine_x)| placed.translate(-Vec2::new(spine_x, spine.y))),
+                opacity: if self.is_spread() { 1.0 } else { 1.0 - smoothstep(0.7, 0.97, leaf.progress) },
+            });
+        }
+        tableau
+    }
+
+    /// `position` is the open spread, with a fraction while leaves are in the air.
+    fn stack(&self, sheet: Rect, side: Way, position: f32) -> Option<Stack> {
+        let last = (self.pagination.spreads.len() - 1) as f32;
+        let beneath = (if side == Way::Forward { last - position } else { position } - 1.0).max(0.0);
+        let whole = 3.0.lerp(THICKEST_STACK_PT, (last / 60.0).min(1.0).sqrt()) * self.pixels_per_point;
+        let outward = side.sign() * self.mode.direction.sign();
+        let thickness = (whole * beneath / last.max(1.0) + 0.45).round() * outward;
+        let corner = Vec2::new(if outward > 0.0 { sheet.max.x } else { sheet.min.x }, sheet.min.y);
+        (thickness != 0.0).then_some(Stack { corner, height: sheet.size().y, thickness })
+    }
+}

@@ -1,0 +1,105 @@
+//! The shader programs. Each is built once, when first asked for.
+
+use std::sync::OnceLock;
+
+macro_rules! shader {
+    ($($file:literal),+) => { concat!($(include_str!(concat!("../../shaders/", $file, ".wgsl"))),+) };
+}
+
+/// Every program takes its data as four `vec4f` for each instance.
+pub const INSTANCE_BYTES: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Program {
+    ExactPage,
+    ScaledPage,
+    Card,
+    Sparkle,
+    Shadow,
+    Face,
+}
+
+impl Program {
+    pub const ALL: [Self; 6] = [Self::ExactPage, Self::ScaledPage, Self::Card, Self::Sparkle, Self::Shadow, Self::Face];
+
+    /// The index in `SOURCES`, and the entry points.
+    fn source(self) -> (usize, &'static str, &'static str) {
+        match self {
+            Self::ExactPage => (0, "page_vertex", "exact_fragment"),
+            Self::ScaledPage => (0, "page_vertex", "scaled_fragment"),
+            Self::Card => (0, "card_vertex", "card_fragment"),
+            Self::Sparkle => (1, "sparkle_vertex", "sparkle_fragment"),
+            Self::Shadow => (2, "shadow_vertex", "shadow_fragment"),
+            Self::Face => (2, "face_vertex", "face_fragment"),
+        }
+    }
+}
+
+const SOURCES: [&str; 3] =
+    [shader!("frame", "mask", "quad"), shader!("frame", "mask", "sparkle"), shader!("frame", "bend", "leaf")];
+
+pub struct Pipelines {
+    device: wgpu::Device,
+    layout: wgpu::PipelineLayout,
+    format: wgpu::TextureFormat,
+    modules: [OnceLock<wgpu::ShaderModule>; SOURCES.len()],
+    built: [OnceLock<wgpu::RenderPipeline>; Program::ALL.len()],
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, groups: [&wgpu::BindGroupLayout; 2], format: wgpu::TextureFormat) -> Self {
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some("riffle"),
+            bind_group_layouts: &groups.map(Some),
+            immediate_size: 0,
+        });
+        Self { device: device.clone(), layout, format, modules: Default::default(), built: Default::default() }
+    }
+
+    pub fn built_count(&self) -> usize {
+        self.built.iter().filter_map(OnceLock::get).count()
+    }
+
+    pub fn get(&self, program: Program) -> &wgpu::RenderPipeline {
+        self.built[program as usize].get_or_init(|| self.build(program))
+    }
+
+    fn build(&self, program: Program) -> wgpu::RenderPipeline {
+        let (source, vertex_entry, fragment_entry) = program.source();
+        let module = self.modules[source].get_or_init(|| {
+            let source = wgpu::ShaderSource::Wgsl(SOURCES[source].into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(vertex_entry), source })
+        });
+        // Blending a whole page costs a software renderer several milliseconds.
+        let is_opaque = matches!(program, Program::ExactPage | Program::ScaledPage);
+        let blend = (!is_opaque).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(fragment_entry),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(vertex_entry),
+                compilation_options: Default::default(),
+                buffers: &[Some(wgpu::VertexBufferLayout {
+                    array_stride: INSTANCE_BYTES as u64,
+                    step_mode: wgpu::VertexStepMode::Instance,
+                    attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4],
+                })],
+            },
+            primitive: wgpu::PrimitiveState {
+                cull_mode: (program == Program::Face).then_some(wgpu::Face::Back),
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: Some(fragment_entry),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { format: self.format, blend, write_mask: wgpu::ColorWrites::ALL })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! Letting a manifest rule a book: its order stands, pages it lists that are gone become
+//! placeholders, and pages it does not list are put in at their natural place.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value;
+
+use super::catalogue::Files;
+use super::volume::Origin;
+use super::{Error, Location, Volume};
+use crate::book::{Book, Name, Page, PageId};
+use crate::limits;
+use crate::manifest::{self, Home, Manifest};
+
+/// Applies the manifest that lies among a book's own files. It can name nothing but those files.
+pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) {
+    let read =
+        files.text(name).and_then(|bytes| manifest::read(&bytes).map_err(|error| Error::from(error).within(name)));
+    let applied = read.and_then(|Manifest { book, home }| match home {
+        Home::Folder { path, has_subfolders } if path.is_empty() => {
+            let reach =
+                |name: &Name| if name.parts().next() == Some(b"..") { Err(Error::Outside) } else { files.origin(name) };
+            apply(volume, book, reach, |page| has_subfolders || page.folder().is_empty())?;
+            // The opener puts the book's own path before these.
+            volume.location = Location::Folder { path: Default::default(), has_subfolders };
+            volume.manifest_path = Some(name.to_path());
+            Ok(())
+        }
+        // It was exported into this folder from some other book.
+        _ => Ok(()),
+    });
+    volume.manifest_fault =
+        applied.err().filter(|error| !matches!(error.cause(), Error::Manifest(manifest::Error::NotAPublication)));
+}
+
+/// `reach` finds a listed file that is not among the volume's pages. `may_be_new` says where new pages are looked for.
+pub fn apply(
+    volume: &mut Volume,
+    mut book: Book,
+    mut reach: impl FnMut(&Name) -> Result<Origin, Error>,
+    may_be_new: impl Fn(&Name) -> bool,
+) -> Result<(), Error> {
+    limits::PAGES.check(book.pages.len() as u64)?;
+    let natural = std::mem::take(&mut volume.book.pages);
+    let found: HashMap<_, _> = natural.iter().map(|page| (&page.name, page.id)).collect();
+    let mut taken = HashSet::new();
+    let cover = book.cover.take();
+    for page in &mut book.pages {
+        let listed_id = page.id;
+        page.id = match found.get(&page.name) {
+            _ if page.url.is_some() => volume.enrol(Err(Error::Outside)),
+            Some(&id) if taken.insert(id) => id,
+            // A blank page may be listed many times, and each needs an id of its own.
+            Some(&id) => volume.enrol(volume.origins[id.0].clone()),
+            None => volume.enrol(reach(&page.name)),
+        };
+        book.cover = book.cover.or((cover == Some(listed_id)).then_some(page.id));
+    }
+
+    let mut mentioned = HashSet::new();
+    for object in book.pages.iter().map(|page| &page.foreign).chain([&book.foreign]) {
+        object.values().for_each(|value| collect_hrefs(value, &mut mentioned));
+    }
+    // Each new page follows the listed page that precedes it in natural order.
+    let (mut followers, mut last_listed) = (HashMap::<Option<PageId>, Vec<Page>>::new(), None);
+    volume.new_pages.clear();
+    for page in &natural {
+        if taken.contains(&page.id) {
+            last_listed = Some(page.id);
+        } else if may_be_new(&page.name) && !mentioned.contains(&page.name) {
+            volume.new_pages.push(page.id);
+            followers.entry(last_listed).or_default().push(page.clone());
+        }
+    }
+    let listed = std::mem::replace(&mut book.pages, followers.remove(&None).unwrap_or_default());
+    for page in listed {
+        let after = followers.remove(&Some(page.id)).unwrap_or_default();
+        book.pages.extend([page].into_iter().chain(after));
+    }
+    drop_repeated_headings(&mut book, &volume.new_pages);
+    if book.metadata.title.is_empty() {
+        book.metadata.title = std::mem::take(&mut volume.book.metadata.title);
+    }
+    volume.book = book;
+    Ok(())
+}
+
+/// Covers, alternates and other resources are files of the book, but not new pages.
+fn collect_hrefs(value: &Value, names: &mut HashSet<Name>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| collect_hrefs(item, names)),
+        Value::Object(object) => {
+            names.extend(value["href"].as_str().and_then(Name::from_href));
+            object.values().for_each(|item| collect_hrefs(item, names));
+        }
+        _ => {}
+    }
+}
+
+/// A new page at the head of a folder takes over the chapter that the manifest starts just after it.
+fn drop_repeated_headings(book: &mut Book, new_pages: &[PageId]) {
+    let new_pages: HashSet<_> = new_pages.iter().collect();
+    let mut started = Vec::new();
+    for page in &mut book.pages {
+        if new_pages.contains(&page.id) {
+            started.extend(page.headings.iter().map(|heading| heading.title.clone()));
+        } else {
+            page.headings.retain(|heading| !started.contains(&heading.title));
+            started.clear();
+        }
+    }
+}

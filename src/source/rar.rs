@@ -1,0 +1,123 @@
+//! RAR 4 and 5.
+
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rars::{Archive, ArchiveReadOptions, ArchiveReader, ErrorKind, ExtractionDecision, ExtractionErrorAction};
+
+use super::container::try_password;
+use super::solid::{Sink, Solid};
+use super::{Blob, Error, Source};
+use crate::book::Name;
+use crate::limits::{self, Limit};
+
+struct Rar {
+    archive: Archive,
+    files: Vec<File>,
+    password: Option<String>,
+}
+
+struct File {
+    /// Its index among the archive's members, which include folders.
+    member: usize,
+    name: Name,
+    size: u64,
+}
+
+impl From<rars::Error> for Error {
+    fn from(error: rars::Error) -> Self {
+        match error.kind() {
+            ErrorKind::PasswordRequired => Self::PasswordNeeded,
+            ErrorKind::BadPassword => Self::WrongPassword,
+            _ => Self::unreadable(error.root_cause()),
+        }
+    }
+}
+
+fn options(password: Option<&str>) -> ArchiveReadOptions<'_> {
+    ArchiveReadOptions::with_optional_password(password.map(str::as_bytes))
+}
+
+pub fn open(blob: Blob, password: Option<&str>) -> Result<Arc<dyn Source>, Error> {
+    let archive = ArchiveReader::read_reader_with_options(blob, options(password))?;
+    let (mut files, mut encrypted) = (Vec::new(), Vec::new());
+    for (member, meta) in archive.members().map(|member| member.meta).enumerate() {
+        if !meta.is_directory && !meta.is_redirection {
+            encrypted.extend((meta.is_encrypted && meta.unpacked_size > 0).then_some(files.len()));
+            files.push(File { member, name: Name::from_entry(&meta.name), size: meta.unpacked_size });
+        }
+    }
+    let rar = Rar { archive, files, password: password.map(String::from) };
+    try_password(&rar, &encrypted, password)?;
+    if !rar.archive.is_solid() {
+        return Ok(Arc::new(rar));
+    }
+    let listing = rar.files.iter().map(|file| (file.name.clone(), file.size)).collect();
+    Ok(Arc::new(Solid::new(Some(listing), move |sink| rar.unpack(sink))))
+}
+
+impl Source for Rar {
+    fn names(&self) -> Result<Vec<Name>, Error> {
+        Ok(self.files.iter().map(|file| file.name.clone()).collect())
+    }
+
+    fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
+        let file = &self.files[entry];
+        limit.check(file.size)?;
+        let options = options(self.password.as_deref()).with_max_member_output_bytes(limits::ENTRY_BYTES.most);
+        self.archive.read_member_at_with_options(file.member, options)?.ok_or(Error::Missing)
+    }
+}
+
+/// The library takes ownership of a writer, so the bytes come back through a shared cell.
+#[derive(Clone, Default)]
+struct Buffer(Rc<RefCell<Vec<u8>>>);
+
+impl Write for Buffer {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut kept = self.0.borrow_mut();
+        if limits::ENTRY_BYTES.check((kept.len() + bytes.len()) as u64).is_ok() {
+            kept.extend(bytes);
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Rar {
+    fn unpack(&self, sink: &mut Sink) -> Result<(), Error> {
+        let (buffer, failure) = (Buffer::default(), RefCell::new(None));
+        // A member is known to be whole, and its checksum good, only once the next one is asked for.
+        let deliver = |sink: &mut Sink, member: usize| {
+            let content = failure.take().map_or(Ok(buffer.0.take()), Err);
+            if let Ok(entry) = self.files.binary_search_by_key(&member, |file| file.member) {
+                sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
+            }
+        };
+        let mut current = None;
+        let decide = |member: &rars::ArchiveMember| {
+            current.inspect(|&finished| deliver(sink, finished));
+            current = Some(current.map_or(0, |finished| finished + 1));
+            Ok(match () {
+                () if !sink.is_wanted() => ExtractionDecision::Stop,
+                () if member.meta.is_directory || member.meta.is_redirection => ExtractionDecision::Skip,
+                () if limits::ENTRY_BYTES.check(member.meta.unpacked_size).is_err() => {
+                    ExtractionDecision::Extract(Box::new(io::sink()))
+                }
+                () => ExtractionDecision::Extract(Box::new(buffer.clone())),
+            })
+        };
+        let on_error = |_: &rars::ArchiveMember, error: &rars::Error| {
+            failure.replace(Some(Error::from(error.clone())));
+            Ok(ExtractionErrorAction::Continue)
+        };
+        self.archive.extract_with_control_and_errors(options(self.password.as_deref()), decide, on_error)?;
+        current.inspect(|&last| deliver(sink, last));
+        Ok(())
+    }
+}

@@ -1,0 +1,107 @@
+//! 7z.
+
+use std::io::{self, BufReader, Read};
+use std::sync::Arc;
+
+use sevenz_rust2::{Archive, BlockDecoder, Password};
+
+use super::container::try_password;
+use super::solid::{Sink, Solid};
+use super::{Blob, Error, Source, read_limited};
+use crate::book::Name;
+use crate::limits::{self, Limit};
+
+struct SevenZ {
+    blob: Blob,
+    archive: Archive,
+    /// The archive's index of each entry that is a file.
+    files: Vec<usize>,
+    password: Password,
+}
+
+impl From<sevenz_rust2::Error> for Error {
+    fn from(error: sevenz_rust2::Error) -> Self {
+        match error {
+            sevenz_rust2::Error::PasswordRequired => Self::PasswordNeeded,
+            sevenz_rust2::Error::MaybeBadPassword(_) => Self::WrongPassword,
+            error => Self::unreadable(error),
+        }
+    }
+}
+
+pub fn open(blob: Blob, given_password: Option<&str>) -> Result<Arc<dyn Source>, Error> {
+    let password = given_password.map_or_else(Password::empty, Password::from);
+    let archive = Archive::read(&mut BufReader::new(blob.clone()), &password)?;
+    let files: Vec<_> = (0..archive.files.len()).filter(|&index| !archive.files[index].is_directory).collect();
+    let is_encrypted =
+        |&entry: &usize| archive.files[files[entry]].has_stream && archive.is_file_encrypted(files[entry]);
+    let encrypted: Vec<_> = (0..files.len()).filter(is_encrypted).collect();
+    let seven = SevenZ { blob, archive, files, password };
+    try_password(&seven, &encrypted, given_password)?;
+    if !seven.archive.is_solid {
+        return Ok(Arc::new(seven));
+    }
+    let sizes = seven.files.iter().map(|&index| seven.archive.files[index].size);
+    let listing = seven.names()?.into_iter().zip(sizes).collect();
+    Ok(Arc::new(Solid::new(Some(listing), move |sink| seven.unpack(sink))))
+}
+
+impl SevenZ {
+    /// Hands each file of a block to `each`, with its index in the archive, until that returns `false`.
+    fn decode_block(&self, block: usize, mut each: impl FnMut(usize, &mut dyn Read) -> bool) -> Result<bool, Error> {
+        let mut reader = BufReader::with_capacity(64 << 10, self.blob.clone());
+        let mut index = self.archive.stream_map.block_first_file_index[block];
+        // More threads would each buffer a whole run of LZMA2 chunks.
+        let decoder = BlockDecoder::new(1, block, &self.archive, &self.password, &mut reader);
+        Ok(decoder.for_each_entries(&mut |_, stream| {
+            let goes_on = each(index, stream);
+            index += 1;
+            if goes_on {
+                // The file's own reader has reported any damage, and the next file may be sound.
+                let _ = io::copy(stream, &mut io::sink());
+            }
+            Ok(goes_on)
+        })?)
+    }
+
+    fn unpack(&self, sink: &mut Sink) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for block in 0..self.archive.blocks.len() {
+            let decoded = self.decode_block(block, |index, stream| {
+                if let Ok(entry) = self.files.binary_search(&index) {
+                    let content = read_limited(stream, self.archive.files[index].size, limits::ENTRY_BYTES);
+                    sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
+                }
+                sink.is_wanted()
+            });
+            match decoded {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => outcome = Err(error),
+            }
+        }
+        outcome
+    }
+}
+
+impl Source for SevenZ {
+    fn names(&self) -> Result<Vec<Name>, Error> {
+        Ok(self.files.iter().map(|&index| Name::from_entry(self.archive.files[index].name.as_bytes())).collect())
+    }
+
+    fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
+        let wanted = self.files[entry];
+        let size = self.archive.files[wanted].size;
+        limit.check(size)?;
+        let mut content = Ok(Vec::new());
+        if let Some(block) = self.archive.stream_map.file_block_index[wanted] {
+            self.decode_block(block, |index, stream| {
+                if index == wanted {
+                    content = read_limited(stream, size, limit);
+                }
+                index < wanted
+            })?;
+        }
+        content
+    }
+}

@@ -1,0 +1,128 @@
+//! An open book: what it is, and where each page comes from.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Error, Source};
+use crate::book::{Book, Facts, Page, PageId};
+use crate::limits;
+use crate::picture::{Header, Original};
+use crate::work;
+
+#[derive(Clone, Default)]
+pub struct Volume {
+    pub book: Book,
+    pub location: Location,
+    /// The page that was asked for by opening its file.
+    pub start: Option<PageId>,
+    /// The manifest that rules the book, if it is a file of its own.
+    pub manifest_path: Option<PathBuf>,
+    /// Why the book's own manifest could not be applied.
+    pub manifest_fault: Option<Error>,
+    /// Pages that the manifest does not list.
+    pub new_pages: Vec<PageId>,
+    /// Parts of the book that had to be left out.
+    pub faults: Vec<Error>,
+    /// Indexed by [`PageId`].
+    pub(super) origins: Vec<Result<Origin, Error>>,
+    pub(super) sources: Vec<Arc<dyn Source>>,
+}
+
+/// Paths are canonical.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Location {
+    /// The book that is built into the program.
+    #[default]
+    Sample,
+    Folder {
+        path: PathBuf,
+        has_subfolders: bool,
+    },
+    Container(PathBuf),
+}
+
+#[derive(Clone)]
+pub(super) struct Origin {
+    pub source: Arc<dyn Source>,
+    pub entry: usize,
+    pub frame: u32,
+}
+
+impl Location {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Sample => None,
+            Self::Folder { path, .. } | Self::Container(path) => Some(path),
+        }
+    }
+}
+
+impl Volume {
+    /// Gives a page its id, without adding it to the book.
+    pub(super) fn enrol(&mut self, origin: Result<Origin, Error>) -> PageId {
+        self.origins.push(origin);
+        PageId(self.origins.len() - 1)
+    }
+
+    pub(super) fn push(&mut self, page: Page, origin: Result<Origin, Error>) -> Result<(), Error> {
+        let id = self.enrol(origin);
+        self.book.pages.push(Page { id, ..page });
+        Ok(limits::PAGES.check(self.book.pages.len() as u64)?)
+    }
+
+    fn with_origin<T>(
+        &self,
+        page: PageId,
+        read: impl FnOnce(&dyn Source, usize, u32) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let origin = self.origins[page.0].as_ref().map_err(Error::clone)?;
+        work::contain(|| read(&*origin.source, origin.entry, origin.frame))
+    }
+
+    /// One more than the largest id.
+    pub fn id_count(&self) -> usize {
+        self.origins.len()
+    }
+
+    pub fn header(&self, page: PageId) -> Result<Header, Error> {
+        self.with_origin(page, |source, entry, frame| source.header(entry, frame))
+    }
+
+    pub fn original(&self, page: PageId) -> Result<Box<dyn Original>, Error> {
+        self.with_origin(page, |source, entry, frame| source.original(entry, frame))
+    }
+
+    /// Reads and hashes the whole page.
+    pub fn facts(&self, page: PageId) -> Result<Facts, Error> {
+        self.with_origin(page, |source, entry, frame| source.facts(entry, frame))
+    }
+
+    /// The image file that holds the page, as it is stored. A PDF page that is not just a JPEG is drawn as a PNG.
+    pub fn file(&self, page: PageId) -> Result<Vec<u8>, Error> {
+        self.with_origin(page, |source, entry, _| source.read(entry, limits::ENTRY_BYTES))
+    }
+
+    /// Whether reading the page would not have to wait for a solid archive.
+    pub fn is_ready(&self, page: PageId) -> bool {
+        self.origins[page.0].as_ref().map_or(true, |origin| origin.source.is_ready(origin.entry))
+    }
+
+    /// How much of a solid archive is unpacked, from 0 to 1, while that goes on.
+    pub fn progress(&self) -> Option<f32> {
+        self.sources.iter().find_map(|source| source.progress())
+    }
+
+    /// Whether `path` is the book's archive or one of its pages, under any name.
+    pub fn owns(&self, path: &Path) -> bool {
+        // Comparing opens both files, and a pipe would wait.
+        let is_same =
+            |own: &Path| path.is_file() && own.is_file() && same_file::is_same_file(own, path).unwrap_or(false);
+        match &self.location {
+            Location::Sample => false,
+            Location::Container(container) => is_same(container),
+            Location::Folder { path: root, .. } => {
+                path.exists() && self.book.pages.iter().any(|page| is_same(&root.join(page.name.to_path())))
+            }
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! Messages on standard error.
+
+use std::io::{self, Write};
+
+/// Names come from other people's archives, so their control characters are kept from the terminal.
+pub fn complain(message: &str) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "riffle: {}", message.replace(char::is_control, "\u{FFFD}"));
+}

@@ -1,0 +1,35 @@
+//! A leaf's size and place, which change as it turns if its two faces differ.
+
+use glam::Vec2;
+
+use crate::geometry::smoothstep;
+
+/// A face as it lies at rest.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Outline {
+    /// The middle of its bound edge.
+    pub spine: Vec2,
+    pub size: Vec2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sheet {
+    pub front: Outline,
+    pub back: Outline,
+    /// In the single-page layout a leaf lands out of sight, so there is no verso to take it by.
+    pub has_verso: bool,
+}
+
+impl Sheet {
+    /// How far a closed book has slid towards its open place.
+    pub fn slide(progress: f32) -> f32 {
+        smoothstep(0.0, 1.0, progress)
+    }
+
+    pub fn at(self, progress: f32) -> Outline {
+        Outline {
+            spine: self.front.spine.lerp(self.back.spine, Self::slide(progress)),
+            size: self.front.size.lerp(self.back.size, smoothstep(0.15, 0.85, progress)),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! The application: what is open, and the course of one frame.
+
+mod books;
+mod execute;
+mod screens;
+mod startup;
+mod writing;
+
+use std::sync::mpsc;
+
+use eframe::egui::{self, Event, Key, ViewportCommand};
+use eframe::egui_wgpu::RenderState;
+
+use super::canvas::{self, Canvas};
+use super::chrome::{Chrome, Needs, Panels};
+use super::commands::Command;
+use super::desk::Desk;
+use super::keymap::{self, Keymap};
+use super::notices::Notices;
+use super::overview::Overview;
+use super::sheets::Sheet;
+use super::shelf::Shelf;
+use super::strip::Strip;
+use super::theme::{self, Palette};
+use crate::loader::Wake;
+use crate::reader::{Reader, Surroundings};
+use crate::render::{Renderer, Uploader};
+use crate::store::{self, Settings, Store};
+use books::Books;
+pub use startup::{Launch, Startup};
+use writing::Writing;
+
+pub struct App {
+    store: Store,
+    keymap: Keymap,
+    books: Books,
+    screen: Screen,
+    sheet: Option<Sheet>,
+    writing: Writing,
+    notices: Notices,
+    warnings: mpsc::Receiver<String>,
+    chrome: Chrome,
+    /// Keys that were pressed since the last frame.
+    commands: Vec<(Command, egui::Modifiers)>,
+    surroundings: Surroundings,
+    is_still: bool,
+    gpu: Gpu,
+    wake: Wake,
+    /// What the window's title bar says.
+    title: String,
+}
+
+enum Screen {
+    Book(Box<BookScreen>),
+    Overview(Box<Overview>),
+    Shelf(Box<Shelf>),
+}
+
+#[derive(Default)]
+struct BookScreen {
+    desk: Desk,
+    strip: Strip,
+    has_loupe: bool,
+}
+
+struct Gpu {
+    state: RenderState,
+    uploader: Uploader,
+    warmth: Warmth,
+}
+
+enum Warmth {
+    Cold,
+    Due,
+    Warm,
+}
+
+impl App {
+    pub fn new(ctx: &egui::Context, gpu: &RenderState, startup: Startup) -> Self {
+        let Startup { launch, store, opening, surroundings, context, wake, warnings, .. } = startup;
+        context.get_or_init(|| ctx.clone());
+        theme::install(ctx);
+        theme::choose(ctx, store.settings.get().theme);
+        let renderer = Renderer::new(&gpu.device, &gpu.queue, gpu.target_format);
+        let uploader = renderer.uploader().clone();
+        gpu.renderer.write().callback_resources.insert(renderer);
+        Self {
+            keymap: Keymap::new(&store.settings.get().keys),
+            screen: match opening {
+                Some(_) => Screen::Book(Box::default()),
+                None => Screen::Shelf(Shelf::of_recent(store.library.get(), &wake).into()),
+            },
+            books: Books::starting_with(opening),
+            store,
+            sheet: None,
+            writing: Writing::default(),
+            notices: Notices::default(),
+            warnings,
+            chrome: Chrome::default(),
+            commands: Vec::new(),
+            surroundings,
+            is_still: launch.is_still,
+            gpu: Gpu { state: gpu.clone(), uploader, warmth: Warmth::Cold },
+            wake,
+            title: String::new(),
+        }
+    }
+
+    pub fn reader(&self) -> Option<&Reader> {
+        self.books.reading.as_ref().map(|reading| &reading.reader)
+    }
+
+    /// Whether no thread is at work for the window.
+    pub fn is_idle(&self) -> bool {
+        let is_shelf_idle = if let Screen::Shelf(shelf) = &self.screen { shelf.is_idle() } else { true };
+        is_shelf_idle && self.books.is_idle() && self.writing.is_idle() && !self.writing.is_asking()
+    }
+
+    fn settings(&self) -> &Settings {
+        self.store.settings.get()
+    }
+
+    fn is_animated(&self) -> bool {
+        self.settings().animation && !self.is_still
+    }
+
+    fn lay_out(&mut self, ctx: &egui::Context) -> Panels {
+        let is_reading = matches!(self.screen, Screen::Book(_)) && self.books.reading.is_some();
+        let needs = Needs {
+            has_strip: self.settings().strip,
+            is_immersed: is_reading && is_fullscreen(ctx),
+            is_calling: self.reader().is_some_and(Reader::is_against_end) && self.books.neighbours[1].is_some(),
+            is_animated: self.is_animated(),
+        };
+        let panels = self.chrome.panels(ctx, &needs);
+        let speeds = Settings::TURN_SPEEDS;
+        self.surroundings = Surroundings {
+            area: canvas::pixels(panels.stage, ctx.pixels_per_point()),
+            pixels_per_point: ctx.pixels_per_point(),
+            turn_speed: needs.is_animated.then(|| self.settings().turn_speed.clamp(*speeds.start(), *speeds.end())),
+        };
+        panels
+    }
+
+    fn show_sheet(&mut self, ctx: &egui::Context) {
+        let Some(sheet) = &mut self.sheet else { return };
+        let answer = sheet.show(ctx, &mut self.store.settings, &self.keymap);
+        self.keymap = Keymap::new(&self.settings().keys);
+        theme::choose(ctx, self.settings().theme);
+        if let Some(answer) = answer {
+            self.sheet = None;
+            self.take_answer(ctx, answer);
+            ctx.request_repaint();
+        }
+    }
+
+    fn keep_window_up_to_date(&mut self, ctx: &egui::Context) {
+        let title =
+            self.books.reading.as_ref().map_or("Riffle".into(), |it| format!("{} – Riffle", it.book().metadata.title));
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
+            self.title = title;
+        }
+        let maximised = ctx.input(|input| input.viewport().maximized == Some(true));
+        let (size, before) = (ctx.content_rect().size().into(), self.settings().window);
+        // A maximised window goes back to the size that it had.
+        let window = store::Window {
+            size: if maximised { before.size } else { size },
+            maximised,
+            scale: ctx.pixels_per_point(),
+        };
+        if window != before && !is_fullscreen(ctx) {
+            self.store.settings.change(move |settings| settings.window = window);
+        }
+    }
+
+    /// Once the first page is up and a turn could come, has the driver compile what a turn needs.
+    fn warm_up(&mut self, ctx: &egui::Context) {
+        let may_turn = self.is_animated() || ctx.input(|input| input.pointer.is_moving());
+        let has_page =
+            self.books.reading.as_ref().is_some_and(|reading| reading.loader.has_answer(reading.current_page().id));
+        match self.gpu.warmth {
+            // The frame that first shows the page is not to wait for the compiler.
+            Warmth::Cold if may_turn && has_page => {
+                self.gpu.warmth = Warmth::Due;
+                canvas::repaint_after(ctx, 0.0);
+            }
+            Warmth::Due => {
+                self.gpu.warmth = Warmth::Warm;
+                self.gpu.state.renderer.write().callback_resources.get_mut().map(Renderer::warm_up);
+            }
+            Warmth::Cold | Warmth::Warm => {}
+        }
+    }
+}
+
+fn is_fullscreen(ctx: &egui::Context) -> bool {
+    ctx.input(|input| input.viewport().fullscreen == Some(true))
+}
+
+impl eframe::App for App {
+    /// Takes the keys that are commands before egui sees them: it paints a second frame after any input.
+    fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        if self.sheet.is_some() || !self.writing.is_idle() || ctx.any_popup_open() {
+            return;
+        }
+        let has_focus = ctx.memory(|memory| memory.focused().is_some());
+        let focus_keys =
+            [Key::Space, Key::Enter, Key::Escape, Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
+        input.events.retain(|event| {
+            let Some(pressed) = keymap::pressed(event) else {
+                return !matches!(event, Event::Text(_) | Event::Key { .. })
+                    || ctx.input(|input| !input.keys_down.is_empty());
+            };
+            let command =
+                self.keymap.command(pressed).filter(|_| !(has_focus && focus_keys.contains(&pressed.logical_key)));
+            self.commands.extend(command.map(|command| (command, pressed.modifiers)));
+            command.is_none()
+        });
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let ctx = &ui.ctx().clone();
+        self.warnings.try_iter().for_each(|warning| self.notices.warn(warning));
+        self.follow_books(ctx);
+        self.follow_writing(ctx);
+        let mut canvas = Canvas::new(ui, self.is_animated(), self.settings().sparkles);
+        let mut panels = self.lay_out(ctx);
+        if let Some(reading) = &mut self.books.reading {
+            reading.advance(canvas.now_s, self.surroundings, &self.gpu.uploader);
+        }
+        for (command, modifiers) in std::mem::take(&mut self.commands) {
+            self.execute(ctx, command, modifiers);
+            panels = self.lay_out(ctx);
+        }
+        self.show_screen(ui, &mut canvas, panels);
+        canvas.paint(ui);
+        self.show_sheet(ctx);
+        self.notices.show(ctx);
+        self.books.remember(&mut self.store.library);
+        self.keep_window_up_to_date(ctx);
+        self.warm_up(ctx);
+    }
+
+    /// The desk is the clear colour: painting it would cost a software renderer more than the book does.
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        Palette::of(visuals).desk.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,100 @@
+//! What is set going before there is a window.
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock, mpsc};
+use std::time::Duration;
+
+use eframe::egui;
+
+use crate::loader::Wake;
+use crate::reader::Surroundings;
+use crate::store::{Folders, Report, Settings, Store};
+use crate::ui::canvas;
+use crate::ui::chrome::Panels;
+use crate::ui::opening::{Opening, Overrides, Request};
+
+/// What the command line asks of the window.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub book: Option<PathBuf>,
+    pub overrides: Overrides,
+    pub is_fullscreen: bool,
+    /// No animation, whatever the settings say.
+    pub is_still: bool,
+}
+
+pub struct Startup {
+    pub(super) launch: Launch,
+    pub(super) store: Store,
+    /// `None` when the shelf comes first.
+    pub(super) opening: Option<Opening>,
+    pub(super) surroundings: Surroundings,
+    /// Filled in once there is a window to wake.
+    pub(super) context: Arc<OnceLock<egui::Context>>,
+    pub(super) wake: Wake,
+    pub(super) warnings: mpsc::Receiver<String>,
+    warn: Arc<dyn Fn(String) + Send + Sync>,
+}
+
+impl Startup {
+    /// Starts to open the book, for a window like the last one.
+    pub fn new(launch: Launch, folders: Option<&Folders>) -> Self {
+        let context = Arc::new(OnceLock::<egui::Context>::new());
+        let window = context.clone();
+        // egui would paint twice for a delay of none.
+        let wake: Wake = Arc::new(move |delay| {
+            window.get().into_iter().for_each(|ctx| ctx.request_repaint_after(delay.max(Duration::from_nanos(1))))
+        });
+        let ((sender, warnings), waker) = (mpsc::channel(), wake.clone());
+        // A full disk fails every save, and is worth one notice.
+        let said = parking_lot::Mutex::new(std::collections::HashSet::new());
+        let warn = Arc::new(move |text: String| {
+            if said.lock().insert(text.clone()) && sender.send(text).is_ok() {
+                waker(Duration::ZERO);
+            }
+        });
+        let report = warn.clone();
+        let store = Store::open(
+            folders,
+            &(Arc::new(move |trouble: crate::store::Trouble| report(trouble.to_string())) as Report),
+        );
+
+        let Settings { window, strip, .. } = store.settings.get();
+        let panels = Panels::new(egui::Rect::from_min_size(egui::Pos2::ZERO, window.size.into()), f32::from(*strip));
+        let surroundings = Surroundings {
+            area: canvas::pixels(panels.stage, window.scale),
+            pixels_per_point: window.scale,
+            turn_speed: None,
+        };
+        let request = Request { path: launch.book.clone(), password: None, overrides: launch.overrides };
+        let has_shelf = launch.book.is_none() && !store.library.get().recent().is_empty();
+        let opening = (!has_shelf).then(|| Opening::start(request, store.latest_library(), surroundings, wake.clone()));
+        Self { launch, store, opening, surroundings, context, wake, warnings, warn }
+    }
+
+    /// Goes back to the book that was last read.
+    pub fn after_device_loss(launch: &Launch, folders: Option<&Folders>) -> Self {
+        let store = Store::open(folders, &(Arc::new(drop) as Report));
+        let book = store.library.get().recent().first().map(|record| record.path.to_path());
+        let startup = Self::new(
+            Launch { book, overrides: Overrides { page: None, ..launch.overrides }, ..launch.clone() },
+            folders,
+        );
+        (startup.warn)("The graphics device was lost, so Riffle opened a new window at your place.".into());
+        startup
+    }
+
+    pub fn settings(&self) -> &Settings {
+        self.store.settings.get()
+    }
+
+    pub fn is_fullscreen(&self) -> bool {
+        self.launch.is_fullscreen
+    }
+
+    /// Without one, wgpu panics when it runs out of memory.
+    pub fn gpu_error_handler(&self) -> Arc<dyn wgpu::UncapturedErrorHandler> {
+        let warn = self.warn.clone();
+        Arc::new(move |error: wgpu::Error| warn(format!("The graphics driver reported an error: {error}")))
+    }
+}

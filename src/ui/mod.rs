@@ -1,0 +1,28 @@
+//! eframe: input to actions, and state to widgets and scenes.
+
+mod app;
+mod canvas;
+mod chrome;
+pub mod commands;
+mod controls;
+mod desk;
+mod errand;
+mod gallery;
+mod grid;
+mod keymap;
+mod notices;
+mod opening;
+mod overview;
+mod reading;
+mod scroller;
+mod sheets;
+mod shelf;
+mod strip;
+mod theme;
+mod toolbar;
+mod wheel;
+mod window;
+
+pub use app::{App, Launch, Startup};
+pub use opening::Overrides;
+pub use window::run;

@@ -1,0 +1,76 @@
+//! Keeping an open book's record in the library up to date.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::Reading;
+use crate::book::{Mode, Name};
+use crate::reader::{Reader, Spot};
+use crate::store::{Library, Place, Record, Stored, StoredPath};
+
+pub struct Memory {
+    path: StoredPath,
+    /// The record as it was found, which is under another path if the book has moved.
+    found: Arc<Record>,
+    bookmarks: BTreeSet<String>,
+    /// What the reader was last seen at. Only a change from this is saved, so merely opening saves nothing.
+    seen: (Mode, Spot),
+}
+
+impl Memory {
+    pub fn new(path: StoredPath, found: Record) -> Self {
+        Self { path, bookmarks: found.bookmarks.clone(), found: Arc::new(found), seen: Default::default() }
+    }
+
+    pub fn change(&self, library: &mut Stored<Library>, change: impl Fn(&mut Record) + Send + 'static) {
+        let (path, found) = (self.path.clone(), self.found.clone());
+        library.change(move |library| change(library.record(&path, &found)));
+    }
+
+    pub(super) fn settle(&mut self, reader: &Reader) {
+        self.seen = (reader.mode(), reader.spot());
+    }
+
+    pub fn has_bookmark(&self, page: &Name) -> bool {
+        !self.bookmarks.is_empty() && self.bookmarks.contains(&page.href())
+    }
+}
+
+impl Reading {
+    /// Puts the book on the shelf, under its present title.
+    pub fn shelve(&self, library: &mut Stored<Library>) {
+        let (title, pages) = (self.book().metadata.title.clone(), self.reader.page_count());
+        let on_shelf = self.volume.location.path().is_some();
+        self.memory.change(library, move |record| {
+            (record.title, record.pages, record.on_shelf) = (title.clone(), pages, on_shelf)
+        });
+    }
+
+    pub fn remember(&mut self, library: &mut Stored<Library>) {
+        let ((mode_before, spot_before), mode, spot) = (self.memory.seen, self.reader.mode(), self.reader.spot());
+        if mode != mode_before {
+            self.memory.change(library, move |record| record.note_mode(mode_before, mode));
+        }
+        if self.reader.has_moved() && spot != spot_before {
+            let place = Place { page: self.page(spot.page).name.href(), index: spot.page, share: spot.share };
+            self.memory.change(library, move |record| record.place = Some(place.clone()));
+        }
+        self.memory.settle(&self.reader);
+    }
+
+    pub fn has_open_bookmark(&self) -> bool {
+        self.reader.open_pages().any(|page| self.is_bookmarked(self.page(page)))
+    }
+
+    /// Marks the open spread, or takes its marks away.
+    pub fn toggle_bookmark(&mut self, library: &mut Stored<Library>) {
+        let adds = !self.has_open_bookmark();
+        let pages: Vec<_> = self.reader.open_pages().map(|page| self.page(page).name.href()).collect();
+        let apply = move |bookmarks: &mut BTreeSet<String>| match adds {
+            true => bookmarks.extend(pages.first().cloned()),
+            false => bookmarks.retain(|page| !pages.contains(page)),
+        };
+        apply(&mut self.memory.bookmarks);
+        self.memory.change(library, move |record| apply(&mut record.bookmarks));
+    }
+}

@@ -1,0 +1,110 @@
+//! What to decode, and in which order.
+
+use std::ops::Range;
+
+use super::Reading;
+use crate::book::{Bounds, Layout, PageId};
+use crate::loader::{Key, Kind, Urgency, Want};
+use crate::reader::Tableau;
+use crate::ui::{gallery, strip};
+
+/// Pictures that nobody wants are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
+const BUDGET_WINDOWS: usize = 4;
+const LEAST_BUDGET_BYTES: usize = 32 << 20;
+/// Turns ahead that are kept sharp, and that at least have a stand-in for a skim.
+const SHARP_AHEAD: isize = 2;
+const DRAFT_PAGES_AHEAD: usize = 8;
+
+pub fn budget_bytes(window_px: glam::Vec2) -> usize {
+    (BUDGET_WINDOWS * 4 * window_px.element_product() as usize).max(LEAST_BUDGET_BYTES)
+}
+
+impl Reading {
+    fn thumbnail_bounds(&self) -> Bounds {
+        gallery::bounds(strip::THUMBNAIL, self.reader.stage().pixels_per_point)
+    }
+
+    pub fn want_thumbnails(&mut self, visible: Range<usize>) {
+        let (bounds, centre) = (self.thumbnail_bounds(), self.reader.spot().page);
+        let mut pages: Vec<_> = visible.collect();
+        pages.sort_by_key(|page| page.abs_diff(centre));
+        for page in pages {
+            self.want_small(self.page(page).id, Kind::Thumbnail, bounds);
+        }
+    }
+
+    pub fn want_small(&mut self, page: PageId, kind: Kind, bounds: Bounds) {
+        self.extra_wants.push(Want { key: Key { page, kind }, bounds, is_draft: false, urgency: Urgency::Soon });
+    }
+
+    /// Hands the loader this frame's wants. `tableau` is `None` while the book is out of sight.
+    pub fn load(&mut self, tableau: Option<&Tableau>) {
+        let extras = std::mem::take(&mut self.extra_wants);
+        let stage = self.reader.stage();
+        let wants = match tableau {
+            Some(tableau) => self.reading_wants(tableau, extras),
+            None => extras,
+        };
+        self.loader.want(wants, self.thumbnail_bounds(), budget_bytes(stage.area.size()));
+    }
+
+    fn reading_wants(&self, tableau: &Tableau, extras: Vec<Want>) -> Vec<Want> {
+        let (reader, bounds) = (&self.reader, self.reader.stage().bounds());
+        let pages = |pages: &[usize], is_draft, urgency| -> Vec<_> {
+            let want = |&page: &usize| Want {
+                key: Key { page: self.page(page).id, kind: Kind::Page },
+                bounds,
+                is_draft,
+                urgency,
+            };
+            pages.iter().map(want).collect()
+        };
+        let extras_that_are = |urgency| extras.iter().filter(|want| want.urgency == urgency).copied().collect();
+        let turns = |steps: &mut dyn Iterator<Item = isize>| -> Vec<_> {
+            steps.filter_map(|step| reader.pages_at(step)).flatten().collect()
+        };
+
+        let open: Vec<_> = match reader.layout() {
+            Layout::Scroll => tableau.resting.iter().filter_map(|placed| placed.page).collect(),
+            Layout::Spread | Layout::Single => reader.open_pages().collect(),
+        };
+        let passing = tableau.resting.iter().chain(tableau.leaves.iter().flat_map(|leaf| &leaf.faces));
+        let passing: Vec<_> = passing.filter_map(|placed| placed.page).collect();
+        let (next, previous) = (turns(&mut (1..=SHARP_AHEAD)), turns(&mut (-1..=-1)));
+        let mut ahead = turns(&mut (1..=DRAFT_PAGES_AHEAD as isize));
+        ahead.truncate(DRAFT_PAGES_AHEAD);
+        let last = reader.page_count() - 1;
+        // While pages fly by, a sharp one would be too late, and would hold up the stand-ins for the next.
+        let is_skimming = reader.skim_ends_s().is_some();
+        // A neighbour is uploaded at once, so that a drag finds its texture ready.
+        let neighbour = if reader.animates_turns() { Urgency::Soon } else { Urgency::Ahead };
+
+        let mut wants = vec![pages(&open, true, Urgency::Now), pages(&open, is_skimming, Urgency::Now)];
+        wants.extend([extras_that_are(Urgency::Now), pages(&passing, true, Urgency::Now)]);
+        if reader.player().is_flip_book() {
+            let looped: Vec<_> = (1..=DRAFT_PAGES_AHEAD).map(|step| (open[0] + step) % (last + 1)).collect();
+            wants.push(pages(&looped, false, Urgency::Ahead));
+        }
+        if reader.layout() == Layout::Scroll {
+            let upcoming: Vec<_> = reader.upcoming().into_iter().filter_map(|(placed, _)| placed.page).collect();
+            wants.extend([
+                pages(&upcoming, false, Urgency::Soon),
+                extras_that_are(Urgency::Ahead),
+                extras_that_are(Urgency::Soon),
+            ]);
+        } else {
+            wants.extend([
+                pages(&next, is_skimming, neighbour),
+                pages(&previous, is_skimming, neighbour),
+                extras_that_are(Urgency::Ahead),
+            ]);
+            wants.extend([pages(&ahead, true, Urgency::Ahead), extras_that_are(Urgency::Soon)]);
+        }
+        wants.push(pages(
+            &[last, last.saturating_sub(usize::from(reader.layout() == Layout::Spread)), 0],
+            true,
+            Urgency::Ahead,
+        ));
+        wants.concat()
+    }
+}

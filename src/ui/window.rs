@@ -1,0 +1,111 @@
+//! Making the window, and saying why when that cannot be done.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use eframe::egui::ViewportBuilder;
+use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
+
+use super::{App, Launch, Startup};
+use crate::source;
+use crate::store::Folders;
+use crate::work::{self, Panicked};
+
+const SMALLEST_PT: [f32; 2] = [360.0, 300.0];
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{}: {}", .0.display(), .1)]
+    Book(std::path::PathBuf, source::Error),
+    #[error(
+        "there is no display to open a window on ({0}). Start Riffle from a desktop, or set DISPLAY or WAYLAND_DISPLAY"
+    )]
+    NoDisplay(String),
+    #[error(
+        "no graphics driver can draw the window ({0}). Install a Vulkan or OpenGL driver; on Debian, mesa-vulkan-drivers"
+    )]
+    NoDriver(String),
+    #[error("the window system could not be started. On Debian, install libxkbcommon-x11-0, libxcursor1 and libxi6")]
+    NoWindowSystem(#[from] Panicked),
+}
+
+pub fn run(launch: Launch) -> Result<(), Error> {
+    if let Some(path) = launch.book.as_ref().filter(|path| path.try_exists().is_ok_and(|exists| !exists)) {
+        return Err(Error::Book(path.clone(), source::Error::NotFound));
+    }
+    let mut startup = Startup::new(launch.clone(), Folders::standard().as_ref());
+    loop {
+        let is_device_lost = Arc::new(AtomicBool::new(false));
+        show_window(startup, &is_device_lost).map_err(|error| match error {
+            // A wrong book is worth knowing of before a missing display.
+            Error::NoDisplay(_) => book_fault(&launch).unwrap_or(error),
+            error => error,
+        })?;
+        if !is_device_lost.load(Relaxed) {
+            return Ok(());
+        }
+        startup = Startup::after_device_loss(&launch, Folders::standard().as_ref());
+    }
+}
+
+fn book_fault(launch: &Launch) -> Option<Error> {
+    let path = launch.book.as_ref()?;
+    let error = source::open(path, Default::default()).err()?;
+    (!error.is_about_password() && !matches!(error, source::Error::Collection(_)))
+        .then(|| Error::Book(path.clone(), error))
+}
+
+fn show_window(startup: Startup, is_device_lost: &Arc<AtomicBool>) -> Result<(), Error> {
+    let window = startup.settings().window;
+    let viewport = ViewportBuilder::default()
+        .with_app_id("riffle")
+        .with_title("Riffle")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
+        .with_inner_size(window.size)
+        .with_min_inner_size(SMALLEST_PT)
+        .with_maximized(window.maximised)
+        .with_fullscreen(startup.is_fullscreen());
+    // Loading GL beside Vulkan would slow every start, so it is tried only where nothing else is.
+    let backends =
+        wgpu::Backends::from_env().map_or(vec![wgpu::Backends::PRIMARY, wgpu::Backends::GL], |chosen| vec![chosen]);
+    let (mut startup, mut refusal) = (Some(startup), String::new());
+    for backends in backends {
+        let mut options = eframe::NativeOptions { viewport: viewport.clone(), dithering: false, ..Default::default() };
+        options.wgpu_options.wgpu_setup = gpu_setup(backends);
+        let make_app = |context: &eframe::CreationContext<'_>| {
+            // From here on, a panic is a bug of Riffle's own and is to be seen.
+            work::stop_containing();
+            let (Some(startup), Some(gpu)) = (startup.take(), &context.wgpu_render_state) else {
+                return Err("no renderer".into());
+            };
+            let (is_lost, ctx) = (is_device_lost.clone(), context.egui_ctx.clone());
+            gpu.device.set_device_lost_callback(move |reason, _| {
+                is_lost.fetch_or(reason == wgpu::DeviceLostReason::Unknown, Relaxed);
+                ctx.send_viewport_cmd(eframe::egui::ViewportCommand::Close);
+            });
+            gpu.device.on_uncaptured_error(startup.gpu_error_handler());
+            Ok(Box::new(App::new(&context.egui_ctx, gpu, startup)) as _)
+        };
+        match work::contain(|| Ok::<_, Panicked>(eframe::run_native("Riffle", options, Box::new(make_app))))? {
+            Ok(()) => return Ok(()),
+            Err(eframe::Error::Wgpu(error)) => refusal = error.to_string(),
+            // The library's own text names its source files.
+            Err(error) => {
+                return Err(Error::NoDisplay(error.to_string().rsplit(": ").next().unwrap_or_default().into()));
+            }
+        }
+    }
+    Err(Error::NoDriver(refusal))
+}
+
+fn gpu_setup(backends: wgpu::Backends) -> WgpuSetup {
+    let mut setup = WgpuSetupCreateNew::without_display_handle();
+    setup.instance_descriptor.backends = backends;
+    setup.power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::LowPower);
+    setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
+        required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
+        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        ..Default::default()
+    });
+    setup.into()
+}
