@@ -2,7 +2,7 @@
 
 const PANELS = 8u;
 const NODE = 0.28867513;
-const EYE_HEIGHT = 6.0;
+const EYE_HEIGHT = 7.0;
 
 // Mirrors `Bend` in `src/turn/bend.rs`.
 struct Bend {

@@ -59,6 +59,8 @@ struct Face {
     @location(1) edges: vec4f,
     // x: diffuse light. y: sheen. z: distance from the gutter. w: opacity.
     @location(2) light: vec4f,
+    // How dark a line the paper's cut edge draws. Without it, white paper over white paper has no outline.
+    @location(3) rim: f32,
 }
 
 @vertex
@@ -84,7 +86,9 @@ fn face_vertex(@builtin(vertex_index) vertex: u32, leaf: Leaf) -> Face {
 
     let from_gutter = select(1e6, point.x, leaf.style.w > 0.0);
     let edges = vec4f(edge_distances(size, point), facing * abs(facing));
-    return Face(on_screen(leaf, seen), leaf.uv.xy + point * leaf.uv.zw, edges, vec4f(light * frame.brightness, from_gutter, leaf.style.z));
+    let lit = vec4f(light * frame.brightness, from_gutter, leaf.style.z);
+    let rim = 0.3 * smoothstep(0.0, 12.0, bent.position.z);
+    return Face(on_screen(leaf, seen), leaf.uv.xy + point * leaf.uv.zw, edges, lit, rim);
 }
 
 @fragment
@@ -92,7 +96,8 @@ fn face_fragment(face: Face) -> @location(0) vec4f {
     let rate_x = dpdx(face.edges);
     let rate_y = dpdy(face.edges);
     let pixels_in = face.edges * inverseSqrt(rate_x * rate_x + rate_y * rate_y + 1e-20) + vec4f(0.5, 0.5, 0.5, 0.0);
-    let cover = saturate(min(min(pixels_in.x, pixels_in.y), min(pixels_in.z, pixels_in.w))) * face.light.w;
+    let from_cut = min(pixels_in.x, min(pixels_in.y, pixels_in.z));
+    let cover = saturate(min(from_cut, pixels_in.w)) * face.light.w;
 
     // Pictures are made at the size shown, so a bend only ever squeezes them one way. Taps along
     // that way are an anisotropic filter that needs no mipmaps and is the same on every driver.
@@ -110,7 +115,8 @@ fn face_fragment(face: Face) -> @location(0) vec4f {
     }
     // A picture smaller than its sheet has paper around it; it is never stretched.
     let is_on_picture = all(abs(face.uv - 0.5) <= 0.5 + abs(step_x) + abs(step_y));
-    let colour = select(PAPER, ink / taps, is_on_picture) * face.light.x * gutter_light(face.light.z);
+    let light = face.light.x * gutter_light(face.light.z) * (1.0 - face.rim * saturate(2.0 - from_cut));
+    let colour = select(PAPER, ink / taps, is_on_picture) * light;
     return vec4f(colour + face.light.y * (1.0 - colour), 1.0) * cover;
 }
 
@@ -128,15 +134,15 @@ fn shadow_vertex(@builtin(vertex_index) vertex: u32, leaf: Leaf) -> Shadow {
     let point = sheet_point(vertex, size, leaf.bend.w, false);
     let bent = place(bend_of(leaf), size, point);
     let height = max(bent.position.z, 0.0);
-    let slant = vec2f(0.75 * leaf.style.y, 0.1);
+    let slant = vec2f(0.6 * leaf.style.y, 0.06);
     let squareness = dot(cross(bent.along, bent.across), normalize(vec3f(-slant, 1.0)));
-    let darkness = leaf.style.z * smoothstep(0.0, 0.015 * size.x, height) / (1.0 + 0.8 * height / size.x);
-    return Shadow(on_screen(leaf, bent.position.xy + slant * height), edge_distances(size, point), vec3f(2.0 + 0.5 * height, squareness, darkness));
+    let darkness = leaf.style.z * smoothstep(0.0, 0.015 * size.x, height) * exp(-2.2 * height / size.x);
+    return Shadow(on_screen(leaf, bent.position.xy + slant * height), edge_distances(size, point), vec3f(2.0 + 1.1 * height, squareness, darkness));
 }
 
 @fragment
 fn shadow_fragment(shadow: Shadow) -> @location(0) vec4f {
-    let inside = saturate(vec4f(shadow.edges / (shadow.shade.x * vec3f(1.0, 0.4, 0.4)), abs(shadow.shade.y) * 1.4));
+    let inside = saturate(vec4f(shadow.edges / (shadow.shade.x * vec3f(1.0, 0.3, 0.3)), abs(shadow.shade.y) * 1.4));
     let soft = inside * inside * (3.0 - 2.0 * inside);
     return vec4f(0.0, 0.0, 0.0, soft.x * soft.y * soft.z * soft.w * shadow.shade.z);
 }

@@ -17,9 +17,11 @@ use crate::turn::Bend;
 /// Mirror the constants in `shaders/leaf.wgsl`.
 const COLUMNS: u16 = 56;
 const ROWS: u16 = 6;
-const SHADOW_DARKNESS: f32 = 0.4;
+const SHADOW_DARKNESS: f32 = 0.48;
 /// Perspective and tilt can show a face that is this many radians short of upright.
 const FACING_MARGIN: f32 = 0.3;
+/// With more tilt than this, a leaf's top or bottom edge draws in and uncovers what is under it.
+const SQUARE_TILT: f32 = 0.27;
 
 /// Mirrors `Leaf` in `shaders/leaf.wgsl`.
 #[repr(C)]
@@ -51,16 +53,31 @@ fn instance(leaf: &Leaf, uv: [Vec2; 2], [side, opacity, gutter]: [f32; 3]) -> Le
     }
 }
 
+/// How far from the spine, on this side, the leaf is sure to hide what lies under it.
+fn hides(leaf: &Leaf, side: f32) -> f32 {
+    let edge = [-0.5, 0.0, 0.5].map(|height| leaf.bend.place(leaf.size, Vec2::new(1.0, height) * leaf.size).x * side);
+    let is_square = leaf.bend.tilt.abs() < SQUARE_TILT && leaf.opacity == 1.0;
+    f32::from(is_square) * (edge.into_iter().fold(f32::MAX, f32::min) - 4.0).max(0.0).floor()
+}
+
+/// The part of `target` that lies on this side of the spine, further out than `hidden`.
+fn beyond(leaf: &Leaf, side: f32, hidden: f32, target: Rect) -> Rect {
+    let (mut scissor, outward) = (target, side * leaf.direction);
+    *if outward > 0.0 { &mut scissor.min.x } else { &mut scissor.max.x } = leaf.spine.x.round() + outward * hidden;
+    scissor.intersect(target)
+}
+
 impl Batch {
+    /// What another leaf hides is cut away, or a riffle would shade the book eight times over.
     pub(super) fn add_leaves(&mut self, leaves: &[Leaf], target: Rect) {
         let darkness = SHADOW_DARKNESS / (leaves.len() as f32).sqrt();
-        for leaf in leaves {
-            // A shadow that falls under its own leaf is not worth drawing.
-            for side in [1.0, -1.0].into_iter().filter(|&side| leans(leaf, side)) {
-                let reach =
-                    [leaf.bend.hinge, leaf.bend.tip()].map(|angle| (FRAC_PI_2 - angle) * side / FACING_MARGIN + 1.0);
+        for side in [1.0, -1.0] {
+            let hidden = leaves.iter().map(|leaf| hides(leaf, side)).fold(0.0, f32::max);
+            for leaf in leaves.iter().filter(|leaf| leans(leaf, side)) {
+                let reach = [leaf.bend.hinge, leaf.bend.tip()].map(|angle| (FRAC_PI_2 - angle) * side / FACING_MARGIN + 1.0);
                 let strength = darkness * leaf.opacity * reach[0].max(reach[1]).min(1.0);
-                self.add(Program::Shadow, None, None, &instance(leaf, [Vec2::ZERO; 2], [side, strength, 0.0]));
+                let scissor = (hidden > 0.0).then(|| beyond(leaf, side, hidden, target));
+                self.add(Program::Shadow, None, scissor, &instance(leaf, [Vec2::ZERO; 2], [side, strength, 0.0]));
             }
         }
         for side in [1.0, -1.0] {
@@ -69,21 +86,22 @@ impl Batch {
                 if face > 0.0 {
                     showing.reverse();
                 }
-                showing.into_iter().for_each(|leaf| self.add_face(leaf, face, side, target));
+                for (index, leaf) in showing.iter().enumerate() {
+                    let over = showing[index + 1..].iter().filter(|over| face == side && over.size.y >= leaf.size.y);
+                    let hidden = over.map(|over| hides(over, side)).fold(0.0, f32::max);
+                    self.add_face(leaf, face, beyond(leaf, side, hidden, target));
+                }
             }
         }
     }
 
-    fn add_face(&mut self, leaf: &Leaf, face: f32, side: f32, target: Rect) {
-        let mut scissor = target;
-        *if side * leaf.direction > 0.0 { &mut scissor.min.x } else { &mut scissor.max.x } = leaf.spine.x.round();
+    fn add_face(&mut self, leaf: &Leaf, face: f32, scissor: Rect) {
         let shown = &leaf.faces[usize::from(face < 0.0)];
         let uv = match &shown.picture {
             Some((_, rect)) => [-rect.min / rect.size(), Vec2::new(face * leaf.direction, 1.0) / rect.size()],
             None => [Vec2::NEG_ONE, Vec2::ZERO],
         };
         let texture = shown.picture.as_ref().map(|(texture, _)| texture);
-        let instance = instance(leaf, uv, [face, leaf.opacity, shown.has_gutter.into()]);
-        self.add(Program::Face, texture, Some(scissor.intersect(target)), &instance);
+        self.add(Program::Face, texture, Some(scissor), &instance(leaf, uv, [face, leaf.opacity, shown.has_gutter.into()]));
     }
 }

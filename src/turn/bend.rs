@@ -12,7 +12,7 @@ const PANELS: u32 = 8;
 /// The two-point Gauss-Legendre nodes lie this far from a panel's middle.
 const NODE: f32 = 0.288_675_13;
 /// The eye's height over the desk, in sheet sizes.
-const EYE_HEIGHT: f32 = 6.0;
+const EYE_HEIGHT: f32 = 7.0;
 
 /// Mirrors `Bend` in `shaders/bend.wgsl`. Angles are in radians.
 #[repr(C)]

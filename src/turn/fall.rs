@@ -6,7 +6,7 @@ use super::Way;
 use crate::geometry::smoothstep;
 
 /// How much the edge lags by the time a leaf lands.
-const TRAIL: f32 = 0.55;
+const TRAIL: f32 = 0.7;
 const QUICKEST_S: f32 = 0.14;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl Fall {
         let (distance, push, left) = (self.way.end() - self.from, self.speed * self.duration_s, 1.0 - time);
         let progress = self.from + distance * smoothstep(0.0, 1.0, time) + push * time * left * left;
         let speed = (distance * 6.0 * time * left + push * left * (1.0 - 3.0 * time)) / self.duration_s;
-        let lead = self.lead.lerp(-TRAIL * self.way.sign(), smoothstep(0.1, 0.8, time));
+        let lead = self.lead.lerp(-TRAIL * self.way.sign(), smoothstep(0.25, 0.85, time));
         (progress.clamp(0.0, 1.0), speed, lead)
     }
 }

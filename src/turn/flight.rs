@@ -23,7 +23,7 @@ const PEEK: f32 = 0.085;
 const PEEK_OF_BOARD: f32 = 0.035;
 const FREE_WIDTH: f32 = 0.75;
 /// A leaf turned by key rises by its bottom corner.
-const FREE_TILT: f32 = 0.16;
+const FREE_TILT: f32 = 0.24;
 
 /// All that decides a leaf's bend.
 #[derive(Clone, Copy, Debug)]
@@ -189,7 +189,7 @@ impl Flight {
             return self.renumber(|spread| Some(if spread == at { to } else { spread }));
         }
         let is_alone = count == 1 && self.leaves.is_empty();
-        let (full_s, lead) = if is_alone { (TURN_S, 0.8) } else { (if count == 1 { 0.46 } else { RIFFLE_S }, 0.4) };
+        let (full_s, lead) = if is_alone { (TURN_S, 1.0) } else { (if count == 1 { 0.46 } else { RIFFLE_S }, 0.4) };
         let stop = |step: usize| at.wrapping_add_signed((distance * step / count) as isize * way.sign() as isize);
         for step in 0..count {
             let start_s = free_s + step as f64 * JUMP_GAP_S / f64::from(speed);

@@ -25,4 +25,4 @@ mod window;
 
 pub use app::{App, Launch, Startup};
 pub use opening::Overrides;
-pub use window::run;
+pub use window::{gpu_setup, run};

@@ -98,7 +98,7 @@ fn show_window(startup: Startup, is_device_lost: &Arc<AtomicBool>) -> Result<(),
     Err(Error::NoDriver(refusal))
 }
 
-fn gpu_setup(backends: wgpu::Backends) -> WgpuSetup {
+pub fn gpu_setup(backends: wgpu::Backends) -> WgpuSetup {
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.instance_descriptor.backends = backends;
     setup.power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::LowPower);
