@@ -106,6 +106,9 @@ pub fn stop_containing() {
 /// Lowers the calling thread's priority, so that on few cores a decode never delays a frame.
 pub fn yield_to_the_window() {
     // Only Linux keeps a niceness for each thread. Failing leaves the thread as it was.
+    // SAFETY: it takes and touches no memory.
     #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(10);
+    unsafe {
+        libc::nice(10);
+    }
 }

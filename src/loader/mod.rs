@@ -134,6 +134,7 @@ impl<T> Loader<T> {
     }
 
     /// Pictures that are not wanted are dropped, longest unwanted first, while more than `budget_bytes` are held.
+    /// A fifth of the budget is theirs in any case, so that large pages cannot push out every thumbnail.
     pub fn want(&mut self, mut wants: Vec<Want>, thumbnail: Bounds, budget_bytes: usize) {
         self.round += 1;
         wants.retain(|want| {
@@ -145,7 +146,9 @@ impl<T> Loader<T> {
         });
         self.workers.set_wants(wants, thumbnail);
 
-        let mut excess = self.held_bytes().saturating_sub(budget_bytes);
+        let unwanted: usize =
+            self.held.values().filter(|held| held.wanted_in_round < self.round).map(Held::bytes).sum();
+        let mut excess = self.held_bytes().saturating_sub(budget_bytes).min(unwanted.saturating_sub(budget_bytes / 5));
         if excess > 0 {
             // Small pictures are as dear to make as large ones, so each round unwanted counts by their size.
             let staleness = |held: &Held<T>| (self.round - held.wanted_in_round).saturating_mul(held.bytes() as u64);
@@ -156,6 +159,11 @@ impl<T> Loader<T> {
                 excess = excess.saturating_sub(self.held.remove(&key).map_or(0, |held| held.bytes()));
             }
         }
+    }
+
+    /// Unless hurried, work that is not for now waits until the frame that asked for it is on the screen.
+    pub fn set_hurried(&self, is_hurried: bool) {
+        self.workers.set_hurried(is_hurried);
     }
 
     pub fn held_bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
@@ -15,8 +15,11 @@ use crate::work::{self, Cancel};
 
 /// Each decode in flight holds a file and some rows, or for some formats a whole scan.
 const MOST_WORKERS: usize = 4;
-/// How often a page that is still being unpacked is asked after.
+/// How often a want that cannot be started yet is looked at again.
 const POLL: Duration = Duration::from_millis(10);
+
+/// Long enough for a frame to be drawn and shown. On few cores, a decode started meanwhile would double that.
+const FRAME: Duration = Duration::from_millis(25);
 
 pub type Outcome = (PageId, Result<Made, source::Error>);
 
@@ -34,12 +37,23 @@ struct State {
     running: Vec<Job>,
     done: Vec<Outcome>,
     is_closed: bool,
+    is_hurried: bool,
+    /// Until then, only what is wanted now is started.
+    quiet_until: Instant,
 }
 
 impl Workers {
     pub fn start(pages: &Arc<dyn Pages>, treatment: Treatment, wake: &Wake) -> Self {
         let (wants, running, done) = Default::default();
-        let state = State { wants, thumbnail: Bounds::of(glam::Vec2::ONE), running, done, is_closed: false };
+        let state = State {
+            wants,
+            thumbnail: Bounds::of(glam::Vec2::ONE),
+            running,
+            done,
+            is_closed: false,
+            is_hurried: true,
+            quiet_until: Instant::now(),
+        };
         let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new() });
         for _ in 0..work::cores().clamp(2, MOST_WORKERS) {
             let (shared, pages, wake) = (shared.clone(), pages.clone(), wake.clone());
@@ -52,6 +66,9 @@ impl Workers {
     pub fn set_wants(&self, wants: Vec<Want>, thumbnail: Bounds) {
         let mut guard = self.0.state.lock();
         let state = &mut *guard;
+        if !state.is_hurried && state.wants.is_empty() {
+            state.quiet_until = Instant::now() + FRAME;
+        }
         (state.wants, state.thumbnail) = (wants, thumbnail);
         for (page, outcome) in &state.done {
             state.wants.retain(|want| !is_answered(want, *page, outcome));
@@ -67,6 +84,10 @@ impl Workers {
         if !state.wants.is_empty() {
             self.0.changed.notify_all();
         }
+    }
+
+    pub fn set_hurried(&self, is_hurried: bool) {
+        self.0.state.lock().is_hurried = is_hurried;
     }
 
     pub fn take_done(&self) -> Vec<Outcome> {
@@ -103,7 +124,8 @@ impl Shared {
         let mut state = self.state.lock();
         while !state.is_closed {
             let Some(job) = state.next_job(pages) else {
-                if state.wants.iter().all(|want| pages.is_ready(want.key.page)) {
+                // With wants left, something else than a signal may free them: time, or an archive being unpacked.
+                if state.wants.is_empty() {
                     self.changed.wait(&mut state);
                 } else {
                     self.changed.wait_for(&mut state, POLL);
@@ -140,7 +162,8 @@ impl State {
             self.running.iter().flat_map(|job| &job.wants).any(overlaps)
         };
         let mut free = self.wants.iter().filter(|want| !is_taken(want));
-        let first = *free.find(|want| pages.is_ready(want.key.page))?;
+        let is_quiet = Instant::now() < self.quiet_until;
+        let first = *free.find(|want| (want.urgency == Urgency::Now || !is_quiet) && pages.is_ready(want.key.page))?;
         let joins = |want: &&Want| match (first.key.kind, want.key.kind) {
             (Kind::Tile(own), Kind::Tile(other)) => {
                 (first.key.page, own.page_px, first.urgency) == (want.key.page, other.page_px, want.urgency)

@@ -45,13 +45,13 @@ pub(super) fn inspect(file: impl BufRead + Seek) -> Result<Stored, Error> {
     Ok(Stored { size, orientation: orientation.unwrap_or(Orientation::NoTransforms) })
 }
 
-/// The coarsest scale that gives most of `wanted`, if one saves enough time to be worth its moiré.
+/// The coarsest scale that gives a legible share of `wanted`, if one saves enough time to be worth its moiré.
 pub(super) fn draft_scale(full: UVec2, wanted: UVec2) -> Option<JpegScale> {
-    const ENOUGH: f32 = 0.7;
+    const ENOUGH: f32 = 0.4;
     let reduction = full.max_element() as f32 / wanted.max_element() as f32;
     [JpegScale::Eighth, JpegScale::Quarter]
         .into_iter()
-        .find(|scale| reduction * scale.numerator() as f32 / scale.denominator() as f32 >= ENOUGH)
+        .find(|scale| reduction * scale.numerator() as f32 / scale.denominator() as f32 >= ENOUGH && reduction >= 2.0)
 }
 
 pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {

@@ -74,7 +74,8 @@ impl Batch {
         for side in [1.0, -1.0] {
             let hidden = leaves.iter().map(|leaf| hides(leaf, side)).fold(0.0, f32::max);
             for leaf in leaves.iter().filter(|leaf| leans(leaf, side)) {
-                let reach = [leaf.bend.hinge, leaf.bend.tip()].map(|angle| (FRAC_PI_2 - angle) * side / FACING_MARGIN + 1.0);
+                let reach =
+                    [leaf.bend.hinge, leaf.bend.tip()].map(|angle| (FRAC_PI_2 - angle) * side / FACING_MARGIN + 1.0);
                 let strength = darkness * leaf.opacity * reach[0].max(reach[1]).min(1.0);
                 let scissor = (hidden > 0.0).then(|| beyond(leaf, side, hidden, target));
                 self.add(Program::Shadow, None, scissor, &instance(leaf, [Vec2::ZERO; 2], [side, strength, 0.0]));
@@ -102,6 +103,11 @@ impl Batch {
             None => [Vec2::NEG_ONE, Vec2::ZERO],
         };
         let texture = shown.picture.as_ref().map(|(texture, _)| texture);
-        self.add(Program::Face, texture, Some(scissor), &instance(leaf, uv, [face, leaf.opacity, shown.has_gutter.into()]));
+        self.add(
+            Program::Face,
+            texture,
+            Some(scissor),
+            &instance(leaf, uv, [face, leaf.opacity, shown.has_gutter.into()]),
+        );
     }
 }

@@ -19,7 +19,7 @@ const STEP_GAP_S: f64 = 0.06;
 /// A turn starts one frame in the past, so that the frame which answers the key already shows it.
 const HEAD_START_S: f64 = 0.012;
 /// How far a hovered corner rises.
-const PEEK: f32 = 0.085;
+const PEEK: f32 = 0.13;
 const PEEK_OF_BOARD: f32 = 0.035;
 const FREE_WIDTH: f32 = 0.75;
 /// A leaf turned by key rises by its bottom corner.

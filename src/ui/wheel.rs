@@ -61,3 +61,23 @@ impl Swipe {
         i32::from(turns) * self.travelled.signum() as i32
     }
 }
+
+/// Where X11 reports a wheel as buttons, as over VNC, winit gives a notch for the press and again for the release.
+#[derive(Default)]
+pub struct Echoes {
+    /// The last notch that has had no echo, and when it came.
+    unanswered: Option<(egui::Vec2, f64)>,
+}
+
+impl Echoes {
+    /// A real wheel spun faster than this loses some notches, which nobody could count.
+    const WITHIN_S: f64 = 0.045;
+
+    pub fn is_echo(&mut self, event: &Event, now_s: f64) -> bool {
+        let &Event::MouseWheel { unit: MouseWheelUnit::Line, delta, .. } = event else { return false };
+        let is_echo =
+            self.unanswered.take().is_some_and(|(last, last_s)| last == delta && now_s - last_s < Self::WITHIN_S);
+        self.unanswered = (cfg!(target_os = "linux") && !is_echo && delta.length() == 1.0).then_some((delta, now_s));
+        is_echo
+    }
+}

@@ -33,6 +33,7 @@ pub fn run(launch: Launch) -> Result<(), Error> {
     if let Some(path) = launch.book.as_ref().filter(|path| path.try_exists().is_ok_and(|exists| !exists)) {
         return Err(Error::Book(path.clone(), source::Error::NotFound));
     }
+    return_large_buffers();
     let mut startup = Startup::new(launch.clone(), Folders::standard().as_ref());
     loop {
         let is_device_lost = Arc::new(AtomicBool::new(false));
@@ -45,6 +46,15 @@ pub fn run(launch: Launch) -> Result<(), Error> {
             return Ok(());
         }
         startup = Startup::after_device_loss(&launch, Folders::standard().as_ref());
+    }
+}
+
+/// glibc otherwise keeps freed page buffers in each worker's arena, which adds a tenth to the peak.
+fn return_large_buffers() {
+    // SAFETY: it only sets a threshold, under the allocator's own lock.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
     }
 }
 
@@ -104,7 +114,8 @@ pub fn gpu_setup(backends: wgpu::Backends) -> WgpuSetup {
     setup.power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::LowPower);
     setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
         required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        // Small blocks, so that memory goes back when pages do.
+        memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 },
         ..Default::default()
     });
     setup.into()

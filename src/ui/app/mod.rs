@@ -22,6 +22,7 @@ use super::sheets::Sheet;
 use super::shelf::Shelf;
 use super::strip::Strip;
 use super::theme::{self, Palette};
+use super::wheel::Echoes;
 use crate::loader::Wake;
 use crate::reader::{Reader, Surroundings};
 use crate::render::{Renderer, Uploader};
@@ -40,6 +41,7 @@ pub struct App {
     notices: Notices,
     warnings: mpsc::Receiver<String>,
     chrome: Chrome,
+    echoes: Echoes,
     /// Keys that were pressed since the last frame.
     commands: Vec<(Command, egui::Modifiers)>,
     surroundings: Surroundings,
@@ -97,6 +99,7 @@ impl App {
             notices: Notices::default(),
             warnings,
             chrome: Chrome::default(),
+            echoes: Echoes::default(),
             commands: Vec::new(),
             surroundings,
             is_still: launch.is_still,
@@ -201,6 +204,8 @@ fn is_fullscreen(ctx: &egui::Context) -> bool {
 impl eframe::App for App {
     /// Takes the keys that are commands before egui sees them: it paints a second frame after any input.
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
+        let now_s = input.time.unwrap_or_default();
+        input.events.retain(|event| !self.echoes.is_echo(event, now_s));
         if self.sheet.is_some() || !self.writing.is_idle() || ctx.any_popup_open() {
             return;
         }

@@ -8,9 +8,9 @@ use crate::loader::{Key, Kind, Urgency, Want};
 use crate::reader::Tableau;
 use crate::ui::{gallery, strip};
 
-/// Pictures that nobody wants are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
-const BUDGET_WINDOWS: usize = 4;
-const LEAST_BUDGET_BYTES: usize = 32 << 20;
+/// Pictures are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
+const BUDGET_WINDOWS: usize = 3;
+const LEAST_BUDGET_BYTES: usize = 20 << 20;
 /// Turns ahead that are kept sharp, and that at least have a stand-in for a skim.
 const SHARP_AHEAD: isize = 2;
 const DRAFT_PAGES_AHEAD: usize = 8;
@@ -45,6 +45,7 @@ impl Reading {
             Some(tableau) => self.reading_wants(tableau, extras),
             None => extras,
         };
+        self.loader.set_hurried(self.reader.skim_ends_s().is_some() || self.reader.is_moving() || self.reader.pans());
         self.loader.want(wants, self.thumbnail_bounds(), budget_bytes(stage.area.size()));
     }
 
@@ -76,8 +77,8 @@ impl Reading {
         let last = reader.page_count() - 1;
         // While pages fly by, a sharp one would be too late, and would hold up the stand-ins for the next.
         let is_skimming = reader.skim_ends_s().is_some();
-        // A neighbour is uploaded at once, so that a drag finds its texture ready.
-        let neighbour = if reader.animates_turns() { Urgency::Soon } else { Urgency::Ahead };
+        // These are uploaded as they come, so that the frame of a turn or a drag has nothing to upload.
+        let neighbour = if is_skimming { Urgency::Ahead } else { Urgency::Soon };
 
         let mut wants = vec![pages(&open, true, Urgency::Now), pages(&open, is_skimming, Urgency::Now)];
         wants.extend([extras_that_are(Urgency::Now), pages(&passing, true, Urgency::Now)]);
@@ -98,7 +99,7 @@ impl Reading {
                 pages(&previous, is_skimming, neighbour),
                 extras_that_are(Urgency::Ahead),
             ]);
-            wants.extend([pages(&ahead, true, Urgency::Ahead), extras_that_are(Urgency::Soon)]);
+            wants.extend([pages(&ahead, true, neighbour), extras_that_are(Urgency::Soon)]);
         }
         wants.push(pages(
             &[last, last.saturating_sub(usize::from(reader.layout() == Layout::Spread)), 0],

@@ -24,7 +24,10 @@ pub(super) fn show(ui: &mut Ui, stored: &mut Stored<Settings>) -> Option<Answer>
             &[(Theme::System, "As the system"), (Theme::Dark, "Dark"), (Theme::Light, "Light")],
         );
         let label = ui.weak("Turn speed");
-        let slider = egui::Slider::new(&mut settings.turn_speed, Settings::TURN_SPEEDS).step_by(0.05).suffix("×");
+        let slider = egui::Slider::new(&mut settings.turn_speed, Settings::TURN_SPEEDS)
+            .step_by(0.05)
+            .fixed_decimals(2)
+            .suffix("×");
         ui.add_enabled(settings.animation, slider).labelled_by(label.id);
         ui.end_row();
         for (name, switch) in SWITCHES {
