@@ -7,7 +7,6 @@ use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::book::Layout;
 use crate::export::PackageKind;
-use crate::picture::avif;
 
 #[derive(Debug, Parser)]
 #[command(name = "riffle", version, about, args_conflicts_with_subcommands = true)]
@@ -85,8 +84,6 @@ pub enum Command {
         #[command(flatten)]
         writing: Writing,
     },
-    #[command(name = avif::CHILD_COMMAND, hide = true)]
-    DecodeAvif,
 }
 
 #[derive(Debug, Args)]

@@ -11,7 +11,6 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::{Command, Writing};
 use crate::export::{self, Finding, Hashes, Overwrite, Problem, Target};
-use crate::picture::avif;
 use crate::source::{self, Volume};
 use crate::terminal::complain;
 use crate::work::Progress;
@@ -40,7 +39,6 @@ pub fn run(command: Command) -> Result<(), String> {
             let target = Target::new(&output, volume, overwrite(writing.force))?;
             with_progress(|progress| export::pack(volume, volume.book.clone(), &target, hashes(&writing), progress))
         }),
-        Command::DecodeAvif => avif::serve().map_err(|error| error.to_string()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! AVIF: `gamut-avif` reads the container and `rav1d` the AV1 inside it.
 //!
 //! rav1d is entered through `extern "C"` functions, where a panic on corrupt input aborts the
-//! process. So each picture is decoded by a child process: this program, run with [`CHILD_COMMAND`].
+//! process. So each picture is decoded by a child process: this program, run with [`CHILD_FLAG`].
 
 use std::io::{self, BufRead, Read, Write};
 use std::process::{Command, Stdio};
@@ -20,8 +20,8 @@ use super::raster::{Model, Raster, on_paper, parse_profile};
 use super::{Error, Stored, damaged};
 use crate::limits;
 
-/// The hidden subcommand that runs [`serve`].
-pub const CHILD_COMMAND: &str = "decode-avif";
+/// The private flag that runs [`serve`].
+pub const CHILD_FLAG: &str = "--serve-avif";
 
 fn upright_size(item: &AvifItem<'_>) -> Result<UVec2, Error> {
     let coded = item.dimensions().ok_or_else(|| damaged("it does not give its size"))?;
@@ -69,7 +69,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster, Error> {
 fn ask_child(bytes: &[u8]) -> io::Result<Vec<u8>> {
     let mut command = Command::new(std::env::current_exe()?);
     let mut child =
-        command.arg(CHILD_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        command.arg(CHILD_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     // The child reads all of its input before it writes, so neither side can block the other.
     let sent = child.stdin.take().map_or(Ok(()), |mut input| input.write_all(bytes));
     let output = child.wait_with_output()?;

@@ -95,7 +95,7 @@ impl App {
             books: Books::starting_with(opening),
             store,
             sheet: None,
-            writing: Writing::default(),
+            writing: Writing::new(launch.has_dialogs),
             notices: Notices::default(),
             warnings,
             chrome: Chrome::default(),

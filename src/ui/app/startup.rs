@@ -21,6 +21,8 @@ pub struct Launch {
     pub is_fullscreen: bool,
     /// No animation, whatever the settings say.
     pub is_still: bool,
+    /// Whether paths are asked for in the system's file dialogs, where it has them, rather than typed.
+    pub has_dialogs: bool,
 }
 
 pub struct Startup {

@@ -20,9 +20,10 @@ use crate::work::Progress;
 /// A job that is done sooner than this shows no progress sheet.
 const PATIENCE: Duration = Duration::from_millis(200);
 
-#[derive(Default)]
 pub(super) struct Writing {
-    dialog: Option<(Purpose, PathBuf, Errand<Picked>)>,
+    /// False once the system has been found to have none.
+    has_dialogs: bool,
+    dialog: Option<(Purpose, Errand<Picked>)>,
     job: Option<Job>,
 }
 
@@ -34,6 +35,10 @@ struct Job {
 }
 
 impl Writing {
+    pub fn new(has_dialogs: bool) -> Self {
+        Self { has_dialogs, dialog: None, job: None }
+    }
+
     pub fn is_idle(&self) -> bool {
         self.job.is_none()
     }
@@ -80,10 +85,13 @@ impl App {
     }
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
-        if !self.writing.is_asking() {
-            let suggestion = self.suggestion(purpose);
-            let errand = purpose.pick(&suggestion, &self.wake);
-            self.writing.dialog = Some((purpose, suggestion, errand));
+        let suggestion = self.suggestion(purpose);
+        if !self.writing.has_dialogs {
+            let text =
+                if matches!(purpose, Purpose::Write(_)) { suggestion.display().to_string() } else { String::new() };
+            self.sheet = Some(Sheet::Prompt(Prompt::new(Question::Path(purpose), text)));
+        } else if !self.writing.is_asking() {
+            self.writing.dialog = Some((purpose, purpose.pick(&suggestion, &self.wake)));
         }
     }
 
@@ -112,10 +120,9 @@ impl App {
         match picked.and_then(|picked| Some((picked, self.writing.dialog.take()?))) {
             // The system's dialog has asked about replacing.
             Some((Picked::Path(path), (purpose, ..))) => self.use_path(ctx, purpose, path, Overwrite::Always),
-            Some((Picked::NoDialog, (purpose, suggestion, _))) => {
-                let text =
-                    if matches!(purpose, Purpose::Write(_)) { suggestion.display().to_string() } else { String::new() };
-                self.sheet = Some(Sheet::Prompt(Prompt::new(Question::Path(purpose), text)));
+            Some((Picked::NoDialog, (purpose, _))) => {
+                self.writing.has_dialogs = false;
+                self.ask_for_path(purpose);
             }
             Some((Picked::Cancelled, _)) => self.books.departure = None,
             None => {}

@@ -1,0 +1,53 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_riffle_global_optspecs
+    string join \n page= layout= rtl ltr fullscreen no-animation h/help V/version
+end
+
+function __fish_riffle_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_riffle_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_riffle_using_subcommand
+    set -l cmd (__fish_riffle_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c riffle -n "__fish_riffle_needs_command" -l page -d 'Open at this page, counted from 1' -r
+complete -c riffle -n "__fish_riffle_needs_command" -l layout -d 'Two pages at a time, one, or a continuous column' -r -f -a "spread\t''
+single\t''
+scroll\t''"
+complete -c riffle -n "__fish_riffle_needs_command" -l rtl -d 'Read from right to left'
+complete -c riffle -n "__fish_riffle_needs_command" -l ltr -d 'Read from left to right'
+complete -c riffle -n "__fish_riffle_needs_command" -l fullscreen -d 'Start in full screen'
+complete -c riffle -n "__fish_riffle_needs_command" -l no-animation -d 'Turn pages at once, without sparkles'
+complete -c riffle -n "__fish_riffle_needs_command" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_needs_command" -s V -l version -d 'Print version'
+complete -c riffle -n "__fish_riffle_needs_command" -a "manifest" -d 'Write a book\'s Readium Divina manifest'
+complete -c riffle -n "__fish_riffle_needs_command" -a "page" -d 'Write one page as an upright sRGB image'
+complete -c riffle -n "__fish_riffle_needs_command" -a "check" -d 'Decode every page, and name those that are damaged, changed, missing or new'
+complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into one .divina or .cbz file'
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s o -l output -d 'The file to write, instead of standard output' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l force -d 'Replace a file that differs'
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l rehash -d 'Accept pages that changed since their hashes were recorded'
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand page" -s o -l output -d 'The .png, .jpg, .webp or .bmp file to write' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand page" -l size -d 'Scale the longer side to this many pixels' -r
+complete -c riffle -n "__fish_riffle_using_subcommand page" -l force -d 'Replace a file that differs'
+complete -c riffle -n "__fish_riffle_using_subcommand page" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand check" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -s o -l output -d 'The .divina or .cbz file to write' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l force -d 'Replace a file that differs'
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l rehash -d 'Accept pages that changed since their hashes were recorded'
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -s h -l help -d 'Print help'

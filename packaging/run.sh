@@ -1,0 +1,6 @@
+#!/bin/sh
+# Installs what is missing, builds Riffle, and runs it with these arguments.
+set -eu
+here=$(dirname "$0")
+"$here/setup.sh"
+exec cargo run --locked --release --manifest-path "$here/../Cargo.toml" -- "$@"

@@ -1,0 +1,6 @@
+#!/bin/sh
+# Installs what is missing, and runs the tests whose names contain these arguments, or all of them.
+set -eu
+cd "$(dirname "$0")/.."
+packaging/setup.sh mesa-vulkan-drivers xvfb xdotool
+exec cargo test --locked --test suite -- "$@"

@@ -1,0 +1,105 @@
+//! Arranging, saving, exporting and packing, through the UI.
+
+use std::fs;
+
+use eframe::egui::{Role, vec2};
+use egui_kittest::kittest::Queryable;
+
+use crate::driver::launch;
+use crate::fixtures::{Scratch, chapters, colour, flat, hrefs, json_in, names, numbered, open, zip};
+use crate::support::rig::Rig;
+
+impl Rig {
+    fn fill(&mut self, label: &str, text: &str) -> &mut Self {
+        let field = self.harness.get_by_role_and_label(Role::TextInput, label).rect().center();
+        self.click_at(field).press("Ctrl+A").type_text(text)
+    }
+}
+
+#[test]
+fn pages_are_moved_hidden_pinned_and_chaptered_with_undo_and_saved_without_touching_them() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(6));
+    rig.press("A Shift+Right");
+    rig.drag(rig.centre_of("Page 2"), rig.centre_of("Page 4") + vec2(40.0, 0.0), 6);
+    rig.click("Page 5").click("Hide or remove").click("Page 2").click("Make cover").click("Pin right");
+    rig.press("F2").answer("Part <two>").press("End Alt+Up Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+S");
+
+    let volume = open(&scratch.path("book"));
+    assert_eq!(names(&volume), ["3.png", "4.png", "1.png", "2.png", "6.png"]);
+    assert_eq!(chapters(&volume), [(1, 0, "Part <two>")]);
+    let link = &json_in(&scratch.path("book/manifest.json"))["readingOrder"][1];
+    assert!(link["rel"] == "cover" && link["properties"]["page"] == "right");
+    assert!(numbered(6).iter().all(|(name, bytes)| fs::read(scratch.path("book").join(name)).unwrap() == *bytes));
+    assert_eq!(rig.press("Escape Home Right Right").showing(), [0, 1]);
+}
+
+#[test]
+fn details_are_checked_and_leaving_with_unsaved_changes_asks_first() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(3));
+    rig.press("I")
+        .fill("Title", "Été \"1\"")
+        .fill("Authors", "Doe, J.; Roe")
+        .fill("Series", "Seasons")
+        .fill("Number", "2,5");
+    assert!(rig.fill("Language", "French").click("Apply").says("a code such as"));
+    rig.fill("Language", "fr_CA").click("Right to left").click("Apply");
+    let other = scratch.folder("other", &vec![("1.png".into(), flat(9, 70, 100))]);
+    assert!(rig.press("Ctrl+Q").click("Cancel").says("Not saved"));
+    assert_eq!(rig.press("Ctrl+L").answer(other).click("Save").showing(), [9]);
+
+    let metadata = &json_in(&scratch.path("book/manifest.json"))["metadata"];
+    let expected = serde_json::json!(["Été \"1\"", ["Doe, J.", "Roe"], {"series": {"name": "Seasons", "position": 2.5}}, "fr-CA", "rtl"]);
+    assert_eq!(
+        serde_json::Value::from(
+            ["title", "author", "belongsTo", "language", "readingProgression"]
+                .map(|key| metadata[key].clone())
+                .to_vec()
+        ),
+        expected
+    );
+}
+
+#[test]
+fn an_archives_arrangement_is_saved_where_the_user_says_and_applied_again() {
+    let scratch = Scratch::new();
+    let book = scratch.file("book.cbz", zip(&numbered(3)));
+    scratch.window(launch(&book)).press("A H Ctrl+S").answer(scratch.path("kept.json"));
+    let mut rig = scratch.window(launch(&book));
+    assert_eq!((rig.reader().page_count(), rig.showing()), (2, vec![1]));
+}
+
+#[test]
+fn export_pack_and_save_page_ask_before_replacing_and_never_replace_a_page() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(3));
+    let target = scratch.file("out.json", "precious");
+    rig.click("Export manifest…").answer(&target).click("Cancel");
+    assert_eq!(fs::read(&target).unwrap(), b"precious");
+    rig.press("Ctrl+E").answer(&target).click("Replace");
+    assert_eq!(hrefs(&json_in(&target)), ["book/1.png", "book/2.png", "book/3.png"]);
+
+    rig.press("Ctrl+Shift+E").answer(scratch.path("packed"));
+    assert_eq!(names(&open(&scratch.path("packed.cbz"))).len(), 3);
+    rig.press("Ctrl+Shift+S").answer(scratch.path("page.png"));
+    assert_eq!(image::open(scratch.path("page.png")).unwrap().into_rgb8()[(0, 0)].0, colour(0));
+    assert!(rig.press("Ctrl+Shift+S").answer(scratch.path("book/2.png")).says("part of the book itself"));
+}
+
+#[test]
+fn saving_asks_about_a_foreign_manifest_and_about_a_changed_page() {
+    let scratch = Scratch::new();
+    let path = scratch.file("book/manifest.json", r#"{"name": "a web app"}"#);
+    let hash = || json_in(&path)["readingOrder"][0]["properties"]["urn:riffle:sha256"].clone();
+    scratch.read(&numbered(2)).press("Ctrl+S").click("Replace");
+    let before = hash();
+
+    scratch.folder("book", &vec![("1.png".into(), flat(7, 70, 100)), ("3.png".into(), flat(8, 70, 100))]);
+    let mut rig = scratch.window(launch(&scratch.path("book")));
+    assert!(rig.press("O").says("Page 3"));
+    rig.press("Ctrl+S").click("Keep the old hashes");
+    assert_eq!(hash(), before);
+    rig.press("Ctrl+S").click("Accept the changes");
+    assert_ne!(hash(), before);
+}

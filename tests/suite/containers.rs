@@ -1,0 +1,267 @@
+//! Folders, archives, PDFs and EPUBs as people have them.
+
+use std::io::{Cursor, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::symlink;
+
+use image::{ImageFormat, Rgb, RgbImage};
+use rars::ArchiveVersion;
+use riffle::book::{Direction, Role, Side};
+use riffle::source::{self, Error, Options};
+use sevenz_rust2::{ArchiveEntry, ArchiveWriter, EncoderMethod, SourceReader};
+
+use crate::fixtures::*;
+
+fn rar(files: &Files, version: ArchiveVersion, is_solid: bool, password: Option<&str>) -> Vec<u8> {
+    let mut builder = rars::Builder::new(version).solid(is_solid).password(password.map(Into::into));
+    files.iter().for_each(|(name, bytes)| builder.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap());
+    builder.to_bytes().unwrap()
+}
+
+fn sevenz(files: &Files, is_solid: bool, password: Option<&str>) -> Vec<u8> {
+    let mut archive = ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
+    let encryption =
+        password.map(|password| sevenz_rust2::encoder_options::AesEncoderOptions::new(password.into()).into());
+    archive.set_content_methods(encryption.into_iter().chain([EncoderMethod::LZMA2.into()]).collect());
+    for block in files.chunks(if is_solid { files.len() } else { 1 }) {
+        let (entries, readers) =
+            block.iter().map(|(name, bytes)| (ArchiveEntry::new_file(name), SourceReader::new(&bytes[..]))).unzip();
+        archive.push_archive_entries(entries, readers).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn tar<W: Write>(files: &Files, into: W) -> W {
+    let mut archive = tar::Builder::new(into);
+    for (name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, name, &bytes[..]).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+fn epub(package: &str, files: Files) -> Vec<u8> {
+    let container = r#"<container><rootfiles><rootfile full-path="OPS/book.opf"/></rootfiles></container>"#;
+    zip(&[text("META-INF/container.xml", container), text("OPS/book.opf", package)].into_iter().chain(files).collect())
+}
+
+#[test]
+fn every_archive_gives_the_same_book_whatever_it_is_called() {
+    let mut files =
+        named(&["b/1.png", "b/2.png", "b/ch 2/1.png", "b/ch 10/1.png", "__MACOSX/b/._1.png", "b/.hidden.png"]);
+    files
+        .extend([text("b/notes.txt", "hello"), text("b/ComicInfo.xml", "<ComicInfo><Title>Found</Title></ComicInfo>")]);
+    files.reverse();
+    let backslashed = files.iter().map(|(name, bytes)| (name.replace('/', "\\"), bytes.clone())).collect();
+    let archives = [
+        zip(&files),
+        zip(&backslashed),
+        zip_with(&files, stored().large_file(true)),
+        rar(&files, ArchiveVersion::Rar40, false, None),
+        rar(&files, ArchiveVersion::Rar40, true, None),
+        rar(&files, ArchiveVersion::Rar50, false, None),
+        rar(&files, ArchiveVersion::Rar50, true, None),
+        sevenz(&files, false, None),
+        sevenz(&files, true, None),
+        tar(&files, Vec::new()),
+        tar(&files, flate2::write::GzEncoder::new(Vec::new(), Default::default())).finish().unwrap(),
+        tar(&files, bzip2::write::BzEncoder::new(Vec::new(), Default::default())).finish().unwrap(),
+        tar(&files, lzma_rust2::XzWriter::new(Vec::new(), lzma_rust2::XzOptions::with_preset(1)).unwrap())
+            .finish()
+            .unwrap(),
+    ];
+    for (kind, archive) in archives.iter().enumerate() {
+        let volume = open(&Scratch::new().file("misnamed.cbr", archive));
+        assert_eq!(names(&volume), ["b/1.png", "b/2.png", "b/ch 2/1.png", "b/ch 10/1.png"], "archive {kind}");
+        assert_eq!(
+            (chapters(&volume), volume.book.metadata.title.as_str()),
+            (vec![(2, 0, "ch 2"), (3, 0, "ch 10")], "Found")
+        );
+        (0..4).for_each(|index| assert_eq!(pixels(&volume, index).unwrap()[(0, 0)].0, colour(index), "archive {kind}"));
+    }
+}
+
+#[test]
+fn archives_inside_an_archive_are_chapters_and_show_their_first_pages_early() {
+    let inner = vec![
+        ("Two.cb7".into(), sevenz(&numbered(2), true, None)),
+        ("One.cbz".into(), zip(&named(&["x/1.png"]))),
+        text("Z.cbr", "broken"),
+    ];
+    let (scratch, previewed) = (Scratch::new(), std::cell::Cell::new(0));
+    let preview = |volume: source::Volume| previewed.set(volume.book.pages.len());
+    let volume =
+        source::open(&scratch.file("all.zip", zip(&inner)), Options { password: None, preview: Some(&preview) })
+            .unwrap();
+    assert_eq!(names(&volume), ["One.cbz/x/1.png", "Two.cb7/1.png", "Two.cb7/2.png", "Z.cbr"]);
+    assert_eq!((chapters(&volume), previewed.get()), (vec![(0, 0, "One"), (1, 0, "Two")], 1));
+    assert!(pixels(&volume, 2).unwrap()[(0, 0)].0 == colour(1) && pixels(&volume, 3).is_err());
+}
+
+#[test]
+fn locked_books_need_the_right_password() {
+    let (files, password) = (numbered(3), Some("sésame"));
+    let solid = [rar(&files, ArchiveVersion::Rar50, true, password), sevenz(&files, true, password)];
+    for archive in
+        [locked_zip(&files, "sésame"), rar(&files, ArchiveVersion::Rar40, false, password)].into_iter().chain(solid)
+    {
+        let scratch = Scratch::new();
+        let book = scratch.file("locked.cbz", archive);
+        run(&[&"check", &book]).failed_with(&["locked.cbz", "a password is needed", "RIFFLE_PASSWORD"]);
+        finish(program(&[&"check", &book]).env("RIFFLE_PASSWORD", "open")).failed_with(&["the password is wrong"]);
+        finish(program(&[&"check", &book]).env("RIFFLE_PASSWORD", "sésame")).succeeded();
+    }
+}
+
+#[test]
+fn unpacked_pages_are_not_readable_on_the_disk() {
+    let marker = b"a marker that no other test writes";
+    let scratch = Scratch::new();
+    let volume = open(&scratch.file(
+        "solid.7z",
+        sevenz(&vec![("1.png".into(), marker.repeat(9)), ("2.png".into(), marker.into())], true, None),
+    ));
+    assert_eq!(volume.file(volume.book.pages[1].id).unwrap(), marker);
+    let descriptors = std::fs::read_dir("/proc/self/fd").unwrap().flatten().map(|entry| entry.path());
+    let nameless = descriptors
+        .filter(|path| path.is_file() && path.read_link().is_ok_and(|to| to.to_string_lossy().ends_with("(deleted)")));
+    let spools: Vec<_> =
+        nameless.filter_map(|path| std::fs::read(path).ok()).filter(|bytes| bytes.len() == 10 * marker.len()).collect();
+    assert!(!spools.is_empty() && spools.iter().all(|bytes| !bytes.starts_with(marker)));
+}
+
+#[test]
+fn a_bad_checksum_costs_that_page_alone() {
+    let files = numbered(3);
+    let mut plain_rar = rars::Builder::new(ArchiveVersion::Rar50).store(true);
+    files.iter().for_each(|(name, bytes)| plain_rar.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap());
+    for mut archive in [zip_with(&files, stored()), plain_rar.to_bytes().unwrap()] {
+        let start = archive.windows(files[1].1.len()).position(|window| window == files[1].1).unwrap();
+        archive[start + 60] ^= 1;
+        let volume = open(&Scratch::new().file("book.cbz", archive));
+        assert_eq!([0, 1, 2].map(|index| pixels(&volume, index).is_ok()), [true, false, true]);
+    }
+}
+
+#[test]
+fn a_pdf_has_its_scans_drawings_outline_and_direction() {
+    let scan = encode(RgbImage::from_pixel(100, 200, Rgb(colour(0))), ImageFormat::Jpeg);
+    let scratch = Scratch::new();
+    let book = scratch.file("book.pdf", scan_and_drawing(&scan, [100, 200]));
+    let volume = open(&book);
+    assert_eq!((chapters(&volume), volume.book.metadata.direction), (vec![(1, 0, "Élan")], Direction::RightToLeft));
+    let [scanned, drawn] = [0, 1].map(|index| pixels(&volume, index).unwrap());
+    assert!(scanned.dimensions() == (100, 200) && is_near(&scanned[(50, 50)].0, colour(0), 3));
+    assert_eq!((drawn.dimensions(), drawn[(149, 9)].0, drawn[(150, 9)].0), ((300, 600), [0; 3], [255; 3]));
+    let manifest = manifest_of(&book);
+    assert!(
+        hrefs(&manifest) == ["page-0001.png", "page-0002.png"]
+            && manifest["metadata"]["urn:riffle:container"] == "book.pdf"
+    );
+}
+
+#[test]
+fn a_fixed_layout_epub_opens_and_a_reflowable_one_is_refused() {
+    let package = r#"<package><metadata><dc:title>Tale</dc:title><dc:creator>A &amp; B</dc:creator></metadata><manifest>
+        <item id="a" href="z%20z.png" media-type="image/png"/><item id="b" href="t/b.xhtml" media-type="application/xhtml+xml"/>
+        <item id="c" href="c.svg" media-type="image/svg+xml"/><item id="d" href="d.xhtml" media-type="application/xhtml+xml"/>
+        <item id="n" href="nav.xhtml" properties="nav"/></manifest><spine page-progression-direction="rtl">SPINE</spine></package>"#;
+    let mut files = named(&["OPS/z z.png", "OPS/b.png", "OPS/a.png"]);
+    files.extend([
+        text("OPS/t/b.xhtml", r#"<html><body>&nbsp;<img src="../b.png"></body></html>"#),
+        text("OPS/c.svg", r#"<svg><image xlink:href="a.png"/></svg>"#),
+        text("OPS/d.xhtml", "<html><body><p>Only words.</p></body></html>"),
+        text("OPS/nav.xhtml", r#"<nav><ol><li><a href="t/b.xhtml#top"><b>One</b></a><ol><li><a href="c.svg">Half</a></li></ol></li></ol></nav>"#),
+    ]);
+    let spine = r#"<itemref idref="a"/><itemref idref="b" properties="page-spread-right"/><itemref idref="c"/><itemref idref="d"/>"#;
+    let scratch = Scratch::new();
+    let volume = open(&scratch.file("fixed.epub", epub(&package.replace("SPINE", spine), files.clone())));
+    assert_eq!(names(&volume), ["OPS/z z.png", "OPS/b.png", "OPS/a.png", "OPS/d.xhtml"]);
+    assert_eq!(
+        (chapters(&volume), volume.book.pages[1].side),
+        (vec![(1, 0, "One"), (2, 1, "Half")], Some(Side::Right))
+    );
+    assert_eq!(
+        (volume.book.metadata.direction, volume.book.metadata.people(Role::Author)),
+        (Direction::RightToLeft, &["A & B".to_owned()][..])
+    );
+    assert!(matches!(pixels(&volume, 3), Err(Error::TextPage)));
+    run(&[&"check", &scratch.file("novel.epub", epub(&package.replace("SPINE", r#"<itemref idref="d"/>"#), files))])
+        .failed_with(&["reflowable"]);
+}
+
+#[test]
+fn comicinfo_is_read_as_people_write_it_and_never_stops_a_book() {
+    let info = r#"<?xml version="1.0"?><ComicInfo><Writer>Ann, Bo</Writer><series> Tom & Jo </series><Number>07</Number><Year>soon</Year>
+        <LanguageISO>ja_JP</LanguageISO><Manga>YesAndRightToLeft</Manga><Pages><Page Image="1" Type="FrontCover" ImageWidth="9999"/>
+        <Page Image="2" DoublePage="True"/><Page Image="99" DoublePage="true"/></Pages></ComicInfo>"#;
+    let utf16 = format!("\u{FEFF}{info}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let manifest_with = |bytes| {
+        manifest_of(
+            &Scratch::new().folder("b", &[("comicinfo.XML".into(), bytes)].into_iter().chain(numbered(3)).collect()),
+        )
+    };
+    for manifest in [info.into(), utf16].map(manifest_with) {
+        let (metadata, pages) = (&manifest["metadata"], &manifest["readingOrder"]);
+        assert!(
+            metadata["title"] == "Tom & Jo 07"
+                && metadata["author"][1] == "Bo"
+                && metadata["belongsTo"]["series"]["position"] == 7,
+            "{metadata}"
+        );
+        assert!(metadata["language"] == "ja-JP" && metadata["readingProgression"] == "rtl");
+        assert!(pages[1]["rel"] == "cover" && pages[1]["width"] == 70 && pages[2]["properties"]["page"] == "center");
+    }
+    assert_eq!(manifest_with(b"<\xFF\0<<".into())["metadata"]["title"], "b");
+}
+
+#[test]
+fn loops_pipes_odd_names_and_vanishing_files_are_ordinary() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &named(&["1.png", "no extension", "sub/3.png"]));
+    scratch.file(book.join(std::ffi::OsStr::from_bytes(b"2 \xE9.png")), flat(0, 7, 7));
+    [("..", "up"), (".", "sub/again"), ("gone", "4.png"), ("/dev/zero", "5.png")]
+        .iter()
+        .for_each(|(to, name)| symlink(to, book.join(name)).unwrap());
+    assert!(std::process::Command::new("mkfifo").arg(book.join("6.png")).status().unwrap().success());
+    assert_eq!(hrefs(&manifest_of(&book)), ["1.png", "2%20%E9.png", "4.png", "no%20extension", "sub/3.png"]);
+    run(&[&"check", &book.join("6.png")]).failed_with(&["not a regular file"]);
+
+    let volume = open(&book.join("1.png"));
+    assert_eq!(names(&volume).len(), 4, "an image opens its folder without the subfolders");
+    std::fs::remove_file(book.join("1.png")).unwrap();
+    assert!(matches!(pixels(&volume, 0), Err(Error::Missing)) && pixels(&volume, 1).is_ok());
+}
+
+#[test]
+fn each_limit_refuses_by_name_within_little_memory_and_time() {
+    let scratch = Scratch::new();
+    let sparse = |name, start: &[u8], length| {
+        std::fs::File::options().write(true).open(scratch.file(name, start)).unwrap().set_len(length).unwrap()
+    };
+    sparse("entry/huge.png", b"\x89PNG", (1 << 30) + 1);
+    sparse("long.json", b"{", (64 << 20) + 1);
+    let mut vast = encode(RgbImage::new(1, 1), ImageFormat::Bmp);
+    vast[18..26].copy_from_slice([20_000_u32.to_le_bytes(); 2].as_flattened());
+    scratch.file("pixels/vast.bmp", vast);
+    let nested = |depth| (1..depth).fold(zip(&numbered(1)), |inner, _| zip(&vec![("in.zip".into(), inner)]));
+    run(&[&"check", &scratch.file("three.zip", nested(3))]).succeeded();
+    scratch.file("four.zip", nested(4));
+    scratch.file("many.zip", zip_with(&(0..=100_000).map(|n| (format!("{n}.png"), Vec::new())).collect(), stored()));
+
+    let refusals = [
+        ("entry", "huge.png", "1 GiB"),
+        ("long.json", "", "64 MiB"),
+        ("pixels", "vast.bmp", "300 megapixels"),
+        ("four.zip", "in.zip", "3 deep"),
+        ("many.zip", "", "100,000 pages"),
+    ];
+    for (book, name, limit) in refusals {
+        let mut capped = std::process::Command::new("sh");
+        capped
+            .args(["-c", r#"ulimit -d 200000; ulimit -t 2; exec "$0" check "$1""#, env!("CARGO_BIN_EXE_riffle")])
+            .arg(scratch.path(book));
+        finish(&mut capped).failed_with(&[book, name, limit]);
+    }
+}

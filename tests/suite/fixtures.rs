@@ -1,0 +1,203 @@
+//! Books made for the tests, and the program run on them.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use riffle::source::{self, Volume};
+use serde_json::Value;
+use tempfile::TempDir;
+use zip::write::SimpleFileOptions;
+
+pub type Files = Vec<(String, Vec<u8>)>;
+
+/// The colour of the page at this index: vivid, and unlike its neighbours'.
+pub fn colour(index: usize) -> [u8; 3] {
+    let mut channels = [230, 30 + (index * 53 % 140) as u8, 20 + (index * 29 % 60) as u8];
+    channels.rotate_left(index % 3);
+    channels
+}
+
+pub fn encode(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    image.into().write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+pub fn flat(index: usize, width: u32, height: u32) -> Vec<u8> {
+    encode(RgbImage::from_pixel(width, height, Rgb(colour(index))), ImageFormat::Png)
+}
+
+pub fn named(names: &[&str]) -> Files {
+    names.iter().enumerate().map(|(index, name)| (name.to_string(), flat(index, 70, 100))).collect()
+}
+
+/// `1.png` and so on.
+pub fn numbered(count: usize) -> Files {
+    (0..count).map(|index| (format!("{}.png", index + 1), flat(index, 70, 100))).collect()
+}
+
+pub fn text(name: &str, contents: &str) -> (String, Vec<u8>) {
+    (name.into(), contents.into())
+}
+
+pub fn zip_with(files: &Files, options: zip::write::FileOptions<'_, '_, ()>) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        archive.start_file(name, options).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn stored() -> SimpleFileOptions {
+    SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored)
+}
+
+pub fn zip(files: &Files) -> Vec<u8> {
+    zip_with(files, SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated))
+}
+
+pub fn locked_zip(files: &Files, password: &str) -> Vec<u8> {
+    zip_with(files, stored().with_aes_encryption(zip::AesMode::Aes256, password))
+}
+
+/// A PDF of these objects, numbered from 1, of which the first is the catalogue.
+pub fn pdf(objects: &[Vec<u8>]) -> Vec<u8> {
+    let (mut file, mut table) = (b"%PDF-1.7\n".to_vec(), String::from("0000000000 65535 f \n"));
+    for (index, object) in objects.iter().enumerate() {
+        table += &format!("{:010} 00000 n \n", file.len());
+        file.extend([format!("{} 0 obj\n", index + 1).as_bytes(), object, b"\nendobj\n"].concat());
+    }
+    let (size, start) = (objects.len() + 1, file.len());
+    file.extend(
+        format!("xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{start}\n%%EOF").bytes(),
+    );
+    file
+}
+
+/// Two pages of 72 by 144 points: a JPEG, and a drawing whose left half is black. The second starts a chapter.
+pub fn scan_and_drawing(jpeg: &[u8], [width, height]: [u32; 2]) -> Vec<u8> {
+    let stream = |keys: &str, data: &[u8]| {
+        [format!("<<{keys}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"].concat()
+    };
+    let image = format!(
+        "/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode"
+    );
+    pdf(&[
+        "<</Type/Catalog/Pages 2 0 R/Outlines<</First 8 0 R>>/ViewerPreferences<</Direction/R2L>>>>".into(),
+        "<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2/MediaBox[0 0 72 144]>>".into(),
+        "<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</XObject<</Scan 7 0 R>>>>>>".into(),
+        "<</Type/Page/Parent 2 0 R/Contents 6 0 R>>".into(),
+        stream("", b"q 72 0 0 144 0 0 cm /Scan Do Q"),
+        stream("", b"0 0 36 144 re f"),
+        stream(&image, jpeg),
+        // It names itself as the next entry.
+        "<</Title<FEFF00C9006C0061006E>/Dest[4 0 R/Fit]/Next 8 0 R>>".into(),
+    ])
+}
+
+/// A folder that is removed when this is dropped.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("riffle-test").tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().canonicalize().unwrap().join(name)
+    }
+
+    pub fn file(&self, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, bytes).unwrap();
+        path
+    }
+
+    pub fn folder(&self, name: &str, files: &Files) -> PathBuf {
+        fs::create_dir_all(self.path(name)).unwrap();
+        files.iter().for_each(|(file, bytes)| drop(self.file(Path::new(name).join(file), bytes)));
+        self.path(name)
+    }
+
+    pub fn home(&self) -> riffle::store::Folders {
+        riffle::store::Folders { config: self.path("home/config"), data: self.path("home/data") }
+    }
+}
+
+pub fn open(path: &Path) -> Volume {
+    source::open(path, source::Options::default()).unwrap()
+}
+
+pub fn names(volume: &Volume) -> Vec<String> {
+    volume.book.shown().map(|page| page.name.to_string()).collect()
+}
+
+pub fn chapters(volume: &Volume) -> Vec<(usize, usize, &str)> {
+    volume.book.chapters().into_iter().map(|(page, heading)| (page, heading.depth, heading.title.as_str())).collect()
+}
+
+/// The page at this index, at its own size.
+pub fn pixels(volume: &Volume, index: usize) -> Result<RgbImage, source::Error> {
+    let picture = riffle::export::picture(volume, volume.book.shown().nth(index).unwrap().id, None)?;
+    Ok(DynamicImage::from(picture.pixels).into_rgb8())
+}
+
+pub fn is_near(got: &[u8], wanted: [u8; 3], tolerance: u8) -> bool {
+    got.iter().zip(wanted).all(|(got, wanted)| got.abs_diff(wanted) <= tolerance)
+}
+
+pub struct Outcome {
+    pub status: i32,
+    pub output: Vec<u8>,
+    pub errors: String,
+}
+
+/// The program, with no display and no home.
+pub fn program(arguments: &[&dyn AsRef<OsStr>]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_riffle"));
+    command.env_clear().args(arguments.iter().map(|argument| argument.as_ref()));
+    command
+}
+
+pub fn finish(command: &mut Command) -> Outcome {
+    let done = command.output().unwrap();
+    let errors = String::from_utf8_lossy(&done.stderr).into_owned();
+    assert!(!errors.contains("panicked"), "{errors}");
+    Outcome { status: done.status.code().expect("an exit, not a signal"), output: done.stdout, errors }
+}
+
+pub fn run(arguments: &[&dyn AsRef<OsStr>]) -> Outcome {
+    finish(&mut program(arguments))
+}
+
+impl Outcome {
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.status, 0, "{}", self.errors);
+        self
+    }
+
+    #[track_caller]
+    pub fn failed_with(self, words: &[&str]) {
+        assert_eq!(self.status, 1, "{}", self.errors);
+        assert!(words.iter().all(|word| self.errors.contains(word)), "{words:?} are not all in {:?}", self.errors);
+    }
+}
+
+pub fn manifest_of(book: &Path) -> Value {
+    serde_json::from_slice(&run(&[&"manifest", &book]).succeeded().output).unwrap()
+}
+
+pub fn json_in(path: &Path) -> Value {
+    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+}
+
+pub fn hrefs(manifest: &Value) -> Vec<&str> {
+    manifest["readingOrder"].as_array().unwrap().iter().map(|link| link["href"].as_str().unwrap()).collect()
+}

@@ -1,0 +1,127 @@
+//! Nothing is lost: places, bookmarks and settings, through moves, damage and other windows.
+
+use std::fs;
+
+use riffle::book::{Direction, Layout};
+use riffle::ui::{Launch, Overrides};
+
+use crate::driver::launch;
+use crate::fixtures::{Scratch, flat, json_in, numbered, zip};
+
+#[test]
+fn a_book_reopens_at_its_place_after_a_move_and_new_pages_but_a_copy_does_not() {
+    let scratch = Scratch::new();
+    scratch.read(&numbered(9)).press("D M Space Space Space B");
+    assert_eq!(scratch.window(launch(&scratch.folder("copy", &numbered(9)))).showing(), [0]);
+
+    fs::rename(scratch.path("book"), scratch.path("moved")).unwrap();
+    scratch.file("moved/0.png", flat(30, 70, 100));
+    let mut rig = scratch.window(launch(&scratch.path("moved")));
+    assert_eq!((rig.showing(), rig.reader().mode().direction), (vec![3], Direction::RightToLeft));
+    assert!(rig.press("C").says("Bookmark, page 5"));
+    drop(rig);
+    assert_eq!(json_in(&scratch.home().data.join("library.json"))["books"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn flags_win_for_one_run_and_merely_opening_elsewhere_keeps_the_place() {
+    let scratch = Scratch::new();
+    scratch.read(&numbered(9)).press("Right Right");
+    let (book, overrides) = (
+        scratch.path("book"),
+        Overrides { page: Some(7), layout: Some(Layout::Single), direction: Some(Direction::RightToLeft) },
+    );
+    assert_eq!(scratch.window(Launch { overrides, ..launch(&book) }).showing(), [7]);
+    assert_eq!(scratch.window(launch(&book.join("1.png"))).showing(), [0]);
+    assert_eq!(scratch.window(launch(&book)).showing(), [3, 4]);
+}
+
+#[test]
+fn the_shelf_is_the_start_screen_and_removing_a_book_keeps_its_place() {
+    let scratch = Scratch::new();
+    let books = ["first", "second"].map(|name| scratch.file(format!("{name}.cbz"), zip(&numbered(5))));
+    books.iter().for_each(|book| drop(scratch.window(launch(book)).press("Right")));
+    let mut rig = scratch.window(Launch::default());
+    assert!(rig.centre_of("second").x < rig.centre_of("first").x);
+    assert_eq!(rig.press("Delete Enter").showing(), [1, 2]);
+    drop(rig);
+    assert!(!scratch.window(Launch::default()).says("second"));
+    assert_eq!(scratch.window(launch(&books[1])).showing(), [1, 2]);
+}
+
+#[test]
+fn two_windows_keep_each_others_changes() {
+    let scratch = Scratch::new();
+    let (mut first, mut second) = (scratch.read(&numbered(9)), scratch.window(launch(&scratch.path("book"))));
+    first.press("B T");
+    second.press("End B N");
+    drop((first, second));
+    assert_eq!(
+        json_in(&scratch.home().data.join("library.json"))["books"][0]["bookmarks"],
+        serde_json::json!(["1.png", "8.png"])
+    );
+    let settings = json_in(&scratch.home().config.join("settings.json"));
+    assert!(settings["strip"] == false && settings["night"] == true);
+}
+
+#[test]
+fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
+    let scratch = Scratch::new();
+    let (damaged, newer) = (r#"{"version": 1, "books": [{"#, r#"{"version": 2, "strip": "sometimes"}"#);
+    scratch.file("home/data/library.json", damaged);
+    let settings = scratch.file("home/config/settings.json", newer);
+    let mut rig = scratch.read(&numbered(5));
+    assert!(rig.says("was damaged") && rig.says("from a newer Riffle"));
+    rig.press("Right T");
+    drop(rig);
+    assert_eq!(fs::read_to_string(scratch.path("home/data/library.damaged-1.json")).unwrap(), damaged);
+    assert_eq!(fs::read_to_string(settings).unwrap(), newer);
+    assert_eq!(scratch.window(launch(&scratch.path("book"))).showing(), [1, 2]);
+}
+
+#[test]
+fn a_home_that_cannot_be_written_gives_one_notice_and_the_place_is_saved_once_it_can() {
+    let scratch = Scratch::new();
+    // A link to a device stands in for a full disk, which no permission can do for root.
+    fs::create_dir_all(scratch.path("home/data")).unwrap();
+    std::os::unix::fs::symlink("/dev/full/library.lock", scratch.path("home/data/library.lock")).unwrap();
+    let mut rig = scratch.read(&numbered(9));
+    rig.press("Right").wait_until(|rig| rig.says("cannot be saved")).press("Escape B Right");
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    assert!(!rig.press("Left").says("cannot be saved"));
+    fs::remove_file(scratch.path("home/data/library.lock")).unwrap();
+    rig.press("End");
+    drop(rig);
+    let mut rig = scratch.window(launch(&scratch.path("book")));
+    assert!(rig.showing() == [7, 8] && rig.press("C").says("Bookmark, page 2"));
+}
+
+/// These are the files as version 0.1.0 writes them. They must open in every later version.
+#[test]
+fn version_1_files_open_whole() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(9));
+    let record = r#""title": "Kept", "changed": 1, "on_shelf": true, "pages": 9, "place": {"page": "4.png", "index": 0, "share": 0.0},
+        "bookmarks": ["7.png"], "marks": [], "manifest": null, "layout": "single", "direction": "rtl", "fit": "width",
+        "shifted": true, "split": true, "quarter_turns": 2, "trimmed": false"#;
+    scratch.file(
+        "home/data/library.json",
+        format!(r#"{{"version": 1, "books": [{{"path": "{}", {record}}}]}}"#, book.display()),
+    );
+    let settings = r#"{"version": 1, "animation": false, "turn_speed": 1.5, "sparkles": false, "gutter_shade": false, "strip": false,
+        "night": false, "theme": "light", "window": {"size": [900.0, 600.0], "maximised": false, "scale": 1.0}, "keys": {"contents": ["Alt+Y"]}}"#;
+    scratch.file("home/config/settings.json", settings);
+    let mut rig = scratch.window(launch(&book));
+    let (layout, direction, fit) = (Layout::Single, Direction::RightToLeft, riffle::book::Fit::Width);
+    let mode = riffle::book::Mode {
+        layout,
+        direction,
+        fit,
+        is_shifted: true,
+        splits_wide_pages: true,
+        quarter_turns: 2,
+        trims_margins: false,
+    };
+    assert_eq!((rig.showing(), rig.reader().mode()), (vec![3], mode));
+    assert!(!rig.says("Page 4") && rig.press("Alt+Y").says("Bookmark, page 7"));
+}

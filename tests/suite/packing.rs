@@ -1,0 +1,71 @@
+//! A book as one file.
+
+use std::fs;
+
+use riffle::book::Edit;
+use riffle::export::{self, Hashes, Overwrite, Target};
+use riffle::work::Progress;
+
+use crate::fixtures::*;
+
+fn entries(path: &std::path::Path) -> Files {
+    let mut archive = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
+    let count = archive.len();
+    let entry = |index| {
+        let (mut file, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+        std::io::copy(&mut file, &mut bytes).unwrap();
+        (file.name().unwrap().into_owned(), bytes)
+    };
+    (0..count).map(entry).collect()
+}
+
+#[test]
+fn pages_are_copied_untouched_under_names_that_sort_and_hidden_ones_are_left_out() {
+    let scratch = Scratch::new();
+    let files = named(&["z.jpg", "ch 9/1.png", "ch 9/2.png", "ch 10/1.png"]);
+    let volume = open(&scratch.folder("A <b> & c", &files));
+    let mut book = volume.book.clone();
+    book.apply(&Edit::Hide(true), &[book.pages[1].id].into());
+    let path = scratch.path("out.cbz");
+    export::pack(
+        &volume,
+        book,
+        &Target::new(&path, &volume, Overwrite::IfSame).unwrap(),
+        Hashes::Keep,
+        &Progress::default(),
+    )
+    .unwrap();
+
+    let packed = entries(&path);
+    assert_eq!(
+        packed.iter().map(|(name, _)| name).collect::<Vec<_>>(),
+        ["001.png", "002.png", "003.png", "manifest.json", "ComicInfo.xml"]
+    );
+    assert!([0, 2, 3].iter().zip(&packed).all(|(&index, (_, bytes))| *bytes == files[index].1));
+    assert!(String::from_utf8_lossy(&packed[4].1).contains("<Title>A &lt;b&gt; &amp; c</Title>"));
+    assert_eq!(chapters(&open(&path)), [(1, 0, "ch 9"), (2, 0, "ch 10")]);
+    run(&[&"check", &path]).succeeded();
+}
+
+#[test]
+fn a_pdfs_jpeg_is_copied_and_its_drawing_rendered_at_300_dpi() {
+    let (scratch, scan) = (Scratch::new(), encode(image::RgbImage::new(100, 200), image::ImageFormat::Jpeg));
+    run(&[&"pack", &scratch.file("b.pdf", scan_and_drawing(&scan, [100, 200])), &"-o", &scratch.path("b.divina")])
+        .succeeded();
+    let packed = entries(&scratch.path("b.divina"));
+    assert!(packed[0] == ("001.jpg".into(), scan) && packed.len() == 3);
+    assert_eq!(image::load_from_memory(&packed[1].1).unwrap().height(), 600);
+}
+
+#[test]
+fn a_failure_or_a_cancel_leaves_no_file() {
+    let scratch = Scratch::new();
+    let (book, out) = (scratch.folder("book", &numbered(9)), scratch.folder("out", &vec![]));
+    let (volume, progress) = (open(&book), Progress::default());
+    let target = Target::new(&out.join("b.cbz"), &volume, Overwrite::IfSame).unwrap();
+    let pack = || export::pack(&volume, volume.book.clone(), &target, Hashes::Keep, &progress).unwrap_err().to_string();
+    fs::remove_file(book.join("7.png")).unwrap();
+    assert!(pack().contains("7.png"));
+    progress.cancel.cancel();
+    assert_eq!((pack().as_str(), fs::read_dir(out).unwrap().count()), ("cancelled", 0));
+}

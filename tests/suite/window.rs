@@ -1,0 +1,110 @@
+//! The real program in a real window, on a display of its own.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::fixtures::{Scratch, colour, finish, numbered, program};
+
+const WIDTH: usize = 1280;
+const HEIGHT: usize = 900;
+
+/// Killed when dropped.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().and_then(|()| self.0.wait()).unwrap();
+    }
+}
+
+pub struct Display {
+    name: String,
+    screen: PathBuf,
+    _server: Process,
+}
+
+impl Display {
+    pub fn start(scratch: &Scratch) -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-noreset",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            &format!("{WIDTH}x{HEIGHT}x24"),
+            "-fbdir",
+        ])
+        .arg(scratch.path(""));
+        let mut server = Process(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { name: format!(":{number}"), screen: scratch.path("Xvfb_screen0"), _server: server }
+    }
+
+    pub fn riffle(&self, scratch: &Scratch, arguments: &[&dyn AsRef<std::ffi::OsStr>]) -> Command {
+        let mut command = program(arguments);
+        command.env("DISPLAY", &self.name).env("HOME", scratch.path("home")).env("XDG_RUNTIME_DIR", scratch.path(""));
+        command
+    }
+
+    pub fn xdotool(&self, words: &str) {
+        assert!(
+            Command::new("xdotool")
+                .env("DISPLAY", &self.name)
+                .args(words.split(' '))
+                .status()
+                .expect("xdotool")
+                .success()
+        );
+    }
+
+    /// Waits until this pixel shows this page, in any light.
+    #[track_caller]
+    pub fn wait_for(&self, (x, y): (usize, usize), page: usize) {
+        let (deadline, wanted) = (Instant::now() + Duration::from_secs(30), glam::U8Vec3::from(colour(page)).as_vec3());
+        loop {
+            let file = std::fs::read(&self.screen).unwrap();
+            let pixel = &file[file.len() - 4 * (WIDTH * (HEIGHT - y) - x)..];
+            let seen = glam::U8Vec3::new(pixel[2], pixel[1], pixel[0]).as_vec3();
+            if seen.angle_between(wanted) < 0.12 {
+                return;
+            }
+            assert!(Instant::now() < deadline, "({x}, {y}) shows {seen}, not page {page}");
+            std::thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
+
+#[test]
+fn a_real_drag_turns_a_leaf_and_the_place_survives_a_kill() {
+    let scratch = Scratch::new();
+    let (display, book) = (Display::start(&scratch), scratch.folder("book", &numbered(8)));
+    let riffle = Process(display.riffle(&scratch, &[&book, &"--page", &"2"]).spawn().unwrap());
+    display.wait_for((1100, 400), 2);
+    display.xdotool("mousemove 1140 400 sleep 0.1 mousedown 1 mousemove 900 400 sleep 0.1 mousemove 300 400");
+    display.wait_for((1100, 400), 4);
+    display.wait_for((450, 400), 3);
+    display.wait_for((150, 400), 1);
+    display.xdotool("mouseup 1");
+    display.wait_for((150, 400), 3);
+    std::thread::sleep(Duration::from_secs(1));
+    drop(riffle);
+
+    display.wait_for((150, 400), 3);
+    let _riffle = Process(display.riffle(&scratch, &[&book, &"--rtl"]).spawn().unwrap());
+    display.wait_for((150, 400), 4);
+}
+
+#[test]
+fn no_display_and_no_driver_name_the_cause_and_the_cure() {
+    let scratch = Scratch::new();
+    finish(&mut program(&[])).failed_with(&["no display", "DISPLAY"]);
+    let display = Display::start(&scratch);
+    let mut riffle = display.riffle(&scratch, &[]);
+    finish(riffle.env("VK_ICD_FILENAMES", "/none").env("__EGL_VENDOR_LIBRARY_FILENAMES", "/none"))
+        .failed_with(&["no graphics driver", "Install"]);
+}
