@@ -81,7 +81,9 @@ def landscape(page: Canvas, colours: list[str], width: float, bottom: float, sun
     for depth, colour in enumerate(colours[3:]):
         level = horizon - depth * 0.3 * (horizon - bottom)
         waves = [(luck.uniform(7, 15), luck.uniform(38, 110), luck.uniform(0, math.tau)) for _ in range(3)]
-        ridge = [(float(x), level + sum(a * math.sin(x / b + c) for a, b, c in waves)) for x in range(0, int(width) + 4, 4)]
+        ridge = [
+            (float(x), level + sum(a * math.sin(x / b + c) for a, b, c in waves)) for x in range(0, int(width) + 4, 4)
+        ]
         shape(page, colour, [(0, bottom), *ridge, (width + 4, bottom)])
         for x, y in luck.sample(ridge, int(depth * width / 70)):
             tall = luck.uniform(9, 15) * depth
@@ -100,7 +102,13 @@ def lesson(page: Canvas, colours: list[str], title: str, text: str, keys: list[t
     shape(page, PAPER, [(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)])
     landscape(page, colours, WIDTH, 290, (70 + number * 131 % 280, 440 + number * 17 % 60), number)
     for index in range(1 + number % 3):
-        bird(page, 120 + number * 53 % 120 + 74 * index, 470 + 26 * index, 1.25 - 0.28 * index, math.cos(number + 2 * index))
+        bird(
+            page,
+            120 + number * 53 % 120 + 74 * index,
+            470 + 26 * index,
+            1.25 - 0.28 * index,
+            math.cos(number + 2 * index),
+        )
     write(page, title, (MARGIN, 240), 25, INK, "SemiBold")
     lines = simpleSplit(text, "Regular", 12.5, WIDTH - 2 * MARGIN)
     for index, line in enumerate(lines):
@@ -127,7 +135,13 @@ def panorama(page: Canvas) -> None:
     page.setPageSize((2 * WIDTH, HEIGHT))
     landscape(page, DUSK, 2 * WIDTH, 0, (560, 232), 11)
     for index in range(9):
-        bird(page, 90 + 82 * index, 330 + 60 * math.sin(index * 0.8) + 9 * index, 0.6 + 0.11 * index, math.cos(2.2 * index))
+        bird(
+            page,
+            90 + 82 * index,
+            330 + 60 * math.sin(index * 0.8) + 9 * index,
+            0.6 + 0.11 * index,
+            math.cos(2.2 * index),
+        )
     write(page, "A wide page lies across both halves.", (MARGIN, 40), 19, PAPER, "SemiBold")
 
 
@@ -200,7 +214,7 @@ PAGES = [
 def main() -> None:
     for weight in ("Regular", "SemiBold"):
         pdfmetrics.registerFont(TTFont(weight, str(HERE / f"fonts/Inter-{weight}.ttf")))
-    book = Canvas(str(HERE / "sample.pdf"), invariant=True, pageCompression=1, initialFontName="Regular")
+    book = Canvas(str(HERE / "sample.pdf"), invariant=True, pageCompression=1)
     book.setTitle("Welcome to Riffle")
     book.setAuthor("Riffle")
     for draw in PAGES:

@@ -61,7 +61,11 @@ def third_party_licences(packages: list[dict[str, Any]]) -> str:
         name = f"{package['name']} v{package['version']}"
         if name in linked:
             files = sorted(Path(package["manifest_path"]).parent.rglob("*"))
-            files = [file for file in files if file.is_file() and file.name.upper().startswith(("LICEN", "COPYING", "NOTICE"))]
+            files = [
+                file
+                for file in files
+                if file.is_file() and file.name.upper().startswith(("LICEN", "COPYING", "NOTICE"))
+            ]
             for text in {file.read_text(errors="replace") for file in files} or {"The crate ships no licence text."}:
                 texts[text].append(f"{name} ({package['license']})")
     return "\n".join(f"{'=' * 79}\n" + "\n".join(names) + f"\n\n{text}" for text, names in sorted(texts.items()))
@@ -94,7 +98,9 @@ def main() -> None:
     pointer = "\nThe libraries and the typeface in the program have their licences in third-party-licences.gz.\n"
     install(docs / "copyright", ((ROOT / "LICENSE").read_text() + pointer).encode())
     install(docs / "third-party-licences.gz", third_party_licences(cargo["packages"]).encode())
-    entry = f"riffle ({own['version']}) unstable; urgency=medium\n\n  * See NEWS.gz.\n\n -- {MAINTAINER}  {formatdate()}\n"
+    entry = (
+        f"riffle ({own['version']}) unstable; urgency=medium\n\n  * See NEWS.gz.\n\n -- {MAINTAINER}  {formatdate()}\n"
+    )
     install(docs / "changelog.gz", entry.encode())
 
     fields = {

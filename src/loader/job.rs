@@ -2,13 +2,16 @@
 
 use glam::Vec2;
 
-use super::{Key, Kind, Pages, Want};
+use super::{Key, Kind, Pages, Urgency, Want};
 use crate::book::{Bounds, Shape};
 use crate::geometry::Rect;
 use crate::picture::treat::{Treated, Treatment};
 use crate::picture::{Original, Picture, Request, Window};
 use crate::source;
 use crate::work::Cancel;
+
+/// A draft that is made in case of a skim is kept small, so that many fit the budget.
+const SPARE_DRAFT_SCALE: f32 = 0.55;
 
 /// One picture, or neighbouring tiles of one page, which share a decode.
 #[derive(Clone)]
@@ -27,7 +30,7 @@ pub struct Made {
 
 impl Job {
     pub fn run(&self, pages: &dyn Pages, treatment: Treatment) -> Result<Made, source::Error> {
-        let Want { key, bounds, is_draft, .. } = self.wants[0];
+        let Want { key, bounds, is_draft, urgency } = self.wants[0];
         let original = pages.original(key.page)?;
         let is_wide = Shape::of(treatment.turned(original.header().size)).is_wide;
         let original = Treated::new(original, treatment)?;
@@ -55,7 +58,9 @@ impl Job {
         let size = bounds.fit(shape);
         let is_page = key.kind == Kind::Page;
         let is_draft = (is_draft || !is_page) && original.has_draft(size.as_uvec2());
-        let mut picture = original.draw(&request(Window::WHOLE, size, is_draft))?;
+        let asked =
+            if is_draft && is_page && urgency != Urgency::Now { (size * SPARE_DRAFT_SCALE).ceil() } else { size };
+        let mut picture = original.draw(&request(Window::WHOLE, asked, is_draft))?;
         let mut pictures = Vec::new();
         if is_page {
             pictures

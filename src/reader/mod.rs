@@ -264,7 +264,7 @@ impl Reader {
     }
 
     /// A leaf is drawn from whole-page pictures, which are too coarse for a zoomed page.
-    pub fn animates_turns(&self) -> bool {
+    fn animates_turns(&self) -> bool {
         self.surroundings.turn_speed.is_some() && !self.pans() && !self.player.is_flip_book()
     }
 

@@ -84,6 +84,7 @@ impl Reader {
     }
 
     pub fn press(&mut self, pointer: Vec2) {
+        self.let_go();
         self.view.glide = Glide::default();
         let kind = if self.pans() { Kind::Pan } else { self.take_hold(pointer) };
         self.gesture = Some(Gesture { kind, from: pointer, at: pointer, has_moved: false });

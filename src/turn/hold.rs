@@ -13,6 +13,9 @@ use crate::geometry::smoothstep;
 const EDGE: f32 = 0.85;
 /// How long a caught leaf takes to go from the shape it had to the one that the hand gives it.
 const SETTLE_S: f32 = 0.15;
+/// An edge rises with the square root of its travel, which would be a jolt. So it starts gently,
+/// and lags the pointer by at most this over e.
+const EASE_IN_PX: f32 = 7.0;
 const STEEPEST_TILT: f32 = 0.6;
 /// A release counts as happening where the hand would be this much later.
 const LOOK_AHEAD_S: f32 = 0.3;
@@ -79,7 +82,8 @@ impl Hold {
 
     pub fn follow(&mut self, now_s: f64, pointer: Vec2, sheet: Sheet) -> Pose {
         let moved = pointer - self.taken_at;
-        let wanted_x = self.anchor_start_x + self.gain * moved.x
+        let eased = moved.x * (1.0 - (-moved.x.abs() / EASE_IN_PX).exp());
+        let wanted_x = self.anchor_start_x + self.gain * eased
             - self.slack * smoothstep(0.0, 3.0 * self.slack.abs() + 1.0, moved.x.abs());
         let settled = smoothstep(0.0, SETTLE_S, (now_s - self.taken_s) as f32);
         let pose_at = |progress: f32| {

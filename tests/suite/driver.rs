@@ -54,7 +54,8 @@ impl Rig {
     }
 
     pub fn centre_of(&self, label: &str) -> Pos2 {
-        self.harness.get_by_label(label).rect().center()
+        // A sheet comes after the toolbar, which may have a control of the same name.
+        self.harness.get_all_by_label(label).last().unwrap().rect().center()
     }
 
     pub fn click(&mut self, label: &str) -> &mut Self {

@@ -40,7 +40,9 @@ fn flags_win_for_one_run_and_merely_opening_elsewhere_keeps_the_place() {
 fn the_shelf_is_the_start_screen_and_removing_a_book_keeps_its_place() {
     let scratch = Scratch::new();
     let books = ["first", "second"].map(|name| scratch.file(format!("{name}.cbz"), zip(&numbered(5))));
-    books.iter().for_each(|book| drop(scratch.window(launch(book)).press("Right")));
+    for book in &books {
+        scratch.window(launch(book)).press("Right");
+    }
     let mut rig = scratch.window(Launch::default());
     assert!(rig.centre_of("second").x < rig.centre_of("first").x);
     assert_eq!(rig.press("Delete Enter").showing(), [1, 2]);

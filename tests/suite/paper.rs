@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use riffle::book::{Mode, Shape};
 use riffle::geometry::Rect;
 use riffle::reader::{Action, Flying, Reader, Spot, Surroundings};
-use riffle::turn::{Bend, MOST_LEAVES, Way};
+use riffle::turn::{Bend, MOST_LEAVES, Way, project};
 
 struct Desk {
     reader: Reader,
@@ -103,7 +103,11 @@ proptest! {
         let from = Vec2::new(recto.min.x + side * x * recto.size().x, recto.centre().y + y * recto.size().y);
         desk.reader.press(from);
         desk.sweep(from, Vec2::new(-side, 0.0), 1, 0.016);
-        prop_assert!(point(&desk.leaves()[0], Vec2::new(x, y)).z < 25.0, "the first pixel threw the leaf up");
+        for corner in [Vec2::new(1.0, -0.5), Vec2::new(1.0, 0.5)] {
+            let leaf = desk.leaves()[0];
+            let jump = project(leaf.size, point(&leaf, corner)).distance(corner * leaf.size * Vec2::new(side, 1.0));
+            prop_assert!(jump < 6.0, "the first pixel moved a corner by {}", jump);
+        }
         let by = Vec2::new(-side * 2.0 * reach * x * recto.size().x, rise);
         desk.sweep(from, by, 10, 0.016);
         let leaf = desk.leaves()[0];

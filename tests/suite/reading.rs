@@ -230,7 +230,7 @@ fn the_page_can_be_copied() {
     let mut rig = scratch.read(&numbered(2));
     rig.events.push(Event::Copy);
     let is_page =
-        |command: &OutputCommand| matches!(command, OutputCommand::CopyImage(image) if image.size() == [70, 100]);
+        |command: &OutputCommand| matches!(command, OutputCommand::CopyImage(image) if image.resolution() == [70, 100]);
     rig.wait_until(|rig| rig.harness.output().platform_output.commands.iter().any(is_page));
 }
 

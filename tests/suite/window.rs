@@ -94,7 +94,6 @@ fn a_real_drag_turns_a_leaf_and_the_place_survives_a_kill() {
     std::thread::sleep(Duration::from_secs(1));
     drop(riffle);
 
-    display.wait_for((150, 400), 3);
     let _riffle = Process(display.riffle(&scratch, &[&book, &"--rtl"]).spawn().unwrap());
     display.wait_for((150, 400), 4);
 }

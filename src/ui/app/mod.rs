@@ -149,7 +149,6 @@ impl App {
         let Some(sheet) = &mut self.sheet else { return };
         let answer = sheet.show(ctx, &mut self.store.settings, &self.keymap);
         self.keymap = Keymap::new(&self.settings().keys);
-        theme::choose(ctx, self.settings().theme);
         if let Some(answer) = answer {
             self.sheet = None;
             self.take_answer(ctx, answer);
@@ -158,6 +157,7 @@ impl App {
     }
 
     fn keep_window_up_to_date(&mut self, ctx: &egui::Context) {
+        theme::choose(ctx, self.settings().theme);
         let title =
             self.books.reading.as_ref().map_or("Riffle".into(), |it| format!("{} – Riffle", it.book().metadata.title));
         if title != self.title {

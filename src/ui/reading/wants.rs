@@ -11,9 +11,12 @@ use crate::ui::{gallery, strip};
 /// Pictures are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
 const BUDGET_WINDOWS: usize = 3;
 const LEAST_BUDGET_BYTES: usize = 20 << 20;
-/// Turns ahead that are kept sharp, and that at least have a stand-in for a skim.
+/// Turns ahead that are kept sharp.
 const SHARP_AHEAD: isize = 2;
-const DRAFT_PAGES_AHEAD: usize = 8;
+/// Pages ahead that have a stand-in for a skim, as the budget allows. At its most this reaches the
+/// strip's end, so that one decode makes both a page's thumbnail and its stand-in.
+const DRAFTS_AHEAD: Range<usize> = 6..17;
+const FLIP_BOOK_AHEAD: usize = 8;
 
 pub fn budget_bytes(window_px: glam::Vec2) -> usize {
     (BUDGET_WINDOWS * 4 * window_px.element_product() as usize).max(LEAST_BUDGET_BYTES)
@@ -72,8 +75,12 @@ impl Reading {
         let passing = tableau.resting.iter().chain(tableau.leaves.iter().flat_map(|leaf| &leaf.faces));
         let passing: Vec<_> = passing.filter_map(|placed| placed.page).collect();
         let (next, previous) = (turns(&mut (1..=SHARP_AHEAD)), turns(&mut (-1..=-1)));
-        let mut ahead = turns(&mut (1..=DRAFT_PAGES_AHEAD as isize));
-        ahead.truncate(DRAFT_PAGES_AHEAD);
+        let mut ahead = turns(&mut (1..=DRAFTS_AHEAD.end as isize));
+        // A format with no quick draft makes each of these a full picture.
+        let lightest = ahead.iter().filter_map(|&page| self.loader.bytes_of(self.page(page).id)).min().unwrap_or(1);
+        ahead.truncate(
+            (budget_bytes(reader.stage().area.size()) / 2 / lightest).clamp(DRAFTS_AHEAD.start, DRAFTS_AHEAD.end),
+        );
         let last = reader.page_count() - 1;
         // While pages fly by, a sharp one would be too late, and would hold up the stand-ins for the next.
         let is_skimming = reader.skim_ends_s().is_some();
@@ -83,7 +90,7 @@ impl Reading {
         let mut wants = vec![pages(&open, true, Urgency::Now), pages(&open, is_skimming, Urgency::Now)];
         wants.extend([extras_that_are(Urgency::Now), pages(&passing, true, Urgency::Now)]);
         if reader.player().is_flip_book() {
-            let looped: Vec<_> = (1..=DRAFT_PAGES_AHEAD).map(|step| (open[0] + step) % (last + 1)).collect();
+            let looped: Vec<_> = (1..=FLIP_BOOK_AHEAD).map(|step| (open[0] + step) % (last + 1)).collect();
             wants.push(pages(&looped, false, Urgency::Ahead));
         }
         if reader.layout() == Layout::Scroll {
