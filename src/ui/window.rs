@@ -54,7 +54,7 @@ fn return_large_buffers() {
     // SAFETY: it only sets a threshold, under the allocator's own lock.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
     }
 }
 
@@ -111,11 +111,18 @@ fn show_window(startup: Startup, is_device_lost: &Arc<AtomicBool>) -> Result<(),
 pub fn gpu_setup(backends: wgpu::Backends) -> WgpuSetup {
     let mut setup = WgpuSetupCreateNew::without_display_handle();
     setup.instance_descriptor.backends = backends;
+    // Riffle draws nothing indirectly, and the compute shader behind this check fails on NVIDIA's GL.
+    setup.instance_descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
     setup.power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::LowPower);
     setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
         required_limits: wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits()),
-        // Small blocks, so that memory goes back when pages do.
-        memory_hints: wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 },
+        memory_hints: match adapter.get_info().device_type {
+            // Here blocks are the program's own memory, and cheap to get, so small ones go back when pages do.
+            wgpu::DeviceType::Cpu => {
+                wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 4 << 20..4 << 20 }
+            }
+            _ => wgpu::MemoryHints::Manual { suballocated_device_memory_block_size: 64 << 20..128 << 20 },
+        },
         ..Default::default()
     });
     setup.into()

@@ -15,16 +15,24 @@ fn measure(rig: &mut Rig, name: &str, mut input: impl FnMut(&mut Rig, usize), co
         input(rig, frame);
         let start = Instant::now();
         rig.step(FRAME_S);
+        let laid_out = Instant::now();
         rig.draw();
-        times_ms.extend(counts(rig).then(|| start.elapsed().as_secs_f64() * 1e3));
+        times_ms.extend(counts(rig).then(|| [laid_out, start].map(|since| since.elapsed().as_secs_f64() * 1e3)));
         // Workers get the time between frames that they would have on a display.
         std::thread::sleep(std::time::Duration::from_secs_f64(FRAME_S).saturating_sub(start.elapsed()));
     }
-    times_ms.sort_by(f64::total_cmp);
-    match times_ms.len() {
-        0 => println!("{name:24} no such frame in this book"),
-        count => println!("{name:24} {:8.2} {:8.2} {count:8}", times_ms[count / 2], times_ms[count * 95 / 100]),
-    }
+    let percentile = |column: usize, percent: usize| {
+        let mut sorted: Vec<_> = times_ms.iter().map(|times| times[column]).collect();
+        sorted.sort_by(f64::total_cmp);
+        sorted.get(sorted.len() * percent / 100).copied().unwrap_or(f64::NAN)
+    };
+    println!(
+        "{name:24} {:8.2} {:8.2} {:8.2} {:8}",
+        percentile(0, 50),
+        percentile(1, 50),
+        percentile(1, 95),
+        times_ms.len()
+    );
 }
 
 fn press(rig: &mut Rig, key: Key) {
@@ -35,7 +43,7 @@ fn press(rig: &mut Rig, key: Key) {
 pub fn time(rig: &mut Rig) {
     let info = rig.gpu.adapter.get_info();
     println!("{}, {:?}, {}", info.name, info.backend, rig.draw().size);
-    println!("{:24} {:>8} {:>8} {:>8}", "ms a frame", "median", "95th", "frames");
+    println!("{:24} {:>8} {:>8} {:>8} {:>8}", "ms a frame", "drawing", "whole", "95th", "frames");
     press(rig, Key::ArrowRight);
     measure(rig, "at rest", |_, _| {}, |_| true);
 
