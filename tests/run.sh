@@ -2,5 +2,5 @@
 # Installs what is missing, and runs the tests whose names contain these arguments, or all of them.
 set -eu
 cd "$(dirname "$0")/.."
-packaging/setup.sh mesa-vulkan-drivers xvfb xdotool
+packaging/setup.sh mesa-vulkan-drivers xvfb xdotool libjpeg-turbo-progs p7zip-full qpdf
 exec cargo test --locked --test suite -- "$@"

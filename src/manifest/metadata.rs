@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::book::{Direction, Foreign, Metadata, Role, language_tag};
+use crate::book::{Direction, Foreign, Metadata, Role, language_tag, series_number};
 
 const DIVINA: &str = "https://readium.org/webpub-manifest/profiles/divina";
 
@@ -53,16 +53,20 @@ fn first(value: &Value) -> &Value {
 
 pub(super) fn read(raw: &Value) -> Metadata {
     let series = first(&raw["belongsTo"]["series"]);
-    let progression = text(&raw["readingProgression"]);
+    let progression = text(&raw["readingProgression"]).to_lowercase();
     let mut metadata = Metadata {
         title: text(&raw["title"]).into(),
         series: text(series).into(),
-        number: series["position"].as_f64(),
+        number: series["position"].as_f64().or_else(|| series_number(text(&series["position"]))),
         language: language_tag(text(first(&raw["language"]))).unwrap_or_default(),
         description: text(&raw["description"]).into(),
         direction: if progression == "rtl" { Direction::RightToLeft } else { Direction::LeftToRight },
         // Drafts of Divina marked a webtoon by its progression.
-        is_scrolled: if progression == "ttb" { Some(true) } else { raw["layout"].as_str().map(|it| it == "scrolled") },
+        is_scrolled: if progression == "ttb" {
+            Some(true)
+        } else {
+            raw["layout"].as_str().map(|it| it.eq_ignore_ascii_case("scrolled"))
+        },
         ..Metadata::default()
     };
     for (role, key) in ROLES {

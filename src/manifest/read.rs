@@ -20,7 +20,7 @@ pub enum Error {
 /// Pages get their index as their id.
 pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
-    if !text.contains("readingOrder") {
+    if !["readingOrder", "readium.org"].iter().any(|word| text.contains(word)) {
         return Err(Error::NotAPublication);
     }
     if has_bad_bytes {
@@ -75,15 +75,15 @@ fn name(href: &str) -> Name {
 
 fn page(link: &Value) -> Option<Page> {
     let href = link["href"].as_str()?;
-    let positive = |key| link[key].as_u64().filter(|&number| number > 0);
+    let positive = |key| link[key].as_f64().map(|number| number as u64).filter(|&number| number > 0);
     let side_px = |key| u32::try_from(positive(key)?).ok();
     Some(Page {
         name: name(href),
         url: Name::from_href(href).is_none().then(|| href.into()),
-        side: match link["properties"]["page"].as_str() {
+        side: match link["properties"]["page"].as_str().map(str::to_lowercase).as_deref() {
             Some("left") => Some(Side::Left),
             Some("right") => Some(Side::Right),
-            Some("center") => Some(Side::Centre),
+            Some("center" | "centre") => Some(Side::Centre),
             _ => None,
         },
         recorded: Facts {
@@ -98,7 +98,7 @@ fn page(link: &Value) -> Option<Page> {
 }
 
 fn add_hidden_pages(book: &mut Book, document: &Value) {
-    let hidden_page = |link: &Value| Some((link["properties"][HIDDEN_KEY].as_u64()?, page(link)?));
+    let hidden_page = |link: &Value| Some((link["properties"][HIDDEN_KEY].as_f64()? as u64, page(link)?));
     let mut hidden: Vec<_> = list(&document["resources"]).iter().filter_map(hidden_page).collect();
     hidden.sort_by_key(|&(position, _)| position);
     let mut shown = std::mem::take(&mut book.pages).into_iter();

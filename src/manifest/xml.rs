@@ -26,10 +26,16 @@ fn lower(name: &[u8]) -> String {
     String::from_utf8_lossy(name).to_lowercase()
 }
 
+/// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+fn declared_encoding(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_reader(bytes).read_event() else { return None };
+    Some(encoding_rs::Encoding::for_label(&declaration.encoding()?.ok()?)?.output_encoding())
+}
+
 impl Document {
     /// Keeps what stands before the first fault that it cannot read past.
     pub fn parse(bytes: &[u8]) -> Self {
-        let (source, ..) = encoding_rs::UTF_8.decode(bytes);
+        let (source, ..) = declared_encoding(bytes).unwrap_or(encoding_rs::UTF_8).decode(bytes);
         let mut reader = quick_xml::Reader::from_str(&source);
         let config = reader.config_mut();
         (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) = (true, true, false);

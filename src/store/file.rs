@@ -38,9 +38,11 @@ impl<T: Clone + Default + Serialize + DeserializeOwned + Send + 'static> Content
 
 type Change<T> = Box<dyn Fn(&mut T) + Send>;
 
+type Changes<T> = mpsc::Sender<Change<T>>;
+
 pub struct Stored<T> {
     value: T,
-    writer: Option<(mpsc::Sender<Change<T>>, JoinHandle<()>)>,
+    writer: Option<(Arc<Changes<T>>, JoinHandle<()>)>,
 }
 
 impl<T: Contents> Stored<T> {
@@ -49,11 +51,23 @@ impl<T: Contents> Stored<T> {
         let Some(path) = path else { return Self { value: T::default(), writer: None } };
         let value = load(&path, report).map_err(&**report).unwrap_or_default();
         let ((sender, changes), report) = (mpsc::channel(), report.clone());
-        Self { value, writer: Some((sender, thread::spawn(move || keep_saving(&path, &changes, &report)))) }
+        Self { value, writer: Some((Arc::new(sender), thread::spawn(move || keep_saving(&path, &changes, &report)))) }
     }
 
     pub fn get(&self) -> &T {
         &self.value
+    }
+
+    /// A function that returns once the changes so far are on disk, or have had their time to get there.
+    pub fn flusher(&self) -> impl Fn() + Send + use<T> {
+        let writer = self.writer.as_ref().map(|(sender, _)| Arc::downgrade(sender)).unwrap_or_default();
+        move || {
+            // The writer drops a change once it is saved, and that ends the wait.
+            let (token, saved) = mpsc::channel::<()>();
+            if writer.upgrade().is_some_and(|writer| writer.send(Box::new(move |_| drop(token.clone()))).is_ok()) {
+                let _ = saved.recv_timeout(5 * GATHER);
+            }
+        }
     }
 
     /// `change` must set what it means rather than toggle it, since it runs twice.

@@ -14,6 +14,7 @@ mod notices;
 mod opening;
 mod overview;
 mod reading;
+mod restart;
 mod scroller;
 mod sheets;
 mod shelf;

@@ -1,7 +1,6 @@
 //! Making the window, and saying why when that cannot be done.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use eframe::egui::ViewportBuilder;
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
@@ -34,19 +33,11 @@ pub fn run(launch: Launch) -> Result<(), Error> {
         return Err(Error::Book(path.clone(), source::Error::NotFound));
     }
     return_large_buffers();
-    let mut startup = Startup::new(launch.clone(), Folders::standard().as_ref());
-    loop {
-        let is_device_lost = Arc::new(AtomicBool::new(false));
-        show_window(startup, &is_device_lost).map_err(|error| match error {
-            // A wrong book is worth knowing of before a missing display.
-            Error::NoDisplay(_) => book_fault(&launch).unwrap_or(error),
-            error => error,
-        })?;
-        if !is_device_lost.load(Relaxed) {
-            return Ok(());
-        }
-        startup = Startup::after_device_loss(&launch, Folders::standard().as_ref());
-    }
+    show_window(Startup::new(launch.clone(), Folders::standard().as_ref())).map_err(|error| match error {
+        // A wrong book is worth knowing of before a missing display.
+        Error::NoDisplay(_) => book_fault(&launch).unwrap_or(error),
+        error => error,
+    })
 }
 
 /// glibc otherwise keeps freed page buffers in each worker's arena, which adds a tenth to the peak.
@@ -65,7 +56,7 @@ fn book_fault(launch: &Launch) -> Option<Error> {
         .then(|| Error::Book(path.clone(), error))
 }
 
-fn show_window(startup: Startup, is_device_lost: &Arc<AtomicBool>) -> Result<(), Error> {
+fn show_window(startup: Startup) -> Result<(), Error> {
     let window = startup.settings().window;
     let viewport = ViewportBuilder::default()
         .with_app_id("riffle")
@@ -88,12 +79,7 @@ fn show_window(startup: Startup, is_device_lost: &Arc<AtomicBool>) -> Result<(),
             let (Some(startup), Some(gpu)) = (startup.take(), &context.wgpu_render_state) else {
                 return Err("no renderer".into());
             };
-            let (is_lost, ctx) = (is_device_lost.clone(), context.egui_ctx.clone());
-            gpu.device.set_device_lost_callback(move |reason, _| {
-                is_lost.fetch_or(reason == wgpu::DeviceLostReason::Unknown, Relaxed);
-                ctx.send_viewport_cmd(eframe::egui::ViewportCommand::Close);
-            });
-            gpu.device.on_uncaptured_error(startup.gpu_error_handler());
+            startup.guard(&gpu.device);
             Ok(Box::new(App::new(&context.egui_ctx, gpu, startup)) as _)
         };
         match work::contain(|| Ok::<_, Panicked>(eframe::run_native("Riffle", options, Box::new(make_app))))? {

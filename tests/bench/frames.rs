@@ -19,7 +19,10 @@ fn measure(rig: &mut Rig, name: &str, mut input: impl FnMut(&mut Rig, usize), co
         rig.draw();
         times_ms.extend(counts(rig).then(|| [laid_out, start].map(|since| since.elapsed().as_secs_f64() * 1e3)));
         // Workers get the time between frames that they would have on a display.
-        std::thread::sleep(std::time::Duration::from_secs_f64(FRAME_S).saturating_sub(start.elapsed()));
+        // A real GPU is given none, or it would drop to its idle clock and that would be measured.
+        if rig.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            std::thread::sleep(std::time::Duration::from_secs_f64(FRAME_S).saturating_sub(start.elapsed()));
+        }
     }
     let percentile = |column: usize, percent: usize| {
         let mut sorted: Vec<_> = times_ms.iter().map(|times| times[column]).collect();
@@ -44,6 +47,11 @@ pub fn time(rig: &mut Rig) {
     let info = rig.gpu.adapter.get_info();
     println!("{}, {:?}, {}", info.name, info.backend, rig.draw().size);
     println!("{:24} {:>8} {:>8} {:>8} {:>8}", "ms a frame", "drawing", "whole", "95th", "frames");
+    let roll = |rig: &mut Rig, _| rig.wheel(MouseWheelUnit::Point, vec2(0.0, -30.0), Modifiers::NONE);
+    if rig.harness.state().reader().is_none() {
+        rig.move_to(rig.harness.ctx.content_rect().center());
+        return measure(rig, "shelf", roll, |_| true);
+    }
     press(rig, Key::ArrowRight);
     measure(rig, "at rest", |_, _| {}, |_| true);
 
@@ -72,7 +80,6 @@ pub fn time(rig: &mut Rig) {
     measure(rig, "panning", |rig, frame| rig.move_to(middle + vec2(700.0, 400.0) * there_and_back(frame)), |_| true);
     rig.button(middle + vec2(20.0, 0.0), false);
 
-    let roll = |rig: &mut Rig, _| rig.wheel(MouseWheelUnit::Point, vec2(0.0, -30.0), Modifiers::NONE);
     press(rig, Key::V);
     measure(rig, "scroll layout", roll, |_| true);
     press(rig, Key::O);

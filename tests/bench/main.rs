@@ -20,7 +20,7 @@ struct Arguments {
     /// The display scale
     #[arg(long, default_value_t = 1.0)]
     scale: f32,
-    /// The sample book by default. A riffle of 8 leaves takes 20 pages or more
+    /// The sample book by default. A riffle of 8 leaves takes 20 pages or more. A folder of archives times the shelf
     book: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]

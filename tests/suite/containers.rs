@@ -213,6 +213,8 @@ fn comicinfo_is_read_as_people_write_it_and_never_stops_a_book() {
         assert!(metadata["language"] == "ja-JP" && metadata["readingProgression"] == "rtl");
         assert!(pages[1]["rel"] == "cover" && pages[1]["width"] == 70 && pages[2]["properties"]["page"] == "center");
     }
+    let latin = b"<?xml version='1.0' encoding='ISO-8859-1'?><ComicInfo><Title>\xC9t\xE9</Title></ComicInfo>";
+    assert_eq!(manifest_with(latin.into())["metadata"]["title"], "Été");
     assert_eq!(manifest_with(b"<\xFF\0<<".into())["metadata"]["title"], "b");
 }
 
@@ -264,4 +266,18 @@ fn each_limit_refuses_by_name_within_little_memory_and_time() {
             .arg(scratch.path(book));
         finish(&mut capped).failed_with(&[book, name, limit]);
     }
+}
+
+#[test]
+fn deflate64_and_a_locked_pdf_open() {
+    let scratch = Scratch::new();
+    scratch.file("1.bmp", encode(RgbImage::from_pixel(300, 300, Rgb(colour(0))), ImageFormat::Bmp));
+    scratch.tool("7z a -tzip -mm=Deflate64 book.cbz 1.bmp");
+    assert_eq!(pixels(&open(&scratch.path("book.cbz")), 0).unwrap()[(9, 9)].0, colour(0));
+
+    scratch.file("plain.pdf", scan_and_drawing(&encode(RgbImage::new(10, 20), ImageFormat::Jpeg), [10, 20]));
+    scratch.tool("qpdf --no-warn --warning-exit-0 --encrypt secret owner 256 -- plain.pdf locked.pdf");
+    let book = scratch.path("locked.pdf");
+    run(&[&"check", &book]).failed_with(&["a password is needed"]);
+    finish(program(&[&"check", &book]).env("RIFFLE_PASSWORD", "secret")).succeeded();
 }

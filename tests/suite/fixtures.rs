@@ -125,6 +125,13 @@ impl Scratch {
         self.path(name)
     }
 
+    /// Runs another program here, for a file that no library of Riffle's can write.
+    pub fn tool(&self, words: &str) {
+        let mut words = words.split(' ');
+        let done = Command::new(words.next().unwrap()).args(words).current_dir(self.path("")).output();
+        assert!(done.expect("a tool that tests/run.sh installs").status.success());
+    }
+
     pub fn home(&self) -> riffle::store::Folders {
         riffle::store::Folders { config: self.path("home/config"), data: self.path("home/data") }
     }

@@ -94,6 +94,14 @@ fn each_format_is_known_by_its_content() {
 }
 
 #[test]
+fn arithmetic_jpeg_decodes() {
+    let scratch = Scratch::new();
+    scratch.file("plain.jpg", jpeg(&quarters(), ColorType::Rgb, |_| {}));
+    scratch.tool("jpegtran -arithmetic -outfile coded.jpg plain.jpg");
+    assert_looks_like(&page(&std::fs::read(scratch.path("coded.jpg")).unwrap()), &quarters(), 3);
+}
+
+#[test]
 fn orientation_is_honoured_in_every_format() {
     for code in 1..=8 {
         let mut upright = DynamicImage::from(quarters());

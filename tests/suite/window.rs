@@ -107,3 +107,22 @@ fn no_display_and_no_driver_name_the_cause_and_the_cure() {
     finish(riffle.env("VK_ICD_FILENAMES", "/none").env("__EGL_VENDOR_LIBRARY_FILENAMES", "/none"))
         .failed_with(&["no graphics driver", "Install"]);
 }
+
+#[test]
+fn a_lost_device_brings_a_new_window_at_the_same_place() {
+    let scratch = Scratch::new();
+    scratch.file("driver.c", include_str!("lossy_driver.c"));
+    scratch.tool("cc -Wall -Wextra -Werror -shared -fPIC driver.c -o driver.so");
+    let driver = r#"{"file_format_version": "1.0.0", "ICD": {"library_path": "./driver.so", "api_version": "1.3.0"}}"#;
+    let (display, book) = (Display::start(&scratch), scratch.folder("book", &numbered(8)));
+    let mut command = display.riffle(&scratch, &[&book, &"--page", &"2", &"--rtl", &"--no-animation"]);
+    command.env("VK_ICD_FILENAMES", scratch.file("driver.json", driver)).env("LOSE_WHEN", scratch.path("lose"));
+    let _riffle = Process(command.stderr(Stdio::null()).spawn().unwrap());
+    display.wait_for((150, 400), 2);
+    display.xdotool("mousemove 300 400 click 1");
+    display.wait_for((150, 400), 4);
+    scratch.file("lose", "");
+    display.xdotool("mousemove 310 400");
+    // The new window is without the flag, so the same two pages change sides.
+    display.wait_for((150, 400), 3);
+}

@@ -160,6 +160,7 @@ impl App {
     fn greet(&mut self) {
         let Some(reading) = &self.books.reading else { return };
         reading.shelve(&mut self.store.library);
+        *self.open_book.lock() = reading.manifest_path.as_deref().or(reading.volume.location.path()).map(Into::into);
         let volume = &reading.volume;
         volume.faults.iter().for_each(|fault| self.notices.warn(fault));
         if let Some(fault) = &volume.manifest_fault {

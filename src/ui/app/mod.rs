@@ -48,6 +48,7 @@ pub struct App {
     is_still: bool,
     gpu: Gpu,
     wake: Wake,
+    open_book: super::restart::OpenBook,
     /// What the window's title bar says.
     title: String,
 }
@@ -79,7 +80,7 @@ enum Warmth {
 
 impl App {
     pub fn new(ctx: &egui::Context, gpu: &RenderState, startup: Startup) -> Self {
-        let Startup { launch, store, opening, surroundings, context, wake, warnings, .. } = startup;
+        let Startup { launch, store, opening, surroundings, context, wake, warnings, open_book, .. } = startup;
         context.get_or_init(|| ctx.clone());
         theme::install(ctx);
         theme::choose(ctx, store.settings.get().theme);
@@ -105,6 +106,7 @@ impl App {
             is_still: launch.is_still,
             gpu: Gpu { state: gpu.clone(), uploader, warmth: Warmth::Cold },
             wake,
+            open_book,
             title: String::new(),
         }
     }

@@ -12,6 +12,7 @@ use crate::store::{Folders, Report, Settings, Store};
 use crate::ui::canvas;
 use crate::ui::chrome::Panels;
 use crate::ui::opening::{Opening, Overrides, Request};
+use crate::ui::restart::{self, OpenBook};
 
 /// What the command line asks of the window.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +36,7 @@ pub struct Startup {
     pub(super) context: Arc<OnceLock<egui::Context>>,
     pub(super) wake: Wake,
     pub(super) warnings: mpsc::Receiver<String>,
+    pub(super) open_book: OpenBook,
     warn: Arc<dyn Fn(String) + Send + Sync>,
 }
 
@@ -71,19 +73,17 @@ impl Startup {
         let request = Request { path: launch.book.clone(), password: None, overrides: launch.overrides };
         let has_shelf = launch.book.is_none() && !store.library.get().recent().is_empty();
         let opening = (!has_shelf).then(|| Opening::start(request, store.latest_library(), surroundings, wake.clone()));
-        Self { launch, store, opening, surroundings, context, wake, warnings, warn }
-    }
-
-    /// Goes back to the book that was last read.
-    pub fn after_device_loss(launch: &Launch, folders: Option<&Folders>) -> Self {
-        let store = Store::open(folders, &(Arc::new(drop) as Report));
-        let book = store.library.get().recent().first().map(|record| record.path.to_path());
-        let startup = Self::new(
-            Launch { book, overrides: Overrides { page: None, ..launch.overrides }, ..launch.clone() },
-            folders,
-        );
-        (startup.warn)("The graphics device was lost, so Riffle opened a new window at your place.".into());
-        startup
+        Self {
+            open_book: Arc::new(launch.book.clone().into()),
+            launch,
+            store,
+            opening,
+            surroundings,
+            context,
+            wake,
+            warnings,
+            warn,
+        }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -94,9 +94,13 @@ impl Startup {
         self.launch.is_fullscreen
     }
 
-    /// Without one, wgpu panics when it runs out of memory.
-    pub fn gpu_error_handler(&self) -> Arc<dyn wgpu::UncapturedErrorHandler> {
+    /// Makes the device's errors notices and its loss a restart. Left alone, wgpu and eframe panic on both.
+    pub fn guard(&self, device: &wgpu::Device) {
         let warn = self.warn.clone();
-        Arc::new(move |error: wgpu::Error| warn(format!("The graphics driver reported an error: {error}")))
+        restart::notice().into_iter().for_each(|notice| warn(notice.into()));
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            warn(format!("The graphics driver reported an error: {error}"))
+        }));
+        restart::on_loss_of(device, self.open_book.clone(), self.launch.is_still, self.store.library.flusher());
     }
 }
