@@ -128,7 +128,7 @@ def cover(page: Canvas) -> None:
         bird(page, 62 + 262 * along, 190 + 190 * along**1.5, 0.55 + 1.0 * along, math.cos(2.5 * index + 0.1))
     write(page, "Riffle", (MARGIN, 480), 68, PAPER, "SemiBold")
     write(page, "A short book about turning pages", (MARGIN + 3, 450), 15, "#BFC9F2")
-    write(page, "Take this corner and pull it left  →", (176, 26), 13, GOLD, "SemiBold")
+    write(page, "Take this corner and pull it left", (204, 26), 13, GOLD, "SemiBold")
 
 
 def panorama(page: Canvas) -> None:

@@ -9,7 +9,7 @@ const ROWS = 6u;
 const OVERHANG_PX = 3.0;
 const MOST_TAPS = 8.0;
 // Mirrors `PAPER` in `src/render/scene.rs`.
-const PAPER = vec3f(246.0, 243.0, 236.0) / 255.0;
+const PAPER = vec3f(252.0, 251.0, 248.0) / 255.0;
 
 // Mirrors `LeafInstance` in `src/render/leaf.rs`.
 struct Leaf {
@@ -142,7 +142,7 @@ fn shadow_vertex(@builtin(vertex_index) vertex: u32, leaf: Leaf) -> Shadow {
 
 @fragment
 fn shadow_fragment(shadow: Shadow) -> @location(0) vec4f {
-    let inside = saturate(vec4f(shadow.edges / (shadow.shade.x * vec3f(1.0, 0.3, 0.3)), abs(shadow.shade.y) * 1.4));
+    let inside = saturate(vec4f(shadow.edges / (shadow.shade.x * vec3f(1.0, 0.3, 0.3)), shadow.shade.y * shadow.shade.y * 2.0));
     let soft = inside * inside * (3.0 - 2.0 * inside);
     return vec4f(0.0, 0.0, 0.0, soft.x * soft.y * soft.z * soft.w * shadow.shade.z);
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, RangedU64ValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::book::Layout;
@@ -24,13 +24,13 @@ pub struct Read {
     /// A folder, image, comic archive, PDF, EPUB or manifest
     pub book: Option<PathBuf>,
     /// Open at this page, counted from 1
-    #[arg(long, value_name = "N", value_parser = from_one())]
+    #[arg(long, value_name = "N", value_parser = from_one)]
     pub page: Option<usize>,
     /// Two pages at a time, one, or a continuous column
     #[arg(long)]
     pub layout: Option<Layout>,
     /// Read from right to left
-    #[arg(long, overrides_with = "ltr")]
+    #[arg(long, conflicts_with = "ltr")]
     pub rtl: bool,
     /// Read from left to right
     #[arg(long)]
@@ -58,7 +58,7 @@ pub enum Command {
     Page {
         book: PathBuf,
         /// The page, counted from 1
-        #[arg(value_name = "N", value_parser = from_one())]
+        #[arg(value_name = "N", value_parser = from_one)]
         number: usize,
         /// The .png, .jpg, .webp or .bmp file to write
         #[arg(short, long, value_name = "FILE")]
@@ -96,8 +96,8 @@ pub struct Writing {
     pub rehash: bool,
 }
 
-fn from_one() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..)
+fn from_one(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&number| number > 0).ok_or("pages are counted from 1")
 }
 
 fn package_path(path: PathBuf) -> Result<PathBuf, &'static str> {

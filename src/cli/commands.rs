@@ -34,7 +34,7 @@ pub fn run(command: Command) -> Result<(), String> {
                 .and_then(|target| export::save_page(&volume, page, size, &target));
             saved.map_err(|error| explain(&book, &error))
         }
-        Command::Check { books } => check(&books),
+        Command::Check { books } => check(&books.into_iter().flat_map(volumes).collect::<Vec<_>>()),
         Command::Pack { book, output, writing } => with_book(&book, |volume| {
             let target = Target::new(&output, volume, overwrite(writing.force))?;
             with_progress(|progress| export::pack(volume, volume.book.clone(), &target, hashes(&writing), progress))
@@ -85,7 +85,10 @@ fn with_book(book: &Path, export: impl FnOnce(&Volume) -> Result<Vec<Finding>, e
 }
 
 fn manifest(volume: &Volume, output: Option<&Path>, writing: &Writing) -> Result<Vec<Finding>, export::Error> {
-    let target = output.map(|path| Target::new(path, volume, overwrite(writing.force))).transpose()?;
+    let target = output
+        .filter(|&path| path != "-")
+        .map(|path| Target::new(path, volume, overwrite(writing.force)))
+        .transpose()?;
     let described = with_progress(|progress| {
         export::describe(volume, volume.book.clone(), target.as_ref(), hashes(writing), progress)
     })?;
@@ -101,6 +104,14 @@ fn print(bytes: &[u8]) -> io::Result<()> {
     let mut output = io::stdout();
     let written = output.write_all(bytes).and_then(|()| output.flush());
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// The books of a folder that holds only books, or else the path itself.
+fn volumes(path: PathBuf) -> Vec<PathBuf> {
+    match path.is_dir().then(|| source::open(&path, Default::default())) {
+        Some(Err(source::Error::Collection(books))) => books,
+        _ => vec![path],
+    }
 }
 
 fn check(books: &[PathBuf]) -> Result<(), String> {

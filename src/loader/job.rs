@@ -6,7 +6,7 @@ use super::{Key, Kind, Pages, Urgency, Want};
 use crate::book::{Bounds, Shape};
 use crate::geometry::Rect;
 use crate::picture::treat::{Treated, Treatment};
-use crate::picture::{Original, Picture, Request, Window};
+use crate::picture::{DRAFT_SHARE, Original, Picture, Request, Window};
 use crate::source;
 use crate::work::Cancel;
 
@@ -57,9 +57,14 @@ impl Job {
 
         let size = bounds.fit(shape);
         let is_page = key.kind == Kind::Page;
-        let is_draft = (is_draft || !is_page) && original.has_draft(size.as_uvec2());
-        let asked =
-            if is_draft && is_page && urgency != Urgency::Now { (size * SPARE_DRAFT_SCALE).ceil() } else { size };
+        // A small picture may come from a draft too, if that has pixels to spare.
+        let draft_size = match (is_page, urgency) {
+            (false, _) => size / DRAFT_SHARE,
+            (true, Urgency::Now) => size,
+            (true, _) => size * SPARE_DRAFT_SCALE,
+        };
+        let is_draft = (is_draft || !is_page) && original.has_draft(draft_size.max(size).as_uvec2());
+        let asked = if is_draft { draft_size.ceil() } else { size };
         let mut picture = original.draw(&request(Window::WHOLE, asked, is_draft))?;
         let mut pictures = Vec::new();
         if is_page {

@@ -11,17 +11,20 @@ use crate::book::{Book, Facts, Heading, Name, Page, PageId, Side};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// Some other program's file, which is none of Riffle's business unless it was asked to open it.
-    #[error("not a publication manifest: it has no \"readingOrder\"")]
-    NotAPublication,
+    #[error("not a publication manifest: {0}")]
+    NotAPublication(String),
     #[error("the manifest is broken: {0}")]
     Broken(String),
 }
+
+const NO_ORDER: &str = "it has no \"readingOrder\"";
 
 /// Pages get their index as their id.
 pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
     if !["readingOrder", "readium.org"].iter().any(|word| text.contains(word)) {
-        return Err(Error::NotAPublication);
+        let fault = serde_json::from_str::<serde::de::IgnoredAny>(&text).err();
+        return Err(Error::NotAPublication(fault.map_or(NO_ORDER.into(), |fault| fault.to_string())));
     }
     if has_bad_bytes {
         let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
@@ -29,7 +32,7 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     }
     let document: Value = serde_json::from_str(&text).map_err(|error| Error::Broken(error.to_string()))?;
     let links = match &document["readingOrder"] {
-        Value::Null => return Err(Error::NotAPublication),
+        Value::Null => return Err(Error::NotAPublication(NO_ORDER.into())),
         Value::Array(links) => links,
         _ => return Err(Error::Broken(format!("\"readingOrder\" at line {} is not a list", order_line(&text)))),
     };

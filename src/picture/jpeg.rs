@@ -15,7 +15,7 @@ use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
 
 use super::raster::{Model, Raster, parse_profile, rgb_from_ycbcr};
 use super::resample::Resampler;
-use super::{Error, Picture, Request, Stored, Window, damaged};
+use super::{DRAFT_SHARE, Error, Picture, Request, Stored, Window, damaged};
 use crate::work::Cancelled;
 
 /// Neutral in every plane, so the lost part of a file is a plain grey.
@@ -47,11 +47,10 @@ pub(super) fn inspect(file: impl BufRead + Seek) -> Result<Stored, Error> {
 
 /// The coarsest scale that gives a legible share of `wanted`, if one saves enough time to be worth its moiré.
 pub(super) fn draft_scale(full: UVec2, wanted: UVec2) -> Option<JpegScale> {
-    const ENOUGH: f32 = 0.4;
     let reduction = full.max_element() as f32 / wanted.max_element() as f32;
-    [JpegScale::Eighth, JpegScale::Quarter]
-        .into_iter()
-        .find(|scale| reduction * scale.numerator() as f32 / scale.denominator() as f32 >= ENOUGH && reduction >= 2.0)
+    [JpegScale::Eighth, JpegScale::Quarter].into_iter().find(|scale| {
+        reduction * scale.numerator() as f32 / scale.denominator() as f32 >= DRAFT_SHARE && reduction >= 2.0
+    })
 }
 
 pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {

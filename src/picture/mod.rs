@@ -26,6 +26,9 @@ pub use format::Format;
 pub use tiff::count_frames;
 pub use window::Window;
 
+/// A draft has at least this share of the size that was asked for.
+pub const DRAFT_SHARE: f32 = 0.4;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("not a picture in a format that Riffle reads")]

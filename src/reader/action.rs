@@ -45,7 +45,6 @@ impl Reader {
     pub fn act(&mut self, action: Action) {
         let (before, layout_before, here) = (self.mode, self.layout(), self.spot.page);
         let line = Vec2::Y * LINE_PT * self.surroundings.pixels_per_point;
-        let centre = self.surroundings.area.centre();
         let unless = |layout, other| if before.layout == layout { other } else { layout };
         match action {
             Action::ReadOn(way) => self.read_on(way),
@@ -74,9 +73,9 @@ impl Reader {
             Action::ShiftPairing => self.mode.is_shifted ^= true,
             Action::SplitWidePages => self.mode.splits_wide_pages ^= true,
             Action::SetFit(fit) => (self.mode.fit, self.view.zoom) = (fit, 1.0),
-            Action::ZoomIn => self.zoom_about(centre, ZOOM_STEP),
-            Action::ZoomOut => self.zoom_about(centre, 1.0 / ZOOM_STEP),
-            Action::ResetZoom => self.zoom_about(centre, 1.0 / self.view.zoom),
+            Action::ZoomIn => self.zoom_by_key(ZOOM_STEP),
+            Action::ZoomOut => self.zoom_by_key(1.0 / ZOOM_STEP),
+            Action::ResetZoom => self.zoom_by_key(1.0 / self.view.zoom),
             Action::Rotate => self.mode.quarter_turns = (self.mode.quarter_turns + 1) % 4,
             Action::TrimMargins => self.mode.trims_margins ^= true,
             Action::Play => self.player.play(self.now_s, !self.player.is_playing()),

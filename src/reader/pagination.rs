@@ -25,6 +25,11 @@ impl Pagination {
         self.shapes.len()
     }
 
+    /// `None` until an upright page has been seen.
+    pub fn known_typical(&self) -> Option<Shape> {
+        self.typical
+    }
+
     pub fn typical(&self) -> Shape {
         self.typical.unwrap_or(Shape::of(UVec2::new(1400, 2000)))
     }

@@ -14,13 +14,18 @@ const THICKEST_STACK_PT: f32 = 13.0;
 /// No picture of a whole page is taller than this; a longer strip is shown from tiles.
 const TALLEST_PICTURE_PX: f32 = 4096.0;
 
+/// As in a printed book, a panorama is set on the same paper as the other pages: its leaves are at
+/// most this much wider than theirs, and have margins rather than be shorter than this share.
+const WIDEST_SHEET: f32 = 1.04;
+const SHORTEST_SHEET: f32 = 0.9;
+
 /// A page, or blank paper, lying flat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Placed {
     pub page: Option<usize>,
     /// Where the whole page lies.
     pub page_rect: Rect,
-    /// The paper: half of a wide page, or a little more or less than the page while a leaf of another size uncovers it.
+    /// The paper: half of a wide page, or less than the page while a smaller leaf uncovers it.
     pub sheet: Rect,
     /// Where the gutter's shade is deepest, if the page has one.
     pub gutter_x: Option<f32>,
@@ -107,7 +112,18 @@ impl Stage<'_> {
     pub fn bounds(&self) -> Bounds {
         let room = self.room();
         match self.mode.layout {
-            Layout::Spread => Bounds { upright: room.with_x((room.x / 2.0).floor()), wide: room },
+            Layout::Spread => {
+                let upright = room.with_x((room.x / 2.0).floor());
+                let sheet = self
+                    .pagination
+                    .known_typical()
+                    .filter(|_| self.mode.fit == Fit::Page)
+                    .map(|shape| Bounds::of(upright).fit(shape));
+                Bounds {
+                    upright,
+                    wide: sheet.map_or(room, |sheet| room.with_x((2.0 * sheet.x * WIDEST_SHEET).floor().min(room.x))),
+                }
+            }
             Layout::Single if self.mode.splits_wide_pages => Bounds { upright: room, wide: room.with_x(2.0 * room.x) },
             Layout::Single => Bounds::of(room),
             Layout::Scroll => Bounds::of(Vec2::new(self.unzoomed_column_width().min(room.x), TALLEST_PICTURE_PX)),
@@ -185,10 +201,13 @@ impl Stage<'_> {
         let start_x = if side == Way::Forward { spine_x } else { spine_x - onward * width };
         let part = face.map_or(Part::Whole, |face| face.part);
         let hidden = if part == Part::SecondHalf { size.x - width } else { 0.0 };
+        let is_panorama = self.is_spread() && part != Part::Whole && self.mode.fit == Fit::Page;
+        let paper = self.pagination.known_typical().filter(|_| is_panorama).map_or(size.y, |_| self.page_size(None).y);
+        let margin = if size.y < SHORTEST_SHEET * paper { ((paper - size.y) / 2.0).round() } else { 0.0 };
         Some(Placed {
             page: face.map(|face| face.page),
             page_rect: span(start_x - onward * hidden, onward * size.x),
-            sheet: span(start_x, onward * width),
+            sheet: span(start_x, onward * width).expand(Vec2::Y * margin),
             gutter_x: (self.is_spread() && part == Part::Whole && !self.is_shut(spread, side)).then_some(spine_x),
         })
     }
@@ -210,7 +229,8 @@ impl Stage<'_> {
             spine: self.reading_from_screen(Vec2::new(spine_x, placed.sheet.centre().y)),
             size: placed.sheet.size(),
         });
-        Sheet { front, back, has_verso: self.is_spread() }
+        let uncovered = || self.face_width(self.face(between[1], Way::Forward));
+        Sheet { front, back, lone_page_width: (!self.is_spread()).then(uncovered) }
     }
 
     pub(super) fn book(&self, spread: usize, leaves: &[Leaf]) -> Tableau {
@@ -231,15 +251,15 @@ impl Stage<'_> {
             let Some(mut placed) = self.half(spread, side).map(|placed| slid((placed, self.spine_x(spread)))) else {
                 continue;
             };
-            if let Some(leaf) = over {
-                // The page takes on the outline of the leaf that covers it, so that neither end of a turn pops.
+            // The book's outline goes over from the leaf's to this page's, so that neither end of a turn pops.
+            let outline = over.map_or(placed.sheet, |leaf| {
                 let cover = slid(self.faces(leaf.between)[usize::from(side == Way::Backward)]).sheet;
                 let shown =
-                    smoothstep(0.1, 0.55, if side == Way::Forward { leaf.progress } else { 1.0 - leaf.progress });
-                placed.sheet =
-                    Rect { min: cover.min.lerp(placed.sheet.min, shown), max: cover.max.lerp(placed.sheet.max, shown) };
-            }
-            tableau.stacks.extend(self.stack(placed.sheet, side, position));
+                    smoothstep(0.05, 0.4, if side == Way::Forward { leaf.progress } else { 1.0 - leaf.progress });
+                Rect { min: cover.min.lerp(placed.sheet.min, shown), max: cover.max.lerp(placed.sheet.max, shown) }
+            });
+            placed.sheet = placed.sheet.intersect(outline);
+            tableau.stacks.extend(self.stack(outline, side, position));
             tableau.resting.push(placed);
         }
         for leaf in leaves {

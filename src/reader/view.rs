@@ -156,6 +156,15 @@ impl Reader {
         upcoming
     }
 
+    /// About the centre, unless one is still at the spread's start, where one then stays.
+    pub(super) fn zoom_by_key(&mut self, factor: f32) {
+        let is_at_start = self.view.pan == self.start_pan(self.pan_range(), Way::Forward);
+        self.zoom_about(self.surroundings.area.centre(), factor);
+        if is_at_start {
+            self.show_start(Way::Forward);
+        }
+    }
+
     /// Keeps what is under `pointer` there.
     pub fn zoom_about(&mut self, pointer: Vec2, factor: f32) {
         let page = self.spot.page;

@@ -11,7 +11,7 @@ pub type Colour = [u8; 4];
 
 pub const WHITE: Colour = [255; 4];
 /// Mirrors `PAPER` in `shaders/leaf.wgsl`.
-pub const PAPER: Colour = [246, 243, 236, 255];
+pub const PAPER: Colour = [252, 251, 248, 255];
 
 /// Its parts are drawn in the order of the fields.
 #[derive(Clone)]

@@ -30,7 +30,7 @@ pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) {
         _ => Ok(()),
     });
     volume.manifest_fault =
-        applied.err().filter(|error| !matches!(error.cause(), Error::Manifest(manifest::Error::NotAPublication)));
+        applied.err().filter(|error| !matches!(error.cause(), Error::Manifest(manifest::Error::NotAPublication(_))));
 }
 
 /// `reach` finds a listed file that is not among the volume's pages. `may_be_new` says where new pages are looked for.

@@ -25,7 +25,13 @@ pub struct Zip {
 
 impl From<ZipError> for Error {
     fn from(error: ZipError) -> Self {
-        if matches!(error, ZipError::InvalidPassword) { Self::WrongPassword } else { Self::unreadable(error) }
+        match error {
+            ZipError::InvalidPassword => Self::WrongPassword,
+            ZipError::InvalidArchive(cause) => {
+                Self::unreadable(format!("the archive is incomplete or damaged ({cause})"))
+            }
+            error => Self::unreadable(error),
+        }
     }
 }
 

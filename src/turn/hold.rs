@@ -51,16 +51,16 @@ impl Hold {
     pub fn new(now_s: f64, pointer: Vec2, sheet: Sheet, pose: Pose, pull: Way, is_caught: bool) -> Self {
         let outline = sheet.at(pose.progress);
         let grip = (pointer - outline.spine) / outline.size;
-        let (reach, is_out_of_sight) = (grip.x * pull.sign(), pull == Way::Backward && !sheet.has_verso);
-        let is_taken_by_edge = is_caught || is_out_of_sight;
+        let (reach, lone_page_width) = (grip.x * pull.sign(), sheet.lone_page_width.filter(|_| pull == Way::Backward));
+        let is_taken_by_edge = is_caught || lone_page_width.is_some();
         let anchor = Vec2::new(if is_taken_by_edge { 1.0 } else { reach.clamp(EDGE, 1.0) }, grip.y.clamp(-0.5, 0.5));
         let anchor_start_x = pose.x_of(sheet, anchor);
         let offset = anchor_start_x - pointer.x;
         let meets = if is_taken_by_edge { offset.abs() < (1.0 - EDGE) * outline.size.x } else { reach >= EDGE };
-        let gain = match () {
-            () if meets || is_caught => 1.0,
-            () if is_out_of_sight => 2.2,
-            () => EDGE / reach.max(0.5),
+        let gain = match lone_page_width {
+            _ if meets || is_caught => 1.0,
+            Some(width) => 2.6 * outline.size.x / width,
+            None => EDGE / reach.max(0.5),
         };
         Self {
             anchor,

@@ -16,8 +16,8 @@ pub struct Outline {
 pub struct Sheet {
     pub front: Outline,
     pub back: Outline,
-    /// In the single-page layout a leaf lands out of sight, so there is no verso to take it by.
-    pub has_verso: bool,
+    /// In the single-page layout a leaf lands out of sight, and is brought back by a drag over the page that follows it. This is that page's width.
+    pub lone_page_width: Option<f32>,
 }
 
 impl Sheet {

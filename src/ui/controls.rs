@@ -50,7 +50,8 @@ impl Controls<'_> {
         let (entry, Standing { is_enabled, is_on }) = (command.entry(), (self.standing)(command));
         let palette = Palette::of(ui.visuals());
         let icon =
-            theme::icon(entry.icon, 17.0).color(if is_on == Some(true) { palette.accent } else { palette.quiet_text });
+            if (entry.icon.unicode(), is_on) == (Icon::Play.unicode(), Some(true)) { Icon::Pause } else { entry.icon };
+        let icon = theme::icon(icon, 17.0).color(if is_on == Some(true) { palette.accent } else { palette.quiet_text });
         let response = named(ui.add_enabled(is_enabled, make(entry, icon)), entry.label, is_on);
         self.given.extend(response.clicked().then_some(command));
         response

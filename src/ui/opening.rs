@@ -20,7 +20,7 @@ use crate::store::{Library, Mark, Record, StoredPath};
 /// A folder is read again once it has been still for this long.
 const SETTLE: Duration = Duration::from_millis(400);
 const MARKED_PAGES: usize = 3;
-/// How many pages' headers decide whether a book is a webtoon.
+/// How many pages' headers decide whether a book is a webtoon, and the size of its paper.
 const SAMPLED_PAGES: usize = 3;
 
 /// What flags ask for. They win for one run, and are not remembered.
@@ -172,7 +172,7 @@ impl Opener {
 
         let treatment = Treatment { quarter_turns: record.quarter_turns, trims_margins: false };
         let shape_of = |id: PageId| Some((id, Shape::of(treatment.turned(volume.header(id).ok()?.size))));
-        let sampled = if layout.or(record.layout).is_none() { SAMPLED_PAGES } else { 0 };
+        let sampled = if layout.or(record.layout).is_none_or(|it| it == Layout::Spread) { SAMPLED_PAGES } else { 0 };
         let shapes: Vec<_> = volume.book.shown().take(sampled).filter_map(|page| shape_of(page.id)).collect();
         let is_webtoon = 2 * shapes.iter().filter(|(_, shape)| shape.is_tall()).count() >= shapes.len().max(1);
         let metadata = &volume.book.metadata;

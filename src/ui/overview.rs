@@ -184,7 +184,7 @@ impl Overview {
                     ui,
                     cell.caption(1),
                     width,
-                    &String::from_utf8_lossy(page.name.file_name()),
+                    &ending_of(&String::from_utf8_lossy(page.name.file_name())),
                     FontId::proportional(11.0),
                     palette.quiet_text,
                 );
@@ -218,4 +218,11 @@ impl Overview {
             self.apply(&Edit::MoveBefore(cell.index + usize::from(is_after)), reading);
         }
     }
+}
+
+/// Scans' names differ at their end.
+fn ending_of(name: &str) -> String {
+    const MOST_CHARACTERS: usize = 24;
+    let start = name.char_indices().nth_back(MOST_CHARACTERS - 1).filter(|&(start, _)| start > 0);
+    start.map_or(name.into(), |(start, _)| format!("…{}", &name[start..]))
 }

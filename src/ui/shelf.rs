@@ -25,7 +25,7 @@ pub struct Shelf {
     pub grid: Grid,
     books: Vec<Book>,
     /// Only recent books can be taken off their shelf.
-    is_recent: bool,
+    pub is_recent: bool,
     loader: Loader<Texture>,
 }
 

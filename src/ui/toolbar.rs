@@ -51,7 +51,7 @@ impl Toolbar<'_> {
             }
             if let Subject::Book { reader, next_volume } = self.subject {
                 ui.add_space(8.0);
-                reading_state(ui, controls, reader, next_volume);
+                reading_state(ui, controls, reader, next_volume, is_wide);
             }
             ui.with_layout(Flow::left_to_right(Align::Center), |ui| {
                 ui.spacing_mut().item_spacing.x = 12.0;
@@ -85,7 +85,13 @@ impl Toolbar<'_> {
 }
 
 /// From right to left: the page number, then whatever is out of the ordinary.
-fn reading_state(ui: &mut Ui, controls: &mut Controls<'_>, reader: &Reader, next_volume: Option<&std::path::Path>) {
+fn reading_state(
+    ui: &mut Ui,
+    controls: &mut Controls<'_>,
+    reader: &Reader,
+    next_volume: Option<&std::path::Path>,
+    is_wide: bool,
+) {
     let (open, player) = (reader.open_pages(), reader.player());
     let pages = if open.start() == open.end() {
         format!("{}", open.end() + 1)
@@ -93,17 +99,19 @@ fn reading_state(ui: &mut Ui, controls: &mut Controls<'_>, reader: &Reader, next
         format!("{}–{}", open.start() + 1, open.end() + 1)
     };
     controls.text(ui, Command::GoTo, RichText::new(format!("{pages} of {}", reader.page_count())).weak());
-    if reader.can_go_back() {
+    if reader.can_go_back() && is_wide {
         controls.icon(ui, Command::Read(Action::Retrace(Way::Backward)));
     }
-    if reader.zoom() != 1.0 {
+    if reader.zoom() != 1.0 && is_wide {
         controls.text(
             ui,
             Command::Read(Action::ResetZoom),
             RichText::new(format!("{:.0}%", reader.zoom() * 100.0)).weak(),
         );
     }
-    if player.is_playing() {
+    if player.is_playing() && !is_wide {
+        controls.icon(ui, Command::Read(Action::Play));
+    } else if player.is_playing() {
         ui.add_space(12.0);
         [Action::Loop, Action::ChangePace(1)].into_iter().for_each(|action| controls.icon(ui, Command::Read(action)));
         let interval_s = player.interval_s();
@@ -118,8 +126,8 @@ fn reading_state(ui: &mut Ui, controls: &mut Controls<'_>, reader: &Reader, next
         ui.add_space(12.0);
         match next_volume {
             Some(path) => {
-                let offer = RichText::new(format!("Next volume: {}", Name::of_file(path)))
-                    .color(Palette::of(ui.visuals()).accent);
+                let name = if is_wide { format!(": {}", Name::of_file(path)) } else { String::new() };
+                let offer = RichText::new(format!("Next volume{name}")).color(Palette::of(ui.visuals()).accent);
                 controls.text(ui, Command::Volume(Way::Forward), offer);
             }
             None => drop(ui.weak("The end")),

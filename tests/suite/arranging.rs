@@ -29,6 +29,7 @@ fn pages_are_moved_hidden_pinned_and_chaptered_with_undo_and_saved_without_touch
     assert_eq!(names(&volume), ["3.png", "4.png", "1.png", "2.png", "6.png"]);
     assert_eq!(chapters(&volume), [(1, 0, "Part <two>")]);
     let link = &json_in(&scratch.path("book/manifest.json"))["readingOrder"][1];
+    assert_eq!(volume.book.metadata.direction, riffle::book::Direction::LeftToRight);
     assert!(link["rel"] == "cover" && link["properties"]["page"] == "right");
     assert!(numbered(6).iter().all(|(name, bytes)| fs::read(scratch.path("book").join(name)).unwrap() == *bytes));
     assert_eq!(rig.press("Escape Home Right Right").showing(), [0, 1]);
@@ -65,7 +66,8 @@ fn details_are_checked_and_leaving_with_unsaved_changes_asks_first() {
 fn an_archives_arrangement_is_saved_where_the_user_says_and_applied_again() {
     let scratch = Scratch::new();
     let book = scratch.file("book.cbz", zip(&numbered(3)));
-    scratch.window(launch(&book)).press("A H Ctrl+S").answer(scratch.path("kept.json"));
+    scratch.window(launch(&book)).press("M A H Ctrl+S").answer(scratch.path("kept.json"));
+    assert_eq!(json_in(&scratch.path("kept.json"))["metadata"]["readingProgression"], "rtl");
     let mut rig = scratch.window(launch(&book));
     assert_eq!((rig.reader().page_count(), rig.showing()), (2, vec![1]));
 }

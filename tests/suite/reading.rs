@@ -48,6 +48,9 @@ fn pages_pair_shift_split_and_fall_to_single_in_a_narrow_window() {
     rig.harness.set_size(vec2(480.0, 800.0));
     rig.settle();
     assert_eq!(rig.showing(), [4]);
+    rig.chord("D");
+    (0..2).for_each(|_| rig.step(FRAME_S));
+    assert!(rig.says("too narrow") && rig.reader().mode().layout == Layout::Spread);
 }
 
 #[test]
@@ -97,6 +100,18 @@ fn the_loupe_shows_detail_that_the_page_does_not() {
     let mut rig = scratch.read(&vec![("1.png".into(), encode(page, ImageFormat::Png))]);
     rig.move_to(pos2(500.0, 300.0));
     assert!(contrast(&mut rig) < 30 && contrast(rig.press("L")) > 150 && contrast(rig.press("Escape")) < 30);
+}
+
+#[test]
+fn the_overview_is_sharp_even_for_small_jpegs() {
+    let scratch = Scratch::new();
+    let page = GrayImage::from_fn(592, 832, |x, _| Luma([if (x + 4) % 16 < 8 { 0 } else { 255 }]));
+    let mut rig = scratch.read(&vec![("1.jpg".into(), encode(page, ImageFormat::Jpeg))]);
+    let picture = rig.press("O").picture();
+    assert!(
+        (480..520).all(|x| !(60..195).contains(&picture[(x, 150)][1])),
+        "stripes of two pixels are black and white"
+    );
 }
 
 #[test]
@@ -176,6 +191,7 @@ fn the_end_offers_the_next_volume_and_a_folder_of_archives_is_a_shelf() {
     assert_eq!(rig.click("Vol 2").showing(), [2]);
     assert_eq!(rig.press("Right").click("Next volume").showing(), [10]);
     assert_eq!(rig.press("Ctrl+Left").showing(), [2]);
+    assert!(rig.press("S").says("series") && rig.press("S").says("Recent books"));
 }
 
 #[test]

@@ -108,9 +108,17 @@ fn a_wide_page_lies_across_both_halves_unstretched() {
     files[3].1 = flat(3, 280, 100);
     let mut rig = scratch.read(&files);
     assert_eq!(rig.press("End Left").showing(), [3]);
-    let size = rig.on_book(1.0, 1.0) - rig.on_book(0.0, 0.0);
-    assert!((size.x / size.y - 2.8).abs() < 0.01 && size.x > 900.0);
+    let half = rig.reader().tableau().resting[0];
+    let (size, middle) = (half.page_rect.size(), half.page_rect.centre().x);
+    assert!((size.x / size.y - 2.8).abs() < 0.01 && size.x > 750.0 && (middle - 500.0).abs() <= 1.0);
+    assert!(half.sheet.size().y > 530.0, "it is set on paper as tall as the other pages'");
     assert_eq!(rig.press("Left").showing(), [1, 2]);
+    rig.press("Right Right D");
+    assert_eq!(
+        rig.drag(rig.on_book(0.1, 0.5), rig.on_book(0.7, 0.5), 8).showing(),
+        [3],
+        "it comes back in the single layout too"
+    );
 }
 
 #[test]

@@ -180,7 +180,8 @@ impl App {
         }
         match error {
             source::Error::Collection(books) => {
-                self.screen = Screen::Shelf(Shelf::of_folder(&path, books, library, &self.wake).into())
+                self.screen = Screen::Shelf(Shelf::of_folder(&path, books.clone(), library, &self.wake).into());
+                self.series = Some((path, books));
             }
             error if error.is_about_password() => {
                 self.sheet = Some(Sheet::Prompt(Prompt::new(Question::Password(request), String::new())))

@@ -77,12 +77,7 @@ impl App {
             Command::OpenSample => self.open(ctx, None),
             Command::Volume(way) => self.open(ctx, self.books.neighbours[usize::from(way == Way::Forward)].clone()),
             Command::Write(what) => self.write(what),
-            Command::Shelf if matches!(self.screen, Screen::Shelf(_)) && self.books.reading.is_some() => {
-                self.back_to_reading()
-            }
-            Command::Shelf => {
-                self.screen = Screen::Shelf(Shelf::of_recent(self.store.library.get(), &self.wake).into())
-            }
+            Command::Shelf => self.next_shelf(),
             Command::Strip => {
                 let is_on = !settings.strip;
                 self.store.settings.change(move |settings| settings.strip = is_on);
@@ -126,6 +121,7 @@ impl App {
             Choice::Removed(path) => {
                 let path = StoredPath::new(&path);
                 self.store.library.change(move |library| library.take_off_shelf(&path));
+                self.notices.tell("Taken off the shelf. Its files, place and bookmarks are kept.");
             }
         }
     }
@@ -133,6 +129,9 @@ impl App {
     fn execute_on_book(&mut self, command: Command) {
         let Some(reading) = &mut self.books.reading else { return };
         match (command, &mut self.screen) {
+            (Command::Read(Action::ToggleSpread), _) if reading.reader.layout() != reading.reader.mode().layout => {
+                self.notices.tell("The window is too narrow for two pages.");
+            }
             (Command::Read(action), screen) => {
                 if let Screen::Book(book) = screen {
                     book.desk.stop_hovering();
@@ -148,7 +147,7 @@ impl App {
                     String::new(),
                 )))
             }
-            (Command::Details, _) => self.sheet = Some(Sheet::Details(Details::new(reading.book().metadata.clone()))),
+            (Command::Details, _) => self.sheet = Some(Sheet::Details(Details::new(reading.metadata()))),
             (Command::Choose, Screen::Overview(overview)) => {
                 let page = overview.chosen(reading);
                 self.go_to(page);
@@ -167,6 +166,18 @@ impl App {
             (Command::Arrange(arrange), Screen::Overview(overview)) => overview.arrange(arrange, reading),
             _ => {}
         }
+    }
+
+    /// From a book to the folder's shelf that it was taken from, then to the recent books, then back.
+    fn next_shelf(&mut self) {
+        let (library, open) =
+            (self.store.library.get(), self.books.reading.as_ref().map(|it| it.volume.location.path()));
+        let series = self.series.clone().filter(|(_, books)| books.iter().any(|book| open == Some(Some(book))));
+        self.screen = match (&self.screen, series) {
+            (Screen::Shelf(shelf), _) if shelf.is_recent && open.is_some() => return self.back_to_reading(),
+            (Screen::Shelf(_), _) | (_, None) => Screen::Shelf(Shelf::of_recent(library, &self.wake).into()),
+            (_, Some((folder, books))) => Screen::Shelf(Shelf::of_folder(&folder, books, library, &self.wake).into()),
+        };
     }
 
     fn back_to_reading(&mut self) {
@@ -218,7 +229,7 @@ impl App {
     fn set_details(&mut self, metadata: Metadata) {
         let Some(reading) = &mut self.books.reading else { return };
         let (before, mode) = (&reading.book().metadata, reading.reader.mode());
-        let mirrors = metadata.direction != before.direction && metadata.direction != mode.direction;
+        let mirrors = metadata.direction != mode.direction;
         let toggles =
             metadata.is_scrolled != before.is_scrolled && metadata.is_scrolled == Some(mode.layout != Layout::Scroll);
         reading.edit(|editor| editor.change(|book| book.metadata = metadata));

@@ -36,6 +36,8 @@ pub struct App {
     keymap: Keymap,
     books: Books,
     screen: Screen,
+    /// The folder that was last opened as a shelf, and its books.
+    series: Option<(std::path::PathBuf, Vec<std::path::PathBuf>)>,
     sheet: Option<Sheet>,
     writing: Writing,
     notices: Notices,
@@ -96,6 +98,7 @@ impl App {
             books: Books::starting_with(opening),
             store,
             sheet: None,
+            series: None,
             writing: Writing::new(launch.has_dialogs),
             notices: Notices::default(),
             warnings,

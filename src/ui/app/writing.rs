@@ -105,10 +105,7 @@ impl App {
     pub(super) fn start_writing(&mut self, order: Order) {
         let Some(reading) = self.books.whole() else { return };
         let (volume, mut book, page) = (reading.volume.clone(), reading.book().clone(), reading.current_page().clone());
-        // What is handed to others reads the way that the user reads it.
-        if order.what != Write::Save {
-            book.metadata.direction = reading.reader.mode().direction;
-        }
+        book.metadata = reading.metadata();
         let progress = Progress::default();
         let (own_order, own_progress) = (order.clone(), progress.clone());
         let errand = Errand::start(&self.wake, move || own_order.run(&volume, book, &page, &own_progress));

@@ -8,7 +8,7 @@ mod wants;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::book::{Book, Layout, Mode, Page, PageId, Shape};
+use crate::book::{Book, Layout, Metadata, Mode, Page, PageId, Shape};
 use crate::loader::{Loader, Survey, Wake, Want};
 use crate::picture::treat::Treatment;
 use crate::reader::{Reader, Spot, Surroundings};
@@ -75,6 +75,11 @@ impl Reading {
 
     pub fn book(&self) -> &Book {
         self.editor.book()
+    }
+
+    /// The book's, with the direction that it is being read in: that is what is shown, saved and handed to others.
+    pub fn metadata(&self) -> Metadata {
+        Metadata { direction: self.reader.mode().direction, ..self.book().metadata.clone() }
     }
 
     /// The page at this position in reading order.

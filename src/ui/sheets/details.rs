@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
-use super::{Answer, buttons, choice_row, complaint, field, heading};
+use super::{Answer, buttons, choice_row, complaint, field, focus_once, heading};
 use crate::book::{Direction, Metadata, Role, language_tag};
 
 /// Between authors. A comma can be part of a name.
@@ -13,6 +13,7 @@ pub struct Details {
     authors: String,
     number: String,
     complaint: Option<&'static str>,
+    wants_focus: bool,
 }
 
 impl Details {
@@ -23,6 +24,7 @@ impl Details {
             number: metadata.number.map(|number| number.to_string()).unwrap_or_default(),
             metadata,
             complaint: None,
+            wants_focus: true,
         }
     }
 
@@ -39,7 +41,8 @@ impl Details {
             ];
             for (name, text, hint) in fields {
                 let label = ui.weak(name);
-                ui.add(field(text).hint_text(hint)).labelled_by(label.id);
+                let response = ui.add(field(text).hint_text(hint)).labelled_by(label.id);
+                focus_once(ui, &response, &mut self.wants_focus);
                 ui.end_row();
             }
             let directions = [(Direction::LeftToRight, "Left to right"), (Direction::RightToLeft, "Right to left")];

@@ -126,6 +126,13 @@ fn field(text: &mut String) -> egui::TextEdit<'_> {
     egui::TextEdit::singleline(text).margin(egui::vec2(8.0, 6.0)).desired_width(f32::INFINITY)
 }
 
+fn focus_once(ui: &Ui, field: &egui::Response, wants_focus: &mut bool) {
+    // A sheet's first pass only measures it, and focus given then is lost.
+    if !ui.is_sizing_pass() && std::mem::take(wants_focus) {
+        field.request_focus();
+    }
+}
+
 /// A labelled row of a two-column grid, with one of a few values chosen.
 fn choice_row<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, choices: &[(T, &str)]) {
     ui.weak(label);

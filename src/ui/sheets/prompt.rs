@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use eframe::egui::{Key, Ui};
 
-use super::{Answer, buttons, complaint, field, heading};
+use super::{Answer, buttons, complaint, field, focus_once, heading};
 use crate::ui::errand::Purpose;
 use crate::ui::opening::Request;
 
@@ -46,11 +46,7 @@ impl Prompt {
         let response = ui
             .add(field(&mut self.text).password(matches!(self.question, Question::Password(_))))
             .labelled_by(label.id);
-        // A sheet's first pass only measures it, and focus given then is lost.
-        if self.wants_focus && !ui.is_sizing_pass() {
-            self.wants_focus = false;
-            response.request_focus();
-        }
+        focus_once(ui, &response, &mut self.wants_focus);
         self.complaint.iter().for_each(|text| complaint(ui, text));
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         match buttons(ui, &[verb, "Cancel"]).or(is_entered.then_some(0))? {
