@@ -28,6 +28,7 @@ pub struct Workers(Arc<Shared>);
 struct Shared {
     state: Mutex<State>,
     changed: Condvar,
+    wake: Wake,
 }
 
 struct State {
@@ -54,10 +55,10 @@ impl Workers {
             is_hurried: true,
             quiet_until: Instant::now(),
         };
-        let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new() });
+        let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new(), wake: wake.clone() });
         for _ in 0..work::cores().clamp(2, MOST_WORKERS) {
-            let (shared, pages, wake) = (shared.clone(), pages.clone(), wake.clone());
-            thread::spawn(move || shared.work(&*pages, treatment, &wake));
+            let (shared, pages) = (shared.clone(), pages.clone());
+            thread::spawn(move || shared.work(&*pages, treatment));
         }
         Self(shared)
     }
@@ -70,9 +71,10 @@ impl Workers {
             state.quiet_until = Instant::now() + FRAME;
         }
         (state.wants, state.thumbnail) = (wants, thumbnail);
-        for (page, outcome) in &state.done {
-            state.wants.retain(|want| !is_answered(want, *page, outcome));
-        }
+        // These were finished during this frame, perhaps while they were still in no hurry.
+        let urgency =
+            state.done.iter().filter_map(|(page, outcome)| strike_answered(&mut state.wants, *page, outcome)).max();
+        self.0.announce(urgency);
         for job in &state.running {
             let serves = |own: &Want, want: &Want| {
                 own.key == want.key && (own.is_draft || want.is_draft || own.bounds == want.bounds)
@@ -109,17 +111,20 @@ impl Drop for Workers {
     }
 }
 
-fn is_answered(want: &Want, page: PageId, outcome: &Result<Made, source::Error>) -> bool {
-    want.key.page == page
-        && outcome.as_ref().map_or(true, |made| {
-            made.pictures
-                .iter()
-                .any(|(key, picture)| *key == want.key && want.is_met_by(made.shape, picture.size(), made.is_draft))
-        })
+/// Removes the wants that an outcome answers, and returns the most urgent one's urgency.
+fn strike_answered(wants: &mut Vec<Want>, page: PageId, outcome: &Result<Made, source::Error>) -> Option<Urgency> {
+    let meets = |made: &Made, want: &Want| {
+        made.pictures
+            .iter()
+            .any(|(key, picture)| *key == want.key && want.is_met_by(made.shape, picture.size(), made.is_draft))
+    };
+    let is_answered =
+        |want: &mut Want| want.key.page == page && outcome.as_ref().map_or(true, |made| meets(made, want));
+    wants.extract_if(.., is_answered).map(|want| want.urgency).max()
 }
 
 impl Shared {
-    fn work(&self, pages: &dyn Pages, treatment: Treatment, wake: &Wake) {
+    fn work(&self, pages: &dyn Pages, treatment: Treatment) {
         work::yield_to_the_window();
         let mut state = self.state.lock();
         while !state.is_closed {
@@ -139,14 +144,16 @@ impl Shared {
                 continue;
             }
             let page = job.wants[0].key.page;
-            let urgency =
-                state.wants.extract_if(.., |want| is_answered(want, page, &outcome)).map(|want| want.urgency).max();
+            self.announce(strike_answered(&mut state.wants, page, &outcome));
             state.done.push((page, outcome));
-            match urgency {
-                Some(Urgency::Now) => MutexGuard::unlocked(&mut state, || wake(Duration::ZERO)),
-                Some(Urgency::Soon) => MutexGuard::unlocked(&mut state, || wake(super::SOON)),
-                Some(Urgency::Ahead) | None => {}
-            }
+        }
+    }
+
+    fn announce(&self, urgency: Option<Urgency>) {
+        match urgency {
+            Some(Urgency::Now) => (self.wake)(Duration::ZERO),
+            Some(Urgency::Soon) => (self.wake)(super::SOON),
+            Some(Urgency::Ahead) | None => {}
         }
     }
 }

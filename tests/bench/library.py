@@ -86,8 +86,8 @@ def container(source: Path, kind: str) -> Path:
                 book.showPage()
             book.save()
         else:
-            tool = {"7z": ["7z", "a", "-ms=on", "-mx=3"], "rar": ["rar", "a", "-s", "-ep"]}[kind]
-            subprocess.run([*tool, path, *files], check=True, capture_output=True)
+            tool = {"7z": ["7z", "a", "-ms=on", "-mx=3"], "rar": ["rars", "a", "--solid", "--level", "1"]}[kind]
+            subprocess.run([*tool, path, *(file.name for file in files)], cwd=source, check=True, capture_output=True)
 
     return once(f"{source.name}.{kind}", make)
 

@@ -117,7 +117,7 @@ def kinds(screen: Screen) -> Iterator[tuple[str, Figures]]:
     for kind in ("jpg", "progressive.jpg", "png"):
         yield f"scans, {kind}", browse(screen, folder(14, SCAN, kind), 14)
     for kind in ("cbz", "7z", "rar", "tar.gz", "pdf"):
-        if kind != "rar" or shutil.which("rar"):
+        if kind != "rar" or shutil.which("rars"):
             yield f"200 pages, {kind}", browse(screen, container(folder(200, SMALL), kind), 200)
     yield "500 pages, vector pdf", browse(screen, library.vector_pdf(500), 500)
     with Screen(3840, 2160) as large:
@@ -213,11 +213,11 @@ def commands(screen: Screen) -> Iterator[tuple[str, Figures]]:
         "sha256sum and zip -0": f"sha256sum '{long}'/*; zip -qr0 out.zip '{long}'",
         "riffle page, a scan at 256 px": f"'{RIFFLE}' page '{folder(14, SCAN)}' 1 --size 256 -o out.png",
     }
-    for kind, tool in {"7z": "7z x", "rar": "rar x", "tar.gz": "tar xf"}.items():
+    for kind, tool in {"7z": "7z x", "rar": "rars x", "tar.gz": "tar xf"}.items():
         if shutil.which(tool.split()[0]):
             archive = container(pages, kind)
             scripts[f"riffle check, solid {kind}"] = f"'{RIFFLE}' check '{archive}'"
-            scripts[f"{tool}, then check the folder"] = f"{tool} '{archive}'; '{RIFFLE}' check ."
+            scripts[f"{tool}, then check the folder"] = f"{tool} '{archive}' {'.' * (kind == 'rar')}; '{RIFFLE}' check ."
     for name, script in scripts.items():
         yield name, medians([timed(script) for _ in range(3)])
 

@@ -9,6 +9,7 @@ mod containers;
 mod driver;
 mod fixtures;
 mod keeping;
+mod loading;
 mod manifest;
 mod packaging;
 mod packing;

@@ -31,6 +31,8 @@ use books::Books;
 pub use startup::{Launch, Startup};
 use writing::Writing;
 
+const BRIGHTNESS_UNDER_SHEET: f32 = 0.5;
+
 pub struct App {
     store: Store,
     keymap: Keymap,
@@ -234,6 +236,7 @@ impl eframe::App for App {
         self.warnings.try_iter().for_each(|warning| self.notices.warn(warning));
         self.follow_books(ctx);
         self.follow_writing(ctx);
+        self.show_sheet(ctx);
         let mut canvas = Canvas::new(ui, self.is_animated(), self.settings().sparkles);
         let mut panels = self.lay_out(ctx);
         if let Some(reading) = &mut self.books.reading {
@@ -244,8 +247,10 @@ impl eframe::App for App {
             panels = self.lay_out(ctx);
         }
         self.show_screen(ui, &mut canvas, panels);
+        if self.sheet.is_some() {
+            canvas.scene.brightness *= BRIGHTNESS_UNDER_SHEET;
+        }
         canvas.paint(ui);
-        self.show_sheet(ctx);
         self.notices.show(ctx);
         self.books.remember(&mut self.store.library);
         self.keep_window_up_to_date(ctx);

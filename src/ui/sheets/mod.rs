@@ -51,40 +51,45 @@ pub enum Answer {
 
 impl Sheet {
     pub fn show(&mut self, ctx: &egui::Context, settings: &mut Stored<Settings>, keymap: &Keymap) -> Option<Answer> {
-        let frame = egui::Frame::window(&ctx.global_style()).inner_margin(22);
-        let modal =
-            egui::Modal::new(egui::Id::unique(("sheet", std::mem::discriminant(self)))).frame(frame).show(ctx, |ui| {
-                let room = ctx.content_rect().size() - egui::vec2(70.0, 190.0);
-                ui.set_width(room.x.min(if matches!(self, Self::Keys(_)) { 1000.0 } else { 420.0 }).max(1.0));
-                match self {
-                    Self::Message { title, text } => ask(ui, title, text, &["Close"]).map(|_| Answer::Nothing),
-                    Self::Prompt(prompt) => prompt.show(ui),
-                    Self::Replace(order) => {
-                        let text = format!("{} already exists with other contents.", order.path.display());
-                        ask(ui, "Replace the file?", &text, &["Cancel", "Replace"]).map(|choice| agreed(choice, order))
-                    }
-                    Self::Rehash(order, text) => {
-                        ask(ui, "Some pages have changed", text, &["Keep the old hashes", "Accept the changes"])
-                            .map(|choice| agreed(choice, order))
-                    }
-                    Self::Unsaved => {
-                        let choice = ask(
-                            ui,
-                            "Save the arrangement?",
-                            "This book has changes that are not saved.",
-                            &["Save", "Discard", "Cancel"],
-                        );
-                        [Answer::SaveAndLeave, Answer::Leave, Answer::Nothing].into_iter().nth(choice?)
-                    }
-                    Self::Contents(contents) => contents.show(ui, room.y),
-                    Self::Details(details) => details.show(ui),
-                    Self::Settings => settings::show(ui, settings),
-                    Self::Keys(remapping) => keys::show(ui, room.y, remapping, settings, keymap),
+        let modal = modal(ctx, egui::Id::unique(("sheet", std::mem::discriminant(self)))).show(ctx, |ui| {
+            let room = ctx.content_rect().size() - egui::vec2(70.0, 190.0);
+            ui.set_width(room.x.min(if matches!(self, Self::Keys(_)) { 1000.0 } else { 420.0 }).max(1.0));
+            match self {
+                Self::Message { title, text } => ask(ui, title, text, &["Close"]).map(|_| Answer::Nothing),
+                Self::Prompt(prompt) => prompt.show(ui),
+                Self::Replace(order) => {
+                    let text = format!("{} already exists with other contents.", order.path.display());
+                    ask(ui, "Replace the file?", &text, &["Cancel", "Replace"]).map(|choice| agreed(choice, order))
                 }
-            });
+                Self::Rehash(order, text) => {
+                    ask(ui, "Some pages have changed", text, &["Keep the old hashes", "Accept the changes"])
+                        .map(|choice| agreed(choice, order))
+                }
+                Self::Unsaved => {
+                    let choice = ask(
+                        ui,
+                        "Save the arrangement?",
+                        "This book has changes that are not saved.",
+                        &["Save", "Discard", "Cancel"],
+                    );
+                    [Answer::SaveAndLeave, Answer::Leave, Answer::Nothing].into_iter().nth(choice?)
+                }
+                Self::Contents(contents) => contents.show(ui, room.y),
+                Self::Details(details) => details.show(ui),
+                Self::Settings => settings::show(ui, settings),
+                Self::Keys(remapping) => keys::show(ui, room.y, remapping, settings, keymap),
+            }
+        });
         let is_dismissed = modal.should_close();
         modal.inner.or(is_dismissed.then_some(Answer::Nothing))
     }
+}
+
+/// The scene dims itself: egui's own backdrop would cost a software renderer 40 ms a frame.
+fn modal(ctx: &egui::Context, id: egui::Id) -> egui::Modal {
+    egui::Modal::new(id)
+        .frame(egui::Frame::window(&ctx.global_style()).inner_margin(22))
+        .backdrop_color(egui::Color32::TRANSPARENT)
 }
 
 fn agreed(choice: usize, order: &Order) -> Answer {
@@ -145,8 +150,7 @@ fn choice_row<T: PartialEq + Copy>(ui: &mut Ui, label: &str, value: &mut T, choi
 
 /// The sheet of a job that takes a while. Returns whether it was cancelled.
 pub fn progress(ctx: &egui::Context, title: &str, (done, total): (usize, usize)) -> bool {
-    let frame = egui::Frame::window(&ctx.global_style()).inner_margin(22);
-    let modal = egui::Modal::new(egui::Id::unique("progress")).frame(frame).show(ctx, |ui| {
+    let modal = modal(ctx, egui::Id::unique("progress")).show(ctx, |ui| {
         ui.set_width(360.0);
         heading(ui, title);
         ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).desired_height(6.0));
