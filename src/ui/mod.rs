@@ -9,6 +9,7 @@ mod desk;
 mod errand;
 mod gallery;
 mod grid;
+mod keyboard;
 mod keymap;
 mod notices;
 mod opening;

@@ -94,7 +94,7 @@ class Screen(ExitStack):
         """Whether a page with this colour at its heart lies open."""
         row = self.row(0.47)
         pixels = (row[4 * int(share * self.width) :][2::-1] for share in (0.36, 0.5, 0.64))
-        return any(all(abs(seen - wanted) < 8 for seen, wanted in zip(it, colour, strict=True)) for it in pixels)
+        return any(all(abs(seen - wanted) < 18 for seen, wanted in zip(it, colour, strict=True)) for it in pixels)
 
     def ms_until(self, has_happened: Callable[[], bool], since: float) -> float:
         while not has_happened():

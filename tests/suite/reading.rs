@@ -180,6 +180,17 @@ fn jumps_can_be_retraced_and_chapters_bookmarks_and_the_overview_lead_to_pages()
 }
 
 #[test]
+fn what_is_typed_before_a_sheet_is_up_goes_into_it() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(40));
+    for key in ["G", "3", "2"] {
+        rig.chord(key);
+        rig.events.push(Event::Text(key.to_lowercase()));
+    }
+    assert_eq!((rig.press("Enter").open_pages(), rig.reader().mode().fit), (vec![31, 32], riffle::book::Fit::Page));
+}
+
+#[test]
 fn the_end_offers_the_next_volume_and_a_folder_of_archives_is_a_shelf() {
     let scratch = Scratch::new();
     let volume = |index| zip(&vec![("1.png".into(), flat(index, 70, 100))]);

@@ -8,14 +8,14 @@ mod writing;
 
 use std::sync::mpsc;
 
-use eframe::egui::{self, Event, Key, ViewportCommand};
+use eframe::egui::{self, ViewportCommand};
 use eframe::egui_wgpu::RenderState;
 
 use super::canvas::{self, Canvas};
 use super::chrome::{Chrome, Needs, Panels};
-use super::commands::Command;
 use super::desk::Desk;
-use super::keymap::{self, Keymap};
+use super::keyboard::Keyboard;
+use super::keymap::Keymap;
 use super::notices::Notices;
 use super::overview::Overview;
 use super::sheets::Sheet;
@@ -46,8 +46,7 @@ pub struct App {
     warnings: mpsc::Receiver<String>,
     chrome: Chrome,
     echoes: Echoes,
-    /// Keys that were pressed since the last frame.
-    commands: Vec<(Command, egui::Modifiers)>,
+    keyboard: Keyboard,
     surroundings: Surroundings,
     is_still: bool,
     gpu: Gpu,
@@ -106,7 +105,7 @@ impl App {
             warnings,
             chrome: Chrome::default(),
             echoes: Echoes::default(),
-            commands: Vec::new(),
+            keyboard: Keyboard::default(),
             surroundings,
             is_still: launch.is_still,
             gpu: Gpu { state: gpu.clone(), uploader, warmth: Warmth::Cold },
@@ -209,26 +208,11 @@ fn is_fullscreen(ctx: &egui::Context) -> bool {
 }
 
 impl eframe::App for App {
-    /// Takes the keys that are commands before egui sees them: it paints a second frame after any input.
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
         let now_s = input.time.unwrap_or_default();
         input.events.retain(|event| !self.echoes.is_echo(event, now_s));
-        if self.sheet.is_some() || !self.writing.is_idle() || ctx.any_popup_open() {
-            return;
-        }
-        let has_focus = ctx.memory(|memory| memory.focused().is_some());
-        let focus_keys =
-            [Key::Space, Key::Enter, Key::Escape, Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
-        input.events.retain(|event| {
-            let Some(pressed) = keymap::pressed(event) else {
-                return !matches!(event, Event::Text(_) | Event::Key { .. })
-                    || ctx.input(|input| !input.keys_down.is_empty());
-            };
-            let command =
-                self.keymap.command(pressed).filter(|_| !(has_focus && focus_keys.contains(&pressed.logical_key)));
-            self.commands.extend(command.map(|command| (command, pressed.modifiers)));
-            command.is_none()
-        });
+        let is_reading = self.sheet.is_none() && self.writing.is_idle() && !ctx.any_popup_open();
+        self.keyboard.take(ctx, &mut input.events, is_reading.then_some(&self.keymap));
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
@@ -237,12 +221,13 @@ impl eframe::App for App {
         self.follow_books(ctx);
         self.follow_writing(ctx);
         self.show_sheet(ctx);
+        let had_sheet = self.sheet.is_some();
         let mut canvas = Canvas::new(ui, self.is_animated(), self.settings().sparkles);
         let mut panels = self.lay_out(ctx);
         if let Some(reading) = &mut self.books.reading {
             reading.advance(canvas.now_s, self.surroundings, &self.gpu.uploader);
         }
-        for (command, modifiers) in std::mem::take(&mut self.commands) {
+        for (command, modifiers) in std::mem::take(&mut self.keyboard.commands) {
             self.execute(ctx, command, modifiers);
             panels = self.lay_out(ctx);
         }
@@ -255,6 +240,9 @@ impl eframe::App for App {
         self.books.remember(&mut self.store.library);
         self.keep_window_up_to_date(ctx);
         self.warm_up(ctx);
+        if self.keyboard.needs_frame() || self.sheet.is_some() && !had_sheet {
+            canvas::repaint_after(ctx, 0.0);
+        }
     }
 
     /// The desk is the clear colour: painting it would cost a software renderer more than the book does.

@@ -42,10 +42,7 @@ impl App {
             let mut controls = Controls { keymap: &self.keymap, standing: &standing, given: Vec::new() };
             self.toolbar(ctx).show(ui, rect, &mut controls);
             let given = controls.given;
-            self.commands.extend(given.into_iter().map(|command| (command, egui::Modifiers::NONE)));
-            if !self.commands.is_empty() {
-                repaint_after(ctx, 0.0);
-            }
+            self.keyboard.commands.extend(given.into_iter().map(|command| (command, egui::Modifiers::NONE)));
         }
     }
 
