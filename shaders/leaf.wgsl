@@ -18,7 +18,8 @@ struct Leaf {
     @location(1) outline: vec4f,
     // Takes a point of the sheet to the picture: offset in xy, scale in zw.
     @location(2) uv: vec4f,
-    // x: 1 if the recto is on the right, else -1. y: 1 for the front, -1 for the back; for a shadow, the side it falls to.
+    // x: 1 if the recto is on the right, else -1. y: 1 for the front, -1 for the back; for a shadow, the side
+    // it falls to.
     // z: opacity. w: 1 if the face has a gutter.
     @location(3) style: vec4f,
 }
@@ -36,7 +37,8 @@ fn sheet_point(vertex: u32, size: vec2f, tilt: f32, flips_rows: bool) -> vec2f {
     let height = clamp((size.x * 1.05 + 4.0 * OVERHANG_PX - near_x) / slope, 0.0, 2.0 * half_height);
     let rise = (1.0 - row) * height;
     let x = select(near_x + rise * slope, 0.0, column == 0u);
-    return vec2f(x, (half_height - select(rise, (1.0 - row) * 2.0 * half_height, column == 0u)) * select(1.0, -1.0, tilt < 0.0));
+    let y = half_height - select(rise, (1.0 - row) * 2.0 * half_height, column == 0u);
+    return vec2f(x, select(y, -y, tilt < 0.0));
 }
 
 fn bend_of(leaf: Leaf) -> Bend {
@@ -137,12 +139,14 @@ fn shadow_vertex(@builtin(vertex_index) vertex: u32, leaf: Leaf) -> Shadow {
     let slant = vec2f(0.6 * leaf.style.y, 0.06);
     let squareness = dot(cross(bent.along, bent.across), normalize(vec3f(-slant, 1.0)));
     let darkness = leaf.style.z * smoothstep(0.0, 0.015 * size.x, height) * exp(-2.2 * height / size.x);
-    return Shadow(on_screen(leaf, bent.position.xy + slant * height), edge_distances(size, point), vec3f(2.0 + 1.1 * height, squareness, darkness));
+    let shade = vec3f(2.0 + 1.1 * height, squareness, darkness);
+    return Shadow(on_screen(leaf, bent.position.xy + slant * height), edge_distances(size, point), shade);
 }
 
 @fragment
 fn shadow_fragment(shadow: Shadow) -> @location(0) vec4f {
-    let inside = saturate(vec4f(shadow.edges / (shadow.shade.x * vec3f(1.0, 0.3, 0.3)), shadow.shade.y * shadow.shade.y * 2.0));
+    let from_fold = shadow.shade.y * shadow.shade.y * 2.0;
+    let inside = saturate(vec4f(shadow.edges / (shadow.shade.x * vec3f(1.0, 0.3, 0.3)), from_fold));
     let soft = inside * inside * (3.0 - 2.0 * inside);
     return vec4f(0.0, 0.0, 0.0, soft.x * soft.y * soft.z * soft.w * shadow.shade.z);
 }

@@ -19,6 +19,7 @@ fn inside(local: vec2f, sharpness: vec4f) -> f32 {
 
 // 0 outside any mask, rising linearly to 1 over the soft band inside all of them.
 fn coverage(at: Masked) -> f32 {
-    let outer = min(inside(at.first_two.xy, frame.masks[0].sharpness), inside(at.first_two.zw, frame.masks[1].sharpness));
-    return saturate(min(outer, inside(at.third, frame.masks[2].sharpness)));
+    let first = inside(at.first_two.xy, frame.masks[0].sharpness);
+    let second = inside(at.first_two.zw, frame.masks[1].sharpness);
+    return saturate(min(min(first, second), inside(at.third, frame.masks[2].sharpness)));
 }

@@ -21,18 +21,23 @@ fn page_vertex(@builtin(vertex_index) vertex: u32, quad: Quad) -> Page {
     let corner = corner_of(vertex);
     let position = mix(quad.rect.xy, quad.rect.zw, corner);
     let from_spine = select(1e6, position.x - quad.gutter.x, quad.gutter.y > 0.0);
-    return Page(clip_from_pixel(position), mix(quad.uv.xy, quad.uv.zw, corner), from_spine, quad.colour.rgb * frame.brightness);
+    let colour = quad.colour.rgb * frame.brightness;
+    return Page(clip_from_pixel(position), mix(quad.uv.xy, quad.uv.zw, corner), from_spine, colour);
+}
+
+fn lit(page: Page, ink: vec4f) -> vec4f {
+    return vec4f(ink.rgb * page.colour * gutter_light(page.from_spine), 1.0);
 }
 
 // For a picture at its own size, where `uv` is in texels: no filter can then change a pixel.
 @fragment
 fn exact_fragment(page: Page) -> @location(0) vec4f {
-    return vec4f(textureLoad(picture, vec2i(page.uv), 0).rgb * page.colour * gutter_light(page.from_spine), 1.0);
+    return lit(page, textureLoad(picture, vec2i(page.uv), 0));
 }
 
 @fragment
 fn scaled_fragment(page: Page) -> @location(0) vec4f {
-    return vec4f(textureSampleLevel(picture, bilinear, page.uv, 0.0).rgb * page.colour * gutter_light(page.from_spine), 1.0);
+    return lit(page, textureSampleLevel(picture, bilinear, page.uv, 0.0));
 }
 
 struct Card {
@@ -54,5 +59,6 @@ fn card_vertex(@builtin(vertex_index) vertex: u32, quad: Quad) -> Card {
 
 @fragment
 fn card_fragment(card: Card) -> @location(0) vec4f {
-    return textureSampleLevel(picture, bilinear, card.uv, 0.0) * card.colour * coverage(Masked(card.first_two, card.third));
+    let ink = textureSampleLevel(picture, bilinear, card.uv, 0.0);
+    return ink * card.colour * coverage(Masked(card.first_two, card.third));
 }

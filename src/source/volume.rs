@@ -79,11 +79,6 @@ impl Volume {
         work::contain(|| read(&*origin.source, origin.entry, origin.frame))
     }
 
-    /// One more than the largest id.
-    pub fn id_count(&self) -> usize {
-        self.origins.len()
-    }
-
     pub fn header(&self, page: PageId) -> Result<Header, Error> {
         self.with_origin(page, |source, entry, frame| source.header(entry, frame))
     }

@@ -201,7 +201,8 @@ impl Flight {
         self.advance(now_s);
     }
 
-    /// Lifts the corner at `height` (-0.5 is the top) of the leaf from spread `at` to spread `to`, if the book is at rest.
+    /// Lifts the corner at `height` (-0.5 is the top) of the leaf from spread `at` to spread `to`, if the book
+    /// is at rest.
     pub fn peek(&mut self, at: usize, to: usize, is_board: bool, height: f32) {
         if self.leaves.is_empty() {
             (self.width, self.tilt) = hold::curl(height, 0.0, 0.0);

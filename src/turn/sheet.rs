@@ -16,7 +16,8 @@ pub struct Outline {
 pub struct Sheet {
     pub front: Outline,
     pub back: Outline,
-    /// In the single-page layout a leaf lands out of sight, and is brought back by a drag over the page that follows it. This is that page's width.
+    /// In the single-page layout a leaf lands out of sight, and is brought back by a drag over the page that
+    /// follows it. This is that page's width.
     pub lone_page_width: Option<f32>,
 }
 

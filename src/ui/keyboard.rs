@@ -36,21 +36,20 @@ impl Keyboard {
             let is_typing = matches!(event, Event::Text(_) | Event::Key { .. });
             let pressed =
                 keymap::pressed(&event).filter(|pressed| !(has_focus && FOCUS_KEYS.contains(&pressed.logical_key)));
+            follows_command &= pressed.is_none();
             let command = pressed.and_then(|pressed| Some((keymap?.command(pressed)?, pressed.modifiers)));
             match (&event, command) {
-                (Event::Text(_), _) if follows_command => {}
+                (Event::Text(_), _) if std::mem::take(&mut follows_command) => {}
                 _ if is_typing && self.frames_to_wait > 0 => self.typed_ahead.push(event),
                 (_, Some(command)) => {
                     self.commands.push(command);
                     self.frames_to_wait = if takes_typing(command.0) { FRAMES_TO_OPEN + 1 } else { 0 };
                     follows_command = true;
-                    continue;
                 }
                 (Event::Key { key, pressed: false, .. }, _)
                     if !ctx.input(|input| input.key_down(*key)) && !has_press(events, *key) => {}
                 _ => events.push(event),
             }
-            follows_command = false;
         }
         self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
     }

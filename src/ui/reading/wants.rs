@@ -77,7 +77,8 @@ impl Reading {
         let (next, previous) = (turns(&mut (1..=SHARP_AHEAD)), turns(&mut (-1..=-1)));
         let mut ahead = turns(&mut (1..=DRAFTS_AHEAD.end as isize));
         // A format with no quick draft makes each of these a full picture.
-        let lightest = ahead.iter().filter_map(|&page| self.loader.bytes_of(self.page(page).id)).min().unwrap_or(1);
+        let lightest =
+            ahead.iter().filter_map(|&page| self.loader.bytes_of(self.page(page).id)).min().unwrap_or(usize::MAX);
         ahead.truncate(
             (budget_bytes(reader.stage().area.size()) / 2 / lightest).clamp(DRAFTS_AHEAD.start, DRAFTS_AHEAD.end),
         );
