@@ -79,7 +79,8 @@ pub enum Command {
     Pack {
         book: PathBuf,
         /// The .divina or .cbz file to write
-        #[arg(short, long, value_name = "FILE", value_parser = PathBufValueParser::new().try_map(package_path), value_hint = ValueHint::FilePath)]
+        #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+        #[arg(value_parser = PathBufValueParser::new().try_map(package_path))]
         output: PathBuf,
         #[command(flatten)]
         writing: Writing,

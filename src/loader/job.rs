@@ -10,9 +10,6 @@ use crate::picture::{DRAFT_SHARE, Original, Picture, Request, Window};
 use crate::source;
 use crate::work::Cancel;
 
-/// A draft that is made in case of a skim is kept small, so that many fit the budget.
-const SPARE_DRAFT_SCALE: f32 = 0.55;
-
 /// One picture, or neighbouring tiles of one page, which share a decode.
 #[derive(Clone)]
 pub struct Job {
@@ -57,14 +54,18 @@ impl Job {
 
         let size = bounds.fit(shape);
         let is_page = key.kind == Kind::Page;
+        // A stand-in that is made in case of a skim is kept small, so that many fit the budget.
+        let is_spare = is_page && is_draft && urgency != Urgency::Now;
         // A small picture may come from a draft too, if that has pixels to spare.
-        let draft_size = match (is_page, urgency) {
-            (false, _) => size / DRAFT_SHARE,
-            (true, Urgency::Now) => size,
-            (true, _) => size * SPARE_DRAFT_SCALE,
+        let draft_size = if is_page { size } else { (size / DRAFT_SHARE).ceil() };
+        let is_draft = (is_draft || !is_page) && original.has_draft(draft_size.as_uvec2());
+        let asked = if is_spare {
+            (size * DRAFT_SHARE).ceil()
+        } else if is_draft {
+            draft_size
+        } else {
+            size
         };
-        let is_draft = (is_draft || !is_page) && original.has_draft(draft_size.max(size).as_uvec2());
-        let asked = if is_draft { draft_size.ceil() } else { size };
         let mut picture = original.draw(&request(Window::WHOLE, asked, is_draft))?;
         let mut pictures = Vec::new();
         if is_page {
@@ -74,6 +75,6 @@ impl Job {
             picture = picture.resized(size.as_uvec2())?;
         }
         pictures.push((key, picture));
-        Ok(Made { shape, pictures, is_draft: is_draft && is_page })
+        Ok(Made { shape, pictures, is_draft: is_draft && is_page || is_spare })
     }
 }

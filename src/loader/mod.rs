@@ -166,10 +166,6 @@ impl<T> Loader<T> {
         self.workers.set_hurried(is_hurried);
     }
 
-    pub fn bytes_of(&self, page: PageId) -> Option<usize> {
-        self.held.get(&Key { page, kind: Kind::Page }).map(Held::bytes)
-    }
-
     fn held_bytes(&self) -> usize {
         self.held.values().map(Held::bytes).sum()
     }

@@ -97,7 +97,10 @@ pub fn serve() -> Result<(), Error> {
 /// The library will not convert a picture that has a profile to RGB. The parent applies the profile.
 fn without_icc(bytes: Vec<u8>) -> gamut_core::Result<Vec<u8>> {
     let mut file = gamut_isobmff::read(&bytes)?;
-    let is_icc = |property: &mut Property| matches!(&property.kind, PropertyKind::Colour(colour) if !matches!(colour, ColourInformation::Nclx(_)));
+    let is_icc = |property: &mut Property| match &property.kind {
+        PropertyKind::Colour(colour) => !matches!(colour, ColourInformation::Nclx(_)),
+        _ => false,
+    };
     let removed: usize = file.items.iter_mut().map(|item| item.properties.extract_if(.., is_icc).count()).sum();
     if removed == 0 { Ok(bytes) } else { gamut_isobmff::write(&file) }
 }

@@ -1,6 +1,6 @@
 //! What to decode, and in which order.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::Reading;
 use crate::book::{Bounds, Layout, PageId};
@@ -9,13 +9,11 @@ use crate::reader::Tableau;
 use crate::ui::{gallery, strip};
 
 /// Pictures are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
-const BUDGET_WINDOWS: usize = 3;
-const LEAST_BUDGET_BYTES: usize = 20 << 20;
-/// Turns ahead that are kept sharp.
-const SHARP_AHEAD: isize = 2;
-/// Pages ahead that have a stand-in for a skim, as the budget allows. At its most this reaches the
-/// strip's end, so that one decode makes both a page's thumbnail and its stand-in.
-const DRAFTS_AHEAD: Range<usize> = 6..17;
+const BUDGET_WINDOWS: usize = 2;
+const LEAST_BUDGET_BYTES: usize = 16 << 20;
+/// Pages ahead that have a stand-in for a skim. This reaches the strip's end, so that one decode makes
+/// both a page's thumbnail and its stand-in.
+const DRAFTS_AHEAD: usize = 17;
 const FLIP_BOOK_AHEAD: usize = 8;
 
 pub fn budget_bytes(window_px: glam::Vec2) -> usize {
@@ -64,7 +62,7 @@ impl Reading {
             pages.iter().map(want).collect()
         };
         let extras_that_are = |urgency| extras.iter().filter(|want| want.urgency == urgency).copied().collect();
-        let turns = |steps: &mut dyn Iterator<Item = isize>| -> Vec<_> {
+        let turns = |steps: RangeInclusive<isize>| -> Vec<_> {
             steps.filter_map(|step| reader.pages_at(step)).flatten().collect()
         };
 
@@ -74,14 +72,9 @@ impl Reading {
         };
         let passing = tableau.resting.iter().chain(tableau.leaves.iter().flat_map(|leaf| &leaf.faces));
         let passing: Vec<_> = passing.filter_map(|placed| placed.page).collect();
-        let (next, previous) = (turns(&mut (1..=SHARP_AHEAD)), turns(&mut (-1..=-1)));
-        let mut ahead = turns(&mut (1..=DRAFTS_AHEAD.end as isize));
-        // A format with no quick draft makes each of these a full picture.
-        let lightest =
-            ahead.iter().filter_map(|&page| self.loader.bytes_of(self.page(page).id)).min().unwrap_or(usize::MAX);
-        ahead.truncate(
-            (budget_bytes(reader.stage().area.size()) / 2 / lightest).clamp(DRAFTS_AHEAD.start, DRAFTS_AHEAD.end),
-        );
+        let (next, previous) = (turns(1..=1), turns(-1..=-1));
+        let mut ahead = turns(1..=DRAFTS_AHEAD as isize);
+        ahead.truncate(DRAFTS_AHEAD);
         let last = reader.page_count() - 1;
         // While pages fly by, a sharp one would be too late, and would hold up the stand-ins for the next.
         let is_skimming = reader.skim_ends_s().is_some();

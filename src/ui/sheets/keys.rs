@@ -36,7 +36,7 @@ pub(super) fn show(
         }
     }
     heading(ui, "Keys");
-    ui.weak("Drag a page to turn it, or a page stack up or down to riffle. To change a key, choose it and press the new one.");
+    ui.weak("Drag a page to turn it, or along a page stack to riffle. To change a key, choose it and press another.");
     let columns = ((ui.available_width() / COLUMN_PT) as usize).clamp(1, 3);
     egui::ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height.min(720.0)).show(ui, |ui| {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(28.0, 0.0), 20.0);
