@@ -20,6 +20,8 @@ pub enum Error {
         "there is no display to open a window on ({0}). Start Riffle from a desktop, or set DISPLAY or WAYLAND_DISPLAY"
     )]
     NoDisplay(String),
+    #[error("the connection to the display was lost; your place is kept")]
+    DisplayLost,
     #[error(
         "no graphics driver can draw the window ({0}). Install a Vulkan or OpenGL driver; on Debian, mesa-vulkan-drivers"
     )]
@@ -64,8 +66,7 @@ fn show_window(startup: Startup) -> Result<(), Error> {
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png")).unwrap_or_default())
         .with_inner_size(window.size)
         .with_min_inner_size(SMALLEST_PT)
-        .with_maximized(window.maximised)
-        .with_fullscreen(startup.is_fullscreen());
+        .with_maximized(window.maximised);
     // Loading GL beside Vulkan would slow every start, so it is tried only where nothing else is.
     let backends =
         wgpu::Backends::from_env().map_or(vec![wgpu::Backends::PRIMARY, wgpu::Backends::GL], |chosen| vec![chosen]);
@@ -85,6 +86,7 @@ fn show_window(startup: Startup) -> Result<(), Error> {
         match work::contain(|| Ok::<_, Panicked>(eframe::run_native("Riffle", options, Box::new(make_app))))? {
             Ok(()) => return Ok(()),
             Err(eframe::Error::Wgpu(error)) => refusal = error.to_string(),
+            Err(_) if startup.is_none() => return Err(Error::DisplayLost),
             // The library's own text names its source files.
             Err(error) => {
                 return Err(Error::NoDisplay(error.to_string().rsplit(": ").next().unwrap_or_default().into()));

@@ -49,6 +49,8 @@ pub struct App {
     keyboard: Keyboard,
     surroundings: Surroundings,
     is_still: bool,
+    /// Asked for at launch, and not yet passed on: Weston ends a window that asks before it has been drawn.
+    owes_fullscreen: bool,
     gpu: Gpu,
     wake: Wake,
     open_book: super::restart::OpenBook,
@@ -108,6 +110,7 @@ impl App {
             keyboard: Keyboard::default(),
             surroundings,
             is_still: launch.is_still,
+            owes_fullscreen: launch.is_fullscreen,
             gpu: Gpu { state: gpu.clone(), uploader, warmth: Warmth::Cold },
             wake,
             open_book,
@@ -169,6 +172,14 @@ impl App {
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
             self.title = title;
+        }
+        if self.owes_fullscreen {
+            self.owes_fullscreen = ctx.cumulative_frame_nr() < 2;
+            if self.owes_fullscreen {
+                ctx.request_repaint()
+            } else {
+                ctx.send_viewport_cmd(ViewportCommand::Fullscreen(true))
+            }
         }
         let maximised = ctx.input(|input| input.viewport().maximized == Some(true));
         let (size, before) = (ctx.content_rect().size().into(), self.settings().window);

@@ -90,10 +90,6 @@ impl Startup {
         self.store.settings.get()
     }
 
-    pub fn is_fullscreen(&self) -> bool {
-        self.launch.is_fullscreen
-    }
-
     /// Makes the device's errors notices and its loss a restart. Left alone, wgpu and eframe panic on both.
     pub fn guard(&self, device: &wgpu::Device) {
         let warn = self.warn.clone();
