@@ -1,9 +1,10 @@
-//! Abuse: kills, random input and mangled files. `RIFFLE_TEST_EFFORT=10` gives the long run.
+//! Abuse: kills, random input and mangled files. `RIFFLE_TEST_EFFORT=20` gives the long run.
 
 use std::fs;
 use std::time::Duration;
 
-use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, pos2, vec2};
+use eframe::egui::{Event, Modifiers, MouseWheelUnit, pos2, vec2};
+use egui_kittest::kittest::Queryable;
 use riffle::book::{Book, Name, Page, order};
 use riffle::manifest::{self, Home, comicinfo};
 use riffle::source;
@@ -89,16 +90,17 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
             _ => drop(rig.harness.set_size(vec2(640.0, 480.0))),
         }
         rig.step(luck.f64() * 0.05);
-        if round % 50 == 0 && rig.says("Book") && rig.says("Thumbnails") {
-            let (own, other) = if rig.says("red") { (0, 2) } else { (2, 0) };
+        let is_titled = |title| rig.harness.query_all_by_label(title).next().is_some();
+        if round % 50 == 0 && is_titled("Thumbnails") && is_titled("red") != is_titled("blue") {
+            let (own, other) = if is_titled("red") { (0, 2) } else { (2, 0) };
             let strays =
                 rig.picture().pixels().filter(|pixel| pixel[other] > 120 && pixel[own] < 20 && pixel[1] < 20).count();
             assert_eq!(strays, 0, "the other book shows in round {round}");
         }
     }
     rig.events.push(Event::PointerGone);
-    rig.key(Modifiers::NONE, Key::Escape);
-    rig.press("Escape Escape Escape Escape");
+    // Enough to close a menu, a sheet, a notice, a grid and the loupe, and to stop playing.
+    rig.press(&["Escape"; 8].join(" "));
     assert!(rig.reader().tableau().leaves.is_empty());
 }
 
