@@ -63,6 +63,15 @@ fn details_are_checked_and_leaving_with_unsaved_changes_asks_first() {
 }
 
 #[test]
+fn details_asked_for_while_another_book_opens_do_not_pass_to_it() {
+    let scratch = Scratch::new();
+    let [first, _] = ["first", "second"].map(|name| scratch.file(format!("{name}.cbz"), zip(&numbered(1))));
+    let mut rig = scratch.window(launch(&first));
+    rig.chord("Ctrl+Right");
+    assert!(rig.press("I Enter").says("second") && !rig.says("Not saved") && !rig.says("Authors"));
+}
+
+#[test]
 fn an_archives_arrangement_is_saved_where_the_user_says_and_applied_again() {
     let scratch = Scratch::new();
     let book = scratch.file("book.cbz", zip(&numbered(3)));

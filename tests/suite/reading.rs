@@ -240,6 +240,9 @@ fn a_book_opens_by_a_typed_path_or_a_drop_and_asks_once_for_its_password() {
             .says("That password is wrong")
     );
     assert_eq!(rig.answer("swordfish").press("Right").showing(), [1, 2]);
+    rig.press("G").type_text("2").press("Enter");
+    assert!(rig.press("Ctrl+L Ctrl+Z Ctrl+Z Enter").says("Type a path"), "no earlier answer comes back");
+    rig.press("Escape");
 
     rig.harness
         .input_mut()

@@ -48,9 +48,9 @@ impl Books {
         !self.is_opening() && !self.awaits_details && self.reading.as_ref().is_none_or(|reading| reading.is_idle())
     }
 
-    /// The book, once all of it is known.
+    /// The book, if it can be changed or written: all of it is known, and no other is about to replace it.
     pub fn whole(&self) -> Option<&Reading> {
-        self.reading.as_deref().filter(|_| !self.is_preview)
+        self.reading.as_deref().filter(|_| !self.is_opening())
     }
 
     pub fn remember(&mut self, library: &mut Stored<Library>) {
@@ -103,13 +103,15 @@ impl App {
         if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
             self.open(ctx, Some(path));
         }
-        if let Some(news) = self.books.coming.as_ref().and_then(Opening::next) {
+        if let Some(news) = self.books.coming.as_ref().filter(|_| self.writing.is_idle()).and_then(Opening::next) {
             let coming = self.books.coming.take();
             if let News::Failed(error) = news {
                 return self.refuse(error, coming.map(|it| it.request.clone()).unwrap_or_default());
             }
             self.books = Books { current: coming, awaits_details: true, ..Books::default() };
-            self.screen = Screen::Book(Box::default());
+            // What was being asked was about the last book.
+            (self.screen, self.sheet) = (Screen::Book(Box::default()), None);
+            self.writing.forget_dialog();
             self.notices.dismiss_news();
             self.take_news(news);
         }

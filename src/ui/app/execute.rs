@@ -55,7 +55,7 @@ impl App {
             | Command::Details
             | Command::Bookmark
             | Command::Overview => whole.is_some(),
-            Command::Arrange(_) => matches!(self.screen, Screen::Overview(_)),
+            Command::Arrange(_) => whole.is_some() && matches!(self.screen, Screen::Overview(_)),
             Command::Volume(way) => book.is_some() && self.books.neighbours[usize::from(way == Way::Forward)].is_some(),
             Command::Read(_) | Command::Contents | Command::GoTo | Command::Loupe => book.is_some(),
             _ => true,

@@ -155,7 +155,10 @@ impl App {
     }
 
     fn show_sheet(&mut self, ctx: &egui::Context) {
-        let Some(sheet) = &mut self.sheet else { return };
+        let Some(sheet) = &mut self.sheet else {
+            // Or Undo in the next sheet would bring back the last one's text, which may be a password.
+            return ctx.data_mut(|data| data.remove_by_type::<egui::text_edit::TextEditState>());
+        };
         let answer = sheet.show(ctx, &mut self.store.settings, &self.keymap);
         self.keymap = Keymap::new(&self.settings().keys);
         if let Some(answer) = answer {

@@ -43,6 +43,10 @@ impl Writing {
         self.job.is_none()
     }
 
+    pub fn forget_dialog(&mut self) {
+        self.dialog = None;
+    }
+
     pub fn is_asking(&self) -> bool {
         self.dialog.is_some()
     }
