@@ -217,7 +217,9 @@ def commands(screen: Screen) -> Iterator[tuple[str, Figures]]:
         if shutil.which(tool.split()[0]):
             archive = container(pages, kind)
             scripts[f"riffle check, solid {kind}"] = f"'{RIFFLE}' check '{archive}'"
-            scripts[f"{tool}, then check the folder"] = f"{tool} '{archive}' {'.' * (kind == 'rar')}; '{RIFFLE}' check ."
+            scripts[f"{tool}, then check the folder"] = (
+                f"{tool} '{archive}' {'.' * (kind == 'rar')}; '{RIFFLE}' check ."
+            )
     for name, script in scripts.items():
         yield name, medians([timed(script) for _ in range(3)])
 
