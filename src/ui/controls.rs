@@ -6,6 +6,7 @@ use lucide_icons::Icon;
 use super::commands::{Command, Entry};
 use super::keymap::Keymap;
 use super::theme::{self, Palette};
+use crate::reader::Action;
 
 /// How a command's control looks just now.
 #[derive(Clone, Copy)]
@@ -49,8 +50,7 @@ impl Controls<'_> {
     ) -> Response {
         let (entry, Standing { is_enabled, is_on }) = (command.entry(), (self.standing)(command));
         let palette = Palette::of(ui.visuals());
-        let icon =
-            if (entry.icon.unicode(), is_on) == (Icon::Play.unicode(), Some(true)) { Icon::Pause } else { entry.icon };
+        let icon = if command == Command::Read(Action::Play) && is_on == Some(true) { Icon::Pause } else { entry.icon };
         let icon = theme::icon(icon, 17.0).color(if is_on == Some(true) { palette.accent } else { palette.quiet_text });
         let response = named(ui.add_enabled(is_enabled, make(entry, icon)), entry.label, is_on);
         self.given.extend(response.clicked().then_some(command));
