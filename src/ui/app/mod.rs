@@ -160,7 +160,9 @@ impl App {
             return ctx.data_mut(|data| data.remove_by_type::<egui::text_edit::TextEditState>());
         };
         let answer = sheet.show(ctx, &mut self.store.settings, &self.keymap);
-        self.keymap = Keymap::new(&self.settings().keys);
+        if matches!(sheet, Sheet::Keys(_)) {
+            self.keymap = Keymap::new(&self.settings().keys);
+        }
         if let Some(answer) = answer {
             self.sheet = None;
             self.take_answer(ctx, answer);
