@@ -10,10 +10,13 @@ mod driver;
 mod fixtures;
 mod keeping;
 mod loading;
+mod mangling;
 mod manifest;
 mod packaging;
 mod packing;
 mod paper;
+#[path = "../fuzz/parsers.rs"]
+mod parsers;
 mod pictures;
 mod reading;
 mod shaders;

@@ -1,13 +1,9 @@
-//! Abuse: kills, random input and mangled files. `RIFFLE_TEST_EFFORT=20` gives the long run.
+//! Abuse: kills, random input and disks that fail. `RIFFLE_TEST_EFFORT=20` gives the long run.
 
-use std::fs;
 use std::time::Duration;
 
 use eframe::egui::{Event, Modifiers, MouseWheelUnit, pos2, vec2};
 use egui_kittest::kittest::Queryable;
-use riffle::book::{Book, Name, Page, order};
-use riffle::manifest::{self, Home, comicinfo};
-use riffle::source;
 use riffle::ui::commands::{self, Command};
 
 use crate::driver::launch;
@@ -102,73 +98,4 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
     // Enough to close a menu, a sheet, a notice, a grid and the loupe, and to stop playing.
     rig.press(&["Escape"; 8].join(" "));
     assert!(rig.reader().tableau().leaves.is_empty());
-}
-
-fn mangled(luck: &mut fastrand::Rng, sound: &str) -> Vec<u8> {
-    const TOKENS: [&str; 14] = [
-        "null",
-        "[]",
-        "{}",
-        "-1",
-        "1e999",
-        "99999999999999999999",
-        "\"",
-        "../",
-        "#page=0",
-        "%",
-        "<",
-        "</a>",
-        "&#0;",
-        "\\",
-    ];
-    let mut bytes = sound.as_bytes().to_vec();
-    for _ in 0..luck.usize(1..4) {
-        let start = luck.usize(..=bytes.len());
-        let range = start..(start + luck.usize(..12)).min(bytes.len());
-        let from = luck.usize(..sound.len());
-        let with = match luck.u8(..3) {
-            0 => vec![luck.u8(..)],
-            1 => TOKENS[luck.usize(..TOKENS.len())].into(),
-            _ => sound.as_bytes()[from..(from + luck.usize(..80)).min(sound.len())].into(),
-        };
-        bytes.splice(range, with);
-    }
-    bytes
-}
-
-#[test]
-fn mangled_names_manifests_comicinfo_and_epubs_never_panic() {
-    let (scratch, mut luck) = (Scratch::new(), fastrand::Rng::with_seed(8));
-    let json = r#"{"metadata":{"title":{"en":"T"},"author":["A",{"name":"B"}],"language":"en","belongsTo":{"series":{"name":"S","position":1}},
-        "urn:riffle:folder":"a"},"readingOrder":[{"href":"a/1.png","rel":["cover"],"width":1,"height":2,"properties":{"page":"left"}},{"href":"a/2.tif#page=2"}],
-        "resources":[{"href":"a/3.png","properties":{"urn:riffle:hidden":2}}],"toc":[{"href":"a/1.png","title":"C","children":[{"href":"a/3.png"}]}]}"#;
-    let info = r#"<ComicInfo><Title>T &amp; <![CDATA[U]]></Title><Number>1</Number><Pages><Page Image="0" Type="FrontCover" Bookmark="B"/></Pages></ComicInfo>"#;
-    let package = r#"<package><item id="a" href="1.png" media-type="image/png"/><item id="n" href="p" properties="nav"/><itemref idref="a"/>
-        <itemref idref="n"/><meta>pre-paginated</meta><nav><li><a href="p">C</a><img src="1.png"/></li></nav></package>"#;
-    let mut opened = [0; 2];
-    for round in 0..20_000 * effort() {
-        let name = Name::from_entry(&mangled(&mut luck, "第２話/../p\\007.5.png"));
-        assert!(!order::sort_key(&name).is_empty() && Name::from_href(&name.href()) == Some(name));
-        if let Ok(read) = manifest::read(&mangled(&mut luck, json)) {
-            assert_eq!(
-                manifest::read(&manifest::write(&read.book, &Home::here())).unwrap().book.pages.len(),
-                read.book.pages.len()
-            );
-            opened[0] += 1;
-        }
-        let mut book = Book { pages: vec![Page::default()], ..Book::default() };
-        comicinfo::apply(&mangled(&mut luck, info), &mut book);
-        comicinfo::write(&book).unwrap();
-        if round % 10 == 0 {
-            let files = vec![
-                text("META-INF/container.xml", r#"<rootfile full-path="p"/>"#),
-                ("p".into(), mangled(&mut luck, package)),
-            ];
-            fs::write(scratch.path("b.epub"), zip_with(&files, stored())).unwrap();
-            let outcome = source::open(&scratch.path("b.epub"), Default::default());
-            assert!(!matches!(outcome, Err(source::Error::Panicked(_))), "{}", String::from_utf8_lossy(&files[1].1));
-            opened[1] += u32::from(outcome.is_ok());
-        }
-    }
-    assert!(opened.iter().all(|&count| count > 100), "too little got past the parsers: {opened:?}");
 }

@@ -1,0 +1,84 @@
+//! What must hold of Riffle's own parsers, whatever bytes they are given. The fuzzer and the suite both try these.
+
+use std::io::Write;
+
+use quick_xml::events::Event;
+use riffle::book::{Book, Name, Page, PageId, order};
+use riffle::manifest::{self, comicinfo};
+use riffle::source;
+
+/// Panics at a fault, and returns whether the bytes were taken rather than refused.
+pub type Trial = fn(&[u8]) -> bool;
+
+/// Each has a folder of that name in `seeds`.
+pub const PARSERS: [(&str, Trial); 4] =
+    [("name", names), ("manifest", manifest), ("comicinfo", comicinfo), ("epub", epub)];
+
+/// Each line is taken as an archive's entry, and as an `href`.
+fn names(bytes: &[u8]) -> bool {
+    let mut names = Vec::new();
+    for line in bytes.split(|&byte| byte == b'\n').take(4) {
+        let entry = Name::from_entry(line);
+        assert!(entry.to_path().components().all(|part| matches!(part, std::path::Component::Normal(_))));
+        names.push(entry);
+        names.extend(Name::from_href(&String::from_utf8_lossy(line)));
+    }
+    for name in &names {
+        assert_eq!(Name::from_href(&name.href()).as_ref(), Some(name));
+        assert!(names.iter().all(|other| (other == name) == (order::sort_key(other) == order::sort_key(name))));
+    }
+    true
+}
+
+fn manifest(bytes: &[u8]) -> bool {
+    let Ok(first) = manifest::read(bytes) else { return false };
+    let written = manifest::write(&first.book, &first.home);
+    let second = manifest::read(&written).unwrap();
+    let pages = |book: &Book| -> Vec<_> {
+        book.pages.iter().map(|page| (page.name.clone(), page.url.clone(), page.side, page.is_hidden)).collect()
+    };
+    assert_eq!((pages(&second.book), &second.home), (pages(&first.book), &first.home));
+    assert_eq!(second.book.metadata, first.book.metadata);
+    assert_eq!(String::from_utf8(manifest::write(&second.book, &second.home)), String::from_utf8(written));
+    true
+}
+
+fn comicinfo(bytes: &[u8]) -> bool {
+    let described_by = |bytes: &[u8]| {
+        let pages = (0..3).map(|index| Page { id: PageId(index), ..Page::default() }).collect();
+        let mut book = Book { pages, ..Book::default() };
+        comicinfo::apply(bytes, &mut book);
+        book
+    };
+    // The first pass drops what XML cannot hold.
+    let written = comicinfo::write(&described_by(bytes)).unwrap();
+    let mut strict = quick_xml::Reader::from_reader(written.as_slice());
+    while strict.read_event().unwrap() != Event::Eof {}
+    let book = described_by(&written);
+    assert_eq!(described_by(&comicinfo::write(&book).unwrap()), book);
+    !book.metadata.title.is_empty()
+}
+
+/// Lines of `----` part the container, the package, a page and the contents.
+fn epub(bytes: &[u8]) -> bool {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    let mut archive = zip::ZipWriter::new(&mut file);
+    let stored = zip::write::SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored);
+    let text = String::from_utf8_lossy(bytes);
+    for (name, part) in ["META-INF/container.xml", "package", "page", "nav", "1.png"].iter().zip(text.split("\n----\n"))
+    {
+        archive.start_file(name, stored).unwrap();
+        archive.write_all(part.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap();
+    match source::open(file.path(), source::Options::default()) {
+        Ok(volume) => {
+            assert!(manifest(&manifest::write(&volume.book, &manifest::Home::here())));
+            true
+        }
+        Err(error) => {
+            assert!(!matches!(error.cause(), source::Error::Panicked(_)));
+            false
+        }
+    }
+}
