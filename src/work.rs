@@ -5,6 +5,10 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Once, mpsc};
 use std::thread;
+use std::time::Duration;
+
+/// Asks for a frame within this time, from any thread.
+pub type Wake = Arc<dyn Fn(Duration) + Send + Sync>;
 
 /// Lets one thread ask another to stop.
 #[derive(Clone, Debug, Default)]

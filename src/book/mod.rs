@@ -7,7 +7,7 @@ pub mod order;
 mod shape;
 pub mod spread;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
@@ -119,6 +119,30 @@ impl Book {
 
     pub fn cover(&self) -> Option<&Page> {
         self.shown().find(|page| Some(page.id) == self.cover).or_else(|| self.shown().next())
+    }
+
+    /// Where each page that is shown is pinned.
+    pub fn sides(&self) -> Vec<Option<Side>> {
+        self.shown().map(|page| page.side).collect()
+    }
+
+    /// The position of a page among those shown. A blank one may be listed many times, and then the nearest counts.
+    pub fn position_near(&self, name: &Name, position: usize) -> Option<usize> {
+        let positions = self.shown().enumerate().filter(|(_, page)| page.name == *name).map(|(position, _)| position);
+        positions.min_by_key(|found| found.abs_diff(position))
+    }
+
+    /// The ids of the pages of each name, in their order.
+    pub fn ids_by_name(&self) -> HashMap<&Name, VecDeque<PageId>> {
+        let mut ids = HashMap::<_, VecDeque<_>>::with_capacity(self.pages.len());
+        self.pages.iter().for_each(|page| ids.entry(&page.name).or_default().push_back(page.id));
+        ids
+    }
+
+    /// The id that each page has in another reading of the same book.
+    pub fn ids_in(&self, other: &Self) -> HashMap<PageId, PageId> {
+        let mut ids = other.ids_by_name();
+        self.pages.iter().filter_map(|page| Some((page.id, ids.get_mut(&page.name)?.pop_front()?))).collect()
     }
 
     /// Each chapter with the position of its first page among those shown.

@@ -33,3 +33,21 @@ pub struct Mode {
     pub quarter_turns: u8,
     pub trims_margins: bool,
 }
+
+impl Mode {
+    /// This mode, with whatever differs between `before` and `after` as it is in `after`.
+    pub fn with_change(self, before: Self, after: Self) -> Self {
+        fn pick<T: PartialEq>(own: T, before: T, after: T) -> T {
+            if before == after { own } else { after }
+        }
+        Self {
+            layout: pick(self.layout, before.layout, after.layout),
+            direction: pick(self.direction, before.direction, after.direction),
+            fit: pick(self.fit, before.fit, after.fit),
+            is_shifted: pick(self.is_shifted, before.is_shifted, after.is_shifted),
+            splits_wide_pages: pick(self.splits_wide_pages, before.splits_wide_pages, after.splits_wide_pages),
+            quarter_turns: pick(self.quarter_turns, before.quarter_turns, after.quarter_turns),
+            trims_margins: pick(self.trims_margins, before.trims_margins, after.trims_margins),
+        }
+    }
+}

@@ -18,7 +18,7 @@ use crate::geometry::fit;
 use crate::manifest::{self, Home};
 use crate::picture::{self, Format, Picture, Request};
 use crate::source::{self, Location, Volume};
-use crate::work::{self, Cancelled, Progress};
+use crate::work::{self, Cancelled, Panicked, Progress};
 pub use check::{Finding, Problem, check};
 pub use output::{Overwrite, Target};
 pub use pack::{PackageKind, pack};
@@ -39,6 +39,8 @@ pub enum Error {
     Page(#[from] source::Error),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
+    #[error(transparent)]
+    Panicked(#[from] Panicked),
 }
 
 /// What to do about a page that no longer matches its recorded hash.

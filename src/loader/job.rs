@@ -29,7 +29,7 @@ impl Job {
     pub fn run(&self, pages: &dyn Pages, treatment: Treatment) -> Result<Made, source::Error> {
         let Want { key, bounds, is_draft, urgency } = self.wants[0];
         let original = pages.original(key.page)?;
-        let is_wide = Shape::of(treatment.turned(original.header().size)).is_wide;
+        let is_wide = treatment.shape(original.header().size).is_wide;
         let original = Treated::new(original, treatment)?;
         let shape = Shape { size: original.header().size, is_wide };
         let request = |window, size: Vec2, is_draft| Request {

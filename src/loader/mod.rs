@@ -18,6 +18,7 @@ use crate::book::{Bounds, PageId, Shape};
 use crate::picture::treat::Treatment;
 use crate::picture::{Original, Picture};
 use crate::source::{self, Volume};
+use crate::work::Wake;
 pub use survey::Survey;
 pub use want::{Key, Kind, Tile, Urgency, Want};
 use workers::Workers;
@@ -25,8 +26,13 @@ use workers::Workers;
 /// How long small news waits for more, to share a frame with it.
 const SOON: Duration = Duration::from_millis(120);
 
-/// Asks for a frame within this time, from any thread.
-pub type Wake = Arc<dyn Fn(Duration) + Send + Sync>;
+/// Pictures are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
+const BUDGET_WINDOWS: usize = 2;
+const LEAST_BUDGET_BYTES: usize = 16 << 20;
+
+pub fn budget_bytes(window_px: glam::Vec2) -> usize {
+    (BUDGET_WINDOWS * 4 * window_px.element_product() as usize).max(LEAST_BUDGET_BYTES)
+}
 
 /// Where pictures come from: a book's pages, or a shelf's covers.
 pub trait Pages: Send + Sync {

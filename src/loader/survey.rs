@@ -3,11 +3,11 @@
 use std::sync::{Arc, mpsc};
 use std::thread;
 
-use super::{SOON, Wake};
+use super::SOON;
 use crate::book::{PageId, Shape};
 use crate::picture::treat::Treatment;
 use crate::source::Volume;
-use crate::work::{self, Cancel};
+use crate::work::{self, Cancel, Wake};
 
 /// Stops when dropped.
 pub struct Survey {
@@ -24,7 +24,7 @@ impl Survey {
         let thread = thread::spawn(move || {
             work::yield_to_the_window();
             for page in volume.book.pages.iter().take_while(|_| !stop.is_cancelled()) {
-                let shape = volume.header(page.id).map(|header| Shape::of(treatment.turned(header.size)));
+                let shape = volume.header(page.id).map(|header| treatment.shape(header.size));
                 if shape.is_ok_and(|shape| shape.is_wide && sender.send((page.id, shape)).is_ok()) {
                     wake(SOON);
                 }

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::job::{Job, Made};
-use super::{Kind, Pages, Urgency, Wake, Want};
+use super::{Kind, Pages, Urgency, Want};
 use crate::book::{Bounds, PageId};
 use crate::picture::treat::Treatment;
 use crate::source;
-use crate::work::{self, Cancel};
+use crate::work::{self, Cancel, Wake};
 
 /// Each decode in flight holds a file and some rows, or for some formats a whole scan.
 const MOST_WORKERS: usize = 4;

@@ -4,6 +4,7 @@ use glam::{DVec2, UVec2, Vec2};
 use image::metadata::Orientation;
 
 use super::{Error, Header, Original, Picture, Request, Window, window};
+use crate::book::Shape;
 use crate::geometry::fit;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,9 +20,9 @@ impl Treatment {
             [usize::from(self.quarter_turns % 4)]
     }
 
-    /// A page's size after rotation alone.
-    pub fn turned(self, size: UVec2) -> UVec2 {
-        window::turned(size, self.orientation())
+    /// A page's shape after rotation alone.
+    pub fn shape(self, size: UVec2) -> Shape {
+        Shape::of(window::turned(size, self.orientation()))
     }
 }
 
@@ -47,7 +48,7 @@ impl Original for Treated {
     fn header(&self) -> Header {
         let header = self.original.header();
         let size = (header.size.as_dvec2() * self.content.size()).round().as_uvec2().max(UVec2::ONE);
-        Header { size: self.treatment.turned(size), ..header }
+        Header { size: self.treatment.shape(size).size, ..header }
     }
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {

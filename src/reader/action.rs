@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Reader, Spot};
-use crate::book::{Fit, Layout};
+use crate::book::{Fit, Layout, Mode};
 use crate::turn::Way;
 
 const ZOOM_STEP: f32 = 1.25;
@@ -43,65 +43,79 @@ pub enum Action {
 
 impl Reader {
     pub fn act(&mut self, action: Action) {
-        let (before, layout_before, here) = (self.mode, self.layout(), self.spot.page);
+        let mut mode = self.mode;
         let line = Vec2::Y * LINE_PT * self.surroundings.pixels_per_point;
-        let unless = |layout, other| if before.layout == layout { other } else { layout };
+        let unless = |layout, other| if mode.layout == layout { other } else { layout };
         match action {
             Action::ReadOn(way) => self.read_on(way),
             Action::Turn(way) => self.step(way),
-            Action::Left => self.step(Way::of(-self.mode.direction.sign())),
-            Action::Right => self.step(Way::of(self.mode.direction.sign())),
+            Action::Left => self.step(Way::of(-mode.direction.sign())),
+            Action::Right => self.step(Way::of(mode.direction.sign())),
             Action::Up if self.pans() => self.scroll_smoothly(-line),
             Action::Down if self.pans() => self.scroll_smoothly(line),
             Action::Up => self.step(Way::Backward),
             Action::Down => self.step(Way::Forward),
-            Action::First => self.jump(0),
+            Action::First => self.jump(Spot::default()),
             Action::Last => {
-                self.jump(self.page_count() - 1);
+                self.jump(Spot { page: self.page_count() - 1, share: f32::from(self.layout() == Layout::Scroll) });
                 self.turn_to(self.pagination.spreads.len() - 1);
-                self.spot.share = f32::from(self.layout() == Layout::Scroll);
             }
-            Action::GoTo(page) => self.jump(page),
+            Action::GoTo(page) => self.jump(Spot::top_of(page)),
             Action::Retrace(way) => {
-                let page = if way == Way::Backward { self.history.back(here) } else { self.history.forward(here) };
-                page.into_iter().for_each(|page| self.go_to_page(page));
+                let here = self.spot;
+                let spot = if way == Way::Backward { self.history.back(here) } else { self.history.forward(here) };
+                spot.into_iter().for_each(|spot| self.go_to(spot));
             }
-            Action::ToggleSpread => self.mode.layout = unless(Layout::Spread, Layout::Single),
-            Action::ToggleScroll => self.mode.layout = unless(Layout::Scroll, Layout::Spread),
-            Action::SetLayout(layout) => self.mode.layout = layout,
-            Action::Mirror => self.mode.direction = self.mode.direction.reversed(),
-            Action::ShiftPairing => self.mode.is_shifted ^= true,
-            Action::SplitWidePages => self.mode.splits_wide_pages ^= true,
-            Action::SetFit(fit) => (self.mode.fit, self.view.zoom) = (fit, 1.0),
+            Action::ToggleSpread => mode.layout = unless(Layout::Spread, Layout::Single),
+            Action::ToggleScroll => mode.layout = unless(Layout::Scroll, Layout::Spread),
+            Action::SetLayout(layout) => mode.layout = layout,
+            Action::Mirror => mode.direction = mode.direction.reversed(),
+            Action::ShiftPairing => mode.is_shifted ^= true,
+            Action::SplitWidePages => mode.splits_wide_pages ^= true,
+            Action::SetFit(fit) => (mode.fit, self.view.zoom) = (fit, 1.0),
             Action::ZoomIn => self.zoom_by_key(ZOOM_STEP),
             Action::ZoomOut => self.zoom_by_key(1.0 / ZOOM_STEP),
             Action::ResetZoom => self.zoom_by_key(1.0 / self.view.zoom),
-            Action::Rotate => self.mode.quarter_turns = (self.mode.quarter_turns + 1) % 4,
-            Action::TrimMargins => self.mode.trims_margins ^= true,
+            Action::Rotate => mode.quarter_turns = (mode.quarter_turns + 1) % 4,
+            Action::TrimMargins => mode.trims_margins ^= true,
             Action::Play => self.player.play(self.now_s, !self.player.is_playing()),
             Action::ChangePace(steps) => self.player.change_pace(self.now_s, steps),
             Action::Loop => self.player.loops ^= true,
         }
-        if self.mode != before {
-            self.gesture = None;
-            self.flight.clear();
-            if (self.mode.quarter_turns, self.mode.trims_margins) != (before.quarter_turns, before.trims_margins) {
-                self.pagination.forget_shapes();
-            }
-            if self.layout() != layout_before {
-                (self.spot, self.view.zoom) = (Spot { share: 0.0, ..self.spot }, 1.0);
-            }
-            self.paginate();
-            self.show_start(Way::Forward);
-        }
+        self.set_mode(mode);
         self.scroll(Vec2::ZERO);
     }
 
-    fn jump(&mut self, page: usize) {
-        self.gesture = None;
-        if !self.open_pages().contains(&page) {
-            self.history.record(self.spot.page);
+    pub fn set_mode(&mut self, mode: Mode) {
+        let (layout_before, before) = (self.layout(), std::mem::replace(&mut self.mode, mode));
+        if mode == before {
+            return;
         }
-        self.go_to_page(page);
+        self.gesture = None;
+        self.flight.clear();
+        if (mode.quarter_turns, mode.trims_margins) != (before.quarter_turns, before.trims_margins) {
+            self.pagination.forget_shapes();
+        }
+        if self.layout() != layout_before {
+            (self.spot, self.view.zoom) = (Spot::top_of(self.spot.page), 1.0);
+        }
+        self.paginate();
+        self.show_start(Way::Forward);
+    }
+
+    /// A jump that is over at once.
+    pub fn put_at(&mut self, spot: Spot) {
+        self.jump(spot);
+        self.flight.clear();
+    }
+
+    fn jump(&mut self, spot: Spot) {
+        self.gesture = None;
+        let is_elsewhere =
+            if self.layout() == Layout::Scroll { spot != self.spot } else { !self.open_pages().contains(&spot.page) };
+        if is_elsewhere {
+            self.history.record(self.spot);
+        }
+        self.go_to(spot);
     }
 }

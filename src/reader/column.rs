@@ -15,6 +15,12 @@ pub struct Spot {
     pub share: f32,
 }
 
+impl Spot {
+    pub fn top_of(page: usize) -> Self {
+        Self { page, share: 0.0 }
+    }
+}
+
 impl Stage<'_> {
     fn height_of(&self, page: usize) -> f32 {
         let shape = self.pagination.shape(page).size.as_vec2();

@@ -1,22 +1,24 @@
 //! Where jumps came from, as in a browser.
 
+use super::Spot;
+
 #[derive(Clone, Debug, Default)]
 pub struct History {
-    back: Vec<usize>,
-    forward: Vec<usize>,
+    back: Vec<Spot>,
+    forward: Vec<Spot>,
 }
 
 impl History {
-    pub fn record(&mut self, from: usize) {
+    pub fn record(&mut self, from: Spot) {
         self.back.push(from);
         self.forward.clear();
     }
 
-    pub fn back(&mut self, from: usize) -> Option<usize> {
+    pub fn back(&mut self, from: Spot) -> Option<Spot> {
         self.back.pop().inspect(|_| self.forward.push(from))
     }
 
-    pub fn forward(&mut self, from: usize) -> Option<usize> {
+    pub fn forward(&mut self, from: Spot) -> Option<Spot> {
         self.forward.pop().inspect(|_| self.back.push(from))
     }
 

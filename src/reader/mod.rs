@@ -95,7 +95,7 @@ impl Reader {
             self.history = History::default();
         }
         self.spot.page = page.min(sides.len() - 1);
-        self.pagination = Pagination::new(sides);
+        self.pagination.replace_pages(sides);
         self.gesture = None;
         self.paginate();
     }
@@ -181,6 +181,20 @@ impl Reader {
         Some(self.pagination.spreads.get(spread)?.pages())
     }
 
+    /// The pages that the player will show next, and does not go on without.
+    pub fn awaited_pages(&self) -> Vec<usize> {
+        if !self.player.is_playing() {
+            return Vec::new();
+        }
+        if self.layout() == Layout::Scroll && !self.player.is_flip_book() {
+            let area = self.surroundings.area;
+            let below = self.stage().column(self.spot, area.translate(Vec2::Y * area.size().y));
+            return below.into_iter().filter_map(|placed| placed.page).collect();
+        }
+        let next = self.neighbour(Way::Forward).or(self.player.loops.then_some(0));
+        next.into_iter().flat_map(|next| self.pagination.spreads[next].pages()).collect()
+    }
+
     /// When the present skim will count as over, if there is one.
     pub fn skim_ends_s(&self) -> Option<f64> {
         Some(self.travel.last_move_s + SKIM_S)
@@ -207,15 +221,14 @@ impl Reader {
         self.glide(elapsed_s);
         self.follow_pointer();
 
-        let next = self.pagination.spreads.get(self.spread + 1).unwrap_or(&self.pagination.spreads[0]);
-        if self.gesture.is_none() && next.pages().all(is_loaded) && self.player.tick(now_s) {
+        if self.gesture.is_none() && self.awaited_pages().into_iter().all(is_loaded) && self.player.tick(now_s) {
             if self.player.is_flip_book() {
                 self.step(Way::Forward)
             } else {
                 self.read_on(Way::Forward)
             }
             match std::mem::take(&mut self.travel.is_against_end) {
-                true if self.player.loops => self.go_to_page(0),
+                true if self.player.loops => self.go_to(Spot::default()),
                 true => self.player.play(now_s, false),
                 false => {}
             }
@@ -244,7 +257,7 @@ impl Reader {
         let is_hurried = self.now_s - self.travel.last_move_s < SKIM_S;
         self.travel = Travel { way, last_move_s: self.now_s, is_hurried, is_against_end: false };
         self.spread = spread;
-        self.spot = Spot { page: self.pagination.spreads[spread].first_page(), share: 0.0 };
+        self.spot = Spot::top_of(self.pagination.spreads[spread].first_page());
     }
 
     fn turn_to(&mut self, spread: usize) {
@@ -278,18 +291,21 @@ impl Reader {
         let is_scrolled = self.layout() == Layout::Scroll;
         let is_at_end = is_scrolled && way == Way::Forward && !self.can_scroll(Vec2::Y);
         match self.neighbour(way).filter(|_| !is_at_end) {
-            _ if is_scrolled && way == Way::Backward && self.spot.share > 0.0 => self.go_to_page(self.spot.page),
-            Some(page) if is_scrolled => self.go_to_page(page),
+            _ if is_scrolled && way == Way::Backward && self.spot.share > 0.0 => {
+                self.go_to(Spot::top_of(self.spot.page))
+            }
+            Some(page) if is_scrolled => self.go_to(Spot::top_of(page)),
             Some(spread) => self.turn_to(spread),
             None if is_scrolled && self.can_scroll(Vec2::Y * way.sign()) => self.read_on(way),
             None => self.travel.is_against_end = way == Way::Forward,
         }
     }
 
-    fn go_to_page(&mut self, page: usize) {
-        let page = page.min(self.page_count() - 1);
+    fn go_to(&mut self, spot: Spot) {
+        let page = spot.page.min(self.page_count() - 1);
         self.turn_to(spread_of(&self.pagination.spreads, page));
-        (self.spot, self.travel.last_move_s) = (Spot { page, share: 0.0 }, self.now_s);
+        let share = if self.layout() == Layout::Scroll { spot.share } else { 0.0 };
+        (self.spot, self.travel.last_move_s) = (Spot { page, share }, self.now_s);
         self.view.glide = Glide::default();
     }
 }

@@ -21,6 +21,11 @@ impl Pagination {
         Self { shapes: vec![None; sides.len()], sides, typical: None, spreads: Vec::new(), made_for: None }
     }
 
+    /// The paper keeps its size.
+    pub fn replace_pages(&mut self, sides: Vec<Option<Side>>) {
+        *self = Self { typical: self.typical, ..Self::new(sides) };
+    }
+
     pub fn page_count(&self) -> usize {
         self.shapes.len()
     }

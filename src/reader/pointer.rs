@@ -128,7 +128,7 @@ impl Reader {
             }
             Kind::Thumb(way, from) if gesture.has_moved => {
                 if starts_moving {
-                    self.history.record(self.spot.page);
+                    self.history.record(self.spot);
                 }
                 // The stack's height runs through all of its leaves, slowly at first.
                 let left = if way == Way::Forward { self.pagination.spreads.len() - 1 - from } else { from } as f32;

@@ -55,13 +55,14 @@ struct Draw {
 }
 
 impl Batch {
-    fn add(
+    fn add<T: bytemuck::Pod>(
         &mut self,
         program: Program,
         texture: Option<&Texture>,
         scissor: Option<Rect>,
-        instance: &impl bytemuck::Pod,
+        instance: &T,
     ) {
+        const { assert!(size_of::<T>() <= INSTANCE_BYTES) };
         if scissor.is_some_and(Rect::is_empty) {
             return;
         }

@@ -164,5 +164,10 @@ fn described_by(path: &Path, Manifest { book, home }: Manifest, options: Options
             described::apply(&mut volume, book, reach, |page| claims_all || folders.contains(&page.folder()))?;
         }
     }
-    Ok(Volume { manifest_path: Some(here.join(Name::of_file(path).to_path())), manifest_fault: None, ..volume })
+    Ok(Volume {
+        manifest_path: Some(here.join(Name::of_file(path).to_path())),
+        is_opened_by_manifest: true,
+        manifest_fault: None,
+        ..volume
+    })
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::{Error, Source};
 use crate::book::{Book, Facts, Page, PageId};
-use crate::limits;
 use crate::picture::{Header, Original};
-use crate::work;
+use crate::{limits, manifest, work};
 
 #[derive(Clone, Default)]
 pub struct Volume {
@@ -17,6 +16,8 @@ pub struct Volume {
     pub start: Option<PageId>,
     /// The manifest that rules the book, if it is a file of its own.
     pub manifest_path: Option<PathBuf>,
+    /// Whether that manifest is what was asked for, rather than found in the book.
+    pub is_opened_by_manifest: bool,
     /// Why the book's own manifest could not be applied.
     pub manifest_fault: Option<Error>,
     /// Pages that the manifest does not list.
@@ -54,6 +55,11 @@ impl Location {
             Self::Sample => None,
             Self::Folder { path, .. } | Self::Container(path) => Some(path),
         }
+    }
+
+    /// Where a manifest that rules the book by itself would be.
+    pub fn own_manifest(&self) -> Option<PathBuf> {
+        if let Self::Folder { path, .. } = self { Some(path.join(manifest::FILE_NAME)) } else { None }
     }
 }
 

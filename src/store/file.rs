@@ -6,7 +6,8 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,8 @@ use serde_json::Value;
 const VERSION: u64 = 1;
 /// Changes within this time share one write.
 const GATHER: Duration = Duration::from_millis(300);
+/// Changes that could not be written are tried again this often, and once more on quitting.
+const RETRY: Duration = Duration::from_secs(3);
 
 #[derive(Debug, thiserror::Error)]
 pub enum Trouble {
@@ -123,17 +126,23 @@ fn load<T: Contents>(path: &Path, report: &Report) -> Result<T, Trouble> {
 }
 
 fn keep_saving<T: Contents>(path: &Path, changes: &mpsc::Receiver<Change<T>>, report: &Report) {
-    // Changes that could not be saved are tried again with the next.
-    let mut waiting = Vec::new();
-    while let Ok(first) = changes.recv() {
-        let deadline = Instant::now() + GATHER;
-        waiting.push(first);
-        let next = || changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
-        waiting.extend(std::iter::from_fn(next));
-        match save(path, &waiting, report) {
-            Ok(()) => waiting.clear(),
-            Err(trouble) => report(trouble),
+    let (mut waiting, mut is_open) = (Vec::new(), true);
+    while is_open {
+        match changes.recv_timeout(if waiting.is_empty() { Duration::MAX } else { RETRY }) {
+            Ok(first) => {
+                let deadline = Instant::now() + GATHER;
+                let next = || changes.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
+                waiting.extend([first].into_iter().chain(std::iter::from_fn(next)));
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) if waiting.is_empty() => return,
+            Err(RecvTimeoutError::Disconnected) => is_open = false,
         }
+        let saved = save(path, &waiting, report);
+        if !matches!(saved, Err(Trouble::Unsaved(_))) {
+            waiting.clear();
+        }
+        saved.unwrap_or_else(&**report);
     }
 }
 

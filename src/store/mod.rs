@@ -42,8 +42,8 @@ impl Store {
     }
 
     /// A function that gives the library with what other windows have since added. It reads the disk.
-    pub fn latest_library(&self) -> impl Fn() -> Library + Send + use<> {
+    pub fn latest_library(&self) -> impl FnOnce() -> Library + Send + use<> {
         let (own, path) = (self.library.get().clone(), self.library_path.clone());
-        move || own.clone().merged(path.as_deref().and_then(file::peek).unwrap_or_default())
+        move || own.merged(path.as_deref().and_then(file::peek).unwrap_or_default())
     }
 }

@@ -7,6 +7,7 @@ use glam::{FloatExt, Vec2};
 
 use super::fall::Fall;
 use super::hold::{self, Hold};
+use super::pose::Pose;
 use super::{Bend, Sheet, Way, project};
 
 pub const MOST_LEAVES: usize = 8;
@@ -24,30 +25,6 @@ const PEEK_OF_BOARD: f32 = 0.035;
 const FREE_WIDTH: f32 = 0.75;
 /// A leaf turned by key rises by its bottom corner.
 const FREE_TILT: f32 = 0.24;
-
-/// All that decides a leaf's bend.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pose {
-    pub progress: f32,
-    pub lead: f32,
-    pub width: f32,
-    pub tilt: f32,
-    pub is_board: bool,
-}
-
-impl Pose {
-    fn bend(self) -> Bend {
-        match self.is_board {
-            true => Bend::of_board(self.progress, self.width, self.tilt),
-            false => Bend::of_paper(self.progress, self.lead, self.width, self.tilt),
-        }
-    }
-
-    pub fn x_of(self, sheet: Sheet, anchor: Vec2) -> f32 {
-        let outline = sheet.at(self.progress);
-        outline.spine.x + self.bend().place(outline.size, anchor * outline.size).x
-    }
-}
 
 #[derive(Clone, Debug)]
 enum Motion {

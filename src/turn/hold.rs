@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{FloatExt, Vec2};
 
-use super::flight::Pose;
+use super::pose::Pose;
 use super::{Sheet, Way};
 use crate::geometry::smoothstep;
 

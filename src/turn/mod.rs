@@ -7,6 +7,7 @@ mod bend;
 mod fall;
 mod flight;
 mod hold;
+mod pose;
 mod sheet;
 
 pub use bend::{Bend, project};

@@ -8,10 +8,9 @@ use std::time::{Duration, Instant};
 use super::commands::Write;
 use crate::book::{Book, Page};
 use crate::export::{self, Finding, Hashes, Overwrite, PackageKind, Target};
-use crate::loader::Wake;
 use crate::picture::{Format, Picture};
 use crate::source::{self, Volume};
-use crate::work::Progress;
+use crate::work::{self, Progress, Wake};
 
 /// rfd gives the same answer for Cancel and for having no dialog to show. Nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
@@ -122,19 +121,24 @@ impl Order {
         progress: &Progress,
     ) -> Result<Written, export::Error> {
         let target = || Target::new(&self.path, volume, self.overwrite);
-        Ok(match self.what {
-            Write::Save | Write::Export => {
-                let target = target()?;
-                let described = export::describe(volume, book, Some(&target), self.hashes, progress)?;
-                target.write(&described.json)?;
-                Written::Manifest(described.book.into(), described.findings)
-            }
-            Write::Pack => Written::File(export::pack(volume, book, &target()?, self.hashes, progress)?),
-            Write::SavePage => export::save_page(volume, page, None, &target()?).map(|()| Written::File(Vec::new()))?,
-            Write::CopyPage => {
-                let side_px = volume.header(page.id)?.size.max_element().min(LARGEST_COPY_PX);
-                Written::Copy(export::picture(volume, page.id, Some(side_px))?)
-            }
+        // A thread that died would leave its progress sheet up for good.
+        work::contain(|| {
+            Ok(match self.what {
+                Write::Save | Write::Export => {
+                    let target = target()?;
+                    let described = export::describe(volume, book, Some(&target), self.hashes, progress)?;
+                    target.write(&described.json)?;
+                    Written::Manifest(described.book.into(), described.findings)
+                }
+                Write::Pack => Written::File(export::pack(volume, book, &target()?, self.hashes, progress)?),
+                Write::SavePage => {
+                    export::save_page(volume, page, None, &target()?).map(|()| Written::File(Vec::new()))?
+                }
+                Write::CopyPage => {
+                    let side_px = volume.header(page.id)?.size.max_element().min(LARGEST_COPY_PX);
+                    Written::Copy(export::picture(volume, page.id, Some(side_px))?)
+                }
+            })
         })
     }
 }

@@ -8,6 +8,8 @@ use crate::book::Bounds;
 use crate::geometry::{Rect, fit};
 use crate::render::{Mask, Quad, Sparkles, Texture};
 
+/// The room of a picture in the strip.
+pub const THUMBNAIL: egui::Vec2 = egui::vec2(52.0, 70.0);
 /// With the life of the last sparkle, this makes three seconds.
 const EMITS_S: f64 = 2.1;
 /// Sparkles look as good at this pace, for half the power of a display's.

@@ -11,8 +11,8 @@ const FOCUS_KEYS: [Key; 7] =
 /// A sheet is measured in its first frame, and has the focus after its second.
 const FRAMES_TO_OPEN: u8 = 2;
 
-#[derive(Default)]
 pub struct Keyboard {
+    pub keymap: Keymap,
     /// Given since the last frame.
     pub commands: Vec<(Command, Modifiers)>,
     /// What was typed for a sheet that is not ready for it yet.
@@ -28,8 +28,13 @@ fn takes_typing(command: Command) -> bool {
 }
 
 impl Keyboard {
-    /// `keymap` is `None` while a sheet or a menu has the keyboard.
-    pub fn take(&mut self, ctx: &egui::Context, events: &mut Vec<Event>, keymap: Option<&Keymap>) {
+    pub fn new(keymap: Keymap) -> Self {
+        Self { keymap, commands: Vec::new(), typed_ahead: Vec::new(), frames_to_wait: 0 }
+    }
+
+    /// It takes no commands while a sheet or a menu has the keyboard.
+    pub fn take(&mut self, ctx: &egui::Context, events: &mut Vec<Event>, takes_commands: bool) {
+        let keymap = takes_commands.then_some(&self.keymap);
         let has_focus = ctx.memory(|memory| memory.focused().is_some());
         let mut follows_command = false;
         for event in std::mem::take(&mut self.typed_ahead).into_iter().chain(std::mem::take(events)) {

@@ -1,6 +1,7 @@
 //! eframe: input to actions, and state to widgets and scenes.
 
 mod app;
+mod books;
 mod canvas;
 mod chrome;
 pub mod commands;
@@ -8,6 +9,7 @@ mod controls;
 mod desk;
 mod errand;
 mod gallery;
+mod gpu;
 mod grid;
 mod keyboard;
 mod keymap;
@@ -19,11 +21,13 @@ mod restart;
 mod scroller;
 mod sheets;
 mod shelf;
+mod shell;
 mod strip;
 mod theme;
 mod toolbar;
 mod wheel;
 mod window;
+mod writing;
 
 pub use app::{App, Launch, Startup};
 pub use opening::Overrides;

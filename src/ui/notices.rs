@@ -1,5 +1,7 @@
 //! Short messages under the toolbar.
 
+use std::sync::mpsc;
+
 use eframe::egui::{self, Align2, vec2};
 use lucide_icons::Icon;
 
@@ -11,8 +13,11 @@ use super::toolbar;
 const NEWS_S: f64 = 4.0;
 const MOST: usize = 4;
 
-#[derive(Default)]
-pub struct Notices(Vec<Notice>);
+pub struct Notices {
+    shown: Vec<Notice>,
+    /// From other threads.
+    warnings: mpsc::Receiver<String>,
+}
 
 struct Notice {
     text: String,
@@ -21,6 +26,10 @@ struct Notice {
 }
 
 impl Notices {
+    pub fn new(warnings: mpsc::Receiver<String>) -> Self {
+        Self { shown: Vec::new(), warnings }
+    }
+
     /// Goes away by itself.
     pub fn tell(&mut self, text: impl ToString) {
         self.add(text.to_string(), false);
@@ -32,32 +41,39 @@ impl Notices {
     }
 
     fn add(&mut self, text: String, is_warning: bool) {
-        self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, is_warning, shown_s: None });
-        self.0.drain(..self.0.len().saturating_sub(MOST));
+        self.shown.retain(|notice| notice.text != text);
+        self.shown.push(Notice { text, is_warning, shown_s: None });
+        if self.shown.len() > MOST {
+            // The first warning may be the only word of a full disk, so the ones after it make room.
+            let oldest_news = self.shown[..MOST].iter().position(|notice| !notice.is_warning);
+            self.shown.remove(oldest_news.unwrap_or(MOST - 1));
+        }
     }
 
     /// Keeps only the warnings.
     pub fn dismiss_news(&mut self) {
-        self.0.retain(|notice| notice.is_warning);
+        self.shown.retain(|notice| notice.is_warning);
     }
 
     /// Returns whether there was a warning among them.
     pub fn dismiss(&mut self) -> bool {
-        std::mem::take(&mut self.0).iter().any(|notice| notice.is_warning)
+        std::mem::take(&mut self.shown).iter().any(|notice| notice.is_warning)
     }
 
     pub fn show(&mut self, ctx: &egui::Context) {
+        while let Ok(warning) = self.warnings.try_recv() {
+            self.warn(warning);
+        }
         let now_s = ctx.input(|input| input.time);
-        self.0.retain(|notice| notice.is_warning || notice.shown_s.is_none_or(|shown_s| now_s < shown_s + NEWS_S));
-        if self.0.is_empty() {
+        self.shown.retain(|notice| notice.is_warning || notice.shown_s.is_none_or(|shown_s| now_s < shown_s + NEWS_S));
+        if self.shown.is_empty() {
             return;
         }
         egui::Area::new(egui::Id::unique("notices"))
             .order(egui::Order::Foreground)
             .anchor(Align2::RIGHT_TOP, vec2(-12.0, toolbar::HEIGHT + 4.0))
             .show(ctx, |ui| {
-                self.0.retain_mut(|notice| {
+                self.shown.retain_mut(|notice| {
                     let shown_s = *notice.shown_s.get_or_insert(now_s);
                     if !notice.is_warning {
                         repaint_after(ctx, shown_s + NEWS_S - now_s);

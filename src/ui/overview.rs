@@ -1,6 +1,6 @@
 //! All of a book's pages in a grid: for finding one, and for arranging them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use eframe::egui::{self, FontId, Modifiers, Rect, Sense, Ui};
 use glam::Vec2;
@@ -36,10 +36,8 @@ impl Overview {
     }
 
     /// Keeps the selection through a change of the folder, which gives its pages new ids.
-    pub fn follow(&mut self, reading: &Reading, volume: &crate::source::Volume) {
-        let names: std::collections::HashSet<_> = self.selected(reading).map(|(_, page)| &page.name).collect();
-        self.selection =
-            volume.book.pages.iter().filter(|page| names.contains(&page.name)).map(|page| page.id).collect();
+    pub fn follow(&mut self, new_ids: &HashMap<PageId, PageId>) {
+        self.selection = self.selection.iter().filter_map(|id| new_ids.get(id).copied()).collect();
     }
 
     /// The position in reading order of the page under the cursor.
@@ -103,7 +101,14 @@ impl Overview {
     }
 
     /// Returns whether a page was chosen to be read.
-    pub fn show(&mut self, ui: &Ui, canvas: &mut Canvas, viewport: Rect, reading: &mut Reading) -> bool {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        canvas: &mut Canvas,
+        viewport: Rect,
+        reading: &mut Reading,
+        is_editable: bool,
+    ) -> bool {
         let is_mirrored = reading.reader.mode().direction == Direction::RightToLeft;
         let cells = self.grid.begin(ui, canvas, viewport, reading.book().pages.len(), is_mirrored);
         let (mut hovered, mut is_chosen, modifiers) = (None, false, ui.input(|input| input.modifiers));
@@ -127,6 +132,7 @@ impl Overview {
             self.paint_card(ui, canvas, cell, reading, (number, cover == Some(id), response.hovered()));
             reading.want_small(id, Kind::Card, gallery::bounds(grid::PICTURE, canvas.pixels_per_point));
         }
+        self.is_dragging &= is_editable;
         if self.is_dragging {
             self.drag(ui, canvas, viewport, &cells, reading);
         }

@@ -10,15 +10,15 @@ use lucide_icons::Icon;
 use super::canvas::Canvas;
 use super::gallery::{self, Card};
 use super::grid::{self, Cell, Grid};
-use super::reading::budget_bytes;
 use super::theme;
 use crate::book::{Name, PageId};
 use crate::geometry;
-use crate::loader::{Key, Kind, Loader, Pages, Urgency, Wake, Want};
+use crate::loader::{Key, Kind, Loader, Pages, Urgency, Want, budget_bytes};
 use crate::picture::Original;
 use crate::render::{Texture, Uploader};
 use crate::source;
 use crate::store::{Library, Record, StoredPath};
+use crate::work::Wake;
 
 pub struct Shelf {
     pub title: String,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use eframe::egui::{self, Align2, FontId, Rect, Sense, Ui, vec2};
 
 use super::canvas::{Canvas, repaint_after};
-use super::gallery::{Card, Sparkler};
+use super::gallery::{Card, Sparkler, THUMBNAIL};
 use super::reading::Reading;
 use super::scroller::{Scroller, Track};
 use crate::loader::Kind;
@@ -13,7 +13,6 @@ use crate::reader::Action;
 use crate::render::Mask;
 
 pub const HEIGHT: f32 = 108.0;
-pub const THUMBNAIL: egui::Vec2 = vec2(52.0, 70.0);
 const PITCH: f64 = 62.0;
 const TOP: f32 = 11.0;
 /// Between the strip's ends and the window's.

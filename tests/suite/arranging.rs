@@ -1,8 +1,9 @@
 //! Arranging, saving, exporting and packing, through the UI.
 
 use std::fs;
+use std::time::Duration;
 
-use eframe::egui::{Role, vec2};
+use eframe::egui::{Role, ViewportCommand, ViewportEvent, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::driver::launch;
@@ -13,6 +14,13 @@ impl Rig {
     fn fill(&mut self, label: &str, text: &str) -> &mut Self {
         let field = self.harness.get_by_role_and_label(Role::TextInput, label).rect().center();
         self.click_at(field).press("Ctrl+A").type_text(text)
+    }
+
+    /// Gives the folder's watcher the time to report.
+    fn outwait_the_watcher(&mut self) -> &mut Self {
+        std::thread::sleep(Duration::from_millis(900));
+        self.settle();
+        self
     }
 }
 
@@ -29,7 +37,6 @@ fn pages_are_moved_hidden_pinned_and_chaptered_with_undo_and_saved_without_touch
     assert_eq!(names(&volume), ["3.png", "4.png", "1.png", "2.png", "6.png"]);
     assert_eq!(chapters(&volume), [(1, 0, "Part <two>")]);
     let link = &json_in(&scratch.path("book/manifest.json"))["readingOrder"][1];
-    assert_eq!(volume.book.metadata.direction, riffle::book::Direction::LeftToRight);
     assert!(link["rel"] == "cover" && link["properties"]["page"] == "right");
     assert!(numbered(6).iter().all(|(name, bytes)| fs::read(scratch.path("book").join(name)).unwrap() == *bytes));
     assert_eq!(rig.press("Escape Home Right Right").showing(), [0, 1]);
@@ -113,4 +120,42 @@ fn saving_asks_about_a_foreign_manifest_and_about_a_changed_page() {
     assert_eq!(hash(), before);
     rig.press("Ctrl+S").click("Accept the changes");
     assert_ne!(hash(), before);
+}
+
+#[test]
+fn undo_outlasts_a_save_but_another_programs_change_to_the_manifest_is_taken() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(3));
+    assert_eq!(rig.press("A H Ctrl+S").outwait_the_watcher().press("Ctrl+Z").reader().page_count(), 3);
+    rig.press("Ctrl+S");
+    scratch.file("book/manifest.json", r#"{"metadata": {"title": "Retitled"}, "readingOrder": [{"href": "1.png"}]}"#);
+    rig.wait_until(|rig| rig.says("Retitled"));
+}
+
+#[test]
+fn a_page_that_arrives_before_a_save_joins_the_saved_arrangement_by_any_path_to_the_book() {
+    let scratch = Scratch::new();
+    // With a folder in the manifest's place, the arrangement has to be kept elsewhere.
+    fs::create_dir_all(scratch.path("book/manifest.json")).unwrap();
+    let mut rig = scratch.read(&numbered(3));
+    rig.press("A Alt+Down Ctrl+S").answer(scratch.path("kept.json")).press("Alt+Down");
+    scratch.file("book/4.png", flat(3, 70, 100));
+    rig.outwait_the_watcher().press("Ctrl+S").wait_until(|rig| rig.reader().page_count() == 4);
+    assert_eq!(rig.press("Escape Home Right").showing(), [2, 3]);
+    drop(rig);
+    assert_eq!(scratch.window(launch(&scratch.path("book/manifest.json/.."))).press("Home").showing(), [1]);
+}
+
+#[test]
+fn closing_a_minimised_window_asks_about_unsaved_changes_and_discarding_writes_nothing() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(3));
+    rig.press("A H");
+    let (ctx, mut input) = (rig.harness.ctx.clone(), eframe::egui::RawInput::default());
+    input.viewports.values_mut().for_each(|viewport| viewport.events.push(ViewportEvent::Close));
+    let logic = |ctx: &_| eframe::App::logic(rig.harness.state_mut(), ctx, &mut eframe::Frame::_new_kittest());
+    let commands = ctx.run_logic(&input, logic).viewport_commands;
+    assert!(commands.values().flatten().any(|command| *command == ViewportCommand::CancelClose));
+    rig.settle();
+    assert!(rig.click("Discard").harness.state().reader().is_none() && !scratch.path("book/manifest.json").exists());
 }

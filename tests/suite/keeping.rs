@@ -82,20 +82,42 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
 }
 
 #[test]
-fn a_home_that_cannot_be_written_gives_one_notice_and_the_place_is_saved_once_it_can() {
+fn a_page_that_is_listed_twice_keeps_the_place_at_its_second_listing() {
     let scratch = Scratch::new();
-    // A link to a device stands in for a full disk, which no permission can do for root.
-    fs::create_dir_all(scratch.path("home/data")).unwrap();
-    std::os::unix::fs::symlink("/dev/full/library.lock", scratch.path("home/data/library.lock")).unwrap();
-    let mut rig = scratch.read(&numbered(9));
-    rig.press("Right").wait_until(|rig| rig.says("cannot be saved")).press("Escape B Right");
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    assert!(!rig.press("Left").says("cannot be saved"));
-    fs::remove_file(scratch.path("home/data/library.lock")).unwrap();
-    rig.press("End");
-    drop(rig);
+    let links = ["1", "2", "1", "3", "1"].map(|name| serde_json::json!({"href": format!("{name}.png")}));
+    scratch.file("book/manifest.json", serde_json::json!({"readingOrder": links}).to_string());
+    scratch.read(&numbered(3)).press("D Right Right");
     let mut rig = scratch.window(launch(&scratch.path("book")));
-    assert!(rig.showing() == [7, 8] && rig.press("C").says("Bookmark, page 2"));
+    assert_eq!(rig.open_pages(), [2]);
+    assert_eq!(rig.press("A Alt+1 Ctrl+Z Escape").open_pages(), [2]);
+    scratch.file("book/4.png", flat(4, 70, 100));
+    assert_eq!(rig.wait_until(|rig| rig.reader().page_count() == 6).open_pages(), [2]);
+}
+
+#[test]
+fn a_place_far_down_the_last_strip_outlasts_a_jump_and_a_new_window() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&vec![("1.png".into(), flat(0, 200, 30_000))]);
+    let place = rig.press("V V End Shift+Space Shift+Space").reader().spot();
+    assert!(place.share > 0.9);
+    assert_eq!(rig.press("Home Alt+Left").reader().spot(), place);
+    drop(rig);
+    assert!((scratch.window(launch(&scratch.path("book"))).reader().spot().share - place.share).abs() < 1e-4);
+}
+
+#[test]
+fn a_book_that_is_slow_to_list_shows_no_other_page_than_its_place() {
+    let scratch = Scratch::new();
+    let chapter = |number| (format!("{number}.cbz"), zip(&numbered(3)));
+    let filler = ("2.cbz".into(), zip(&(0..30_000).map(|number| (format!("{number}.txt"), Vec::new())).collect()));
+    let book = scratch.file("all.zip", zip(&vec![chapter(1), filler, chapter(3)]));
+    scratch.window(launch(&book)).press("End");
+    let mut rig = scratch.window(Launch::default());
+    rig.chord("Enter");
+    while rig.harness.state().reader().is_none() {
+        rig.step(0.0);
+    }
+    assert_eq!(rig.open_pages(), [5]);
 }
 
 /// These are the files as version 0.1.0 writes them. They must open in every later version.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use glam::Vec2;
 use riffle::book::{Bounds, PageId};
-use riffle::loader::{Key, Kind, Loader, Urgency, Wake, Want};
+use riffle::loader::{Key, Kind, Loader, Urgency, Want};
+use riffle::work::Wake;
 
 use crate::fixtures::{Scratch, numbered, open};
 
@@ -28,7 +29,7 @@ fn a_page_that_arrived_unhurried_asks_for_a_frame_once_it_is_wanted_now() {
     let scratch = Scratch::new();
     let (mut loader, frames) = loader(&scratch);
     loader.want(vec![want(3, Urgency::Ahead)], THUMBNAIL, usize::MAX);
-    assert!(frames.recv_timeout(Duration::from_millis(300)).is_err());
+    assert!(frames.recv_timeout(Duration::from_secs(1)).is_err());
     loader.want(vec![want(3, Urgency::Now)], THUMBNAIL, usize::MAX);
     assert_eq!(frames.recv_timeout(Duration::from_secs(10)), Ok(Duration::ZERO));
 }

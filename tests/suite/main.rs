@@ -6,6 +6,7 @@ mod arranging;
 mod book;
 mod commands;
 mod containers;
+mod disks;
 mod driver;
 mod fixtures;
 mod keeping;

@@ -295,3 +295,23 @@ fn the_toolbar_and_its_menus_work_by_keyboard_alone() {
     assert!(rig.press("Tab Tab Tab Enter").says("Layout"), "the third stop is the menu");
     assert!(rig.press("Escape Escape Tab Enter").says("Recent books"));
 }
+
+#[test]
+fn play_goes_down_a_long_strip_and_round_a_shifted_book() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&(0..2).map(|index| (format!("{index}.png"), flat(index, 200, 20_000))).collect());
+    assert!(rig.press("P Up").reader().spot().share > 0.0);
+
+    let overrides = riffle::ui::Overrides { page: Some(39), ..Default::default() };
+    let mut rig = scratch.window(Launch { overrides, ..launch(&scratch.folder("long", &numbered(40))) });
+    assert_eq!(rig.press("T J K P").open_pages(), [0, 1]);
+}
+
+#[test]
+fn a_crop_that_is_taken_back_within_one_frame_leaves_the_pages_their_shapes() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&vec![("1.png".into(), flat(0, 300, 100))]);
+    let corner = rig.on_book(0.0, 0.0);
+    rig.chord("K");
+    assert_eq!(rig.press("K").on_book(0.0, 0.0), corner);
+}

@@ -1,4 +1,4 @@
-//! Abuse: kills, random input and disks that fail. `RIFFLE_TEST_EFFORT=20` gives the long run.
+//! Abuse: kills and random input. `RIFFLE_TEST_EFFORT=20` gives the long run.
 
 use std::time::Duration;
 
@@ -57,19 +57,12 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
             .file(format!("{name}.cbz"), zip(&(0..count).map(|index| (format!("{index}.png"), page(index))).collect()));
     }
     let is_harmless = |command| {
-        !matches!(
-            command,
-            Command::OpenFile
-                | Command::OpenFolder
-                | Command::Write(_)
-                | Command::Quit
-                | Command::Help
-                | Command::Shelf
-        )
+        !matches!(command, Command::OpenFile | Command::OpenFolder | Command::Write(_) | Command::Quit | Command::Help)
     };
     let keys: Vec<_> =
         commands::entries().filter(|entry| is_harmless(entry.command)).filter_map(|entry| entry.keys.first()).collect();
     let mut rig = crate::support::rig::Rig::new(launch(&scratch.path("red.cbz")), None, [640.0, 480.0], 1.0);
+    let mut inspections = [0; 3];
     for round in 0..10_000 * effort() {
         let at = pos2(luck.f32() * 700.0 - 30.0, 45.0 + luck.f32() * 480.0);
         match luck.u8(..100) {
@@ -92,8 +85,10 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
             let strays =
                 rig.picture().pixels().filter(|pixel| pixel[other] > 120 && pixel[own] < 20 && pixel[1] < 20).count();
             assert_eq!(strays, 0, "the other book shows in round {round}");
+            inspections[own] += 1;
         }
     }
+    assert!(inspections[0] > 0 && inspections[2] > 0, "one book was never looked at: {inspections:?}");
     rig.events.push(Event::PointerGone);
     // Enough to close a menu, a sheet, a notice, a grid and the loupe, and to stop playing.
     rig.press(&["Escape"; 8].join(" "));

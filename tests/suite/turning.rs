@@ -82,7 +82,6 @@ fn a_drag_starts_without_a_pop_or_a_compiler_whatever_the_pages_shapes() {
     let mut rig = scratch.read(
         &sizes.iter().enumerate().map(|(index, size)| (format!("{index}.png"), flat(index, size.0, size.1))).collect(),
     );
-    rig.gpu.renderer.write().callback_resources.get_mut::<riffle::render::Renderer>().unwrap().warm_up();
     for _ in 0..3 {
         let stage = |rig: &mut Rig| image::imageops::crop_imm(&rig.picture(), 0, 40, 1000, 550).to_image();
         let before = stage(&mut rig);
@@ -197,5 +196,16 @@ fn sparkles_play_after_a_turn_and_then_nothing_is_painted() {
             rig.harness.output().viewport_output.values().next().unwrap().repaint_delay,
             std::time::Duration::MAX
         );
+    }
+}
+
+#[test]
+fn a_leaf_that_is_held_while_the_screen_changes_is_let_go() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(6));
+    for key in ["S", "O"] {
+        let away = rig.on_book(0.8, 0.5);
+        rig.pull(rig.on_book(0.98, 0.5), away, 5).press(key).button(away, false);
+        assert!(rig.press("Escape").reader().tableau().leaves.is_empty());
     }
 }

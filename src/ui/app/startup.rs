@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use eframe::egui;
 
-use crate::loader::Wake;
 use crate::reader::Surroundings;
 use crate::store::{Folders, Report, Settings, Store};
 use crate::ui::canvas;
 use crate::ui::chrome::Panels;
 use crate::ui::opening::{Opening, Overrides, Request};
 use crate::ui::restart::{self, OpenBook};
+use crate::work::Wake;
 
 /// What the command line asks of the window.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,11 @@
 //! Keeping an open book's record in the library up to date.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Reading;
-use crate::book::{Mode, Name};
+use crate::book::{Book, Mode, Name};
 use crate::reader::{Reader, Spot};
 use crate::store::{Library, Place, Record, Stored, StoredPath};
 
@@ -31,6 +32,11 @@ impl Memory {
         self.seen = (reader.mode(), reader.spot());
     }
 
+    /// The mode when the record was last brought up to date.
+    pub(super) fn mode(&self) -> Mode {
+        self.seen.0
+    }
+
     pub fn has_bookmark(&self, page: &Name) -> bool {
         !self.bookmarks.is_empty() && self.bookmarks.contains(&page.href())
     }
@@ -44,6 +50,18 @@ impl Reading {
         self.memory.change(library, move |record| {
             (record.title, record.pages, record.on_shelf) = (title.clone(), pages, on_shelf)
         });
+    }
+
+    /// A manifest in the book's own folder rules it without being remembered.
+    pub fn note_save(&mut self, path: PathBuf, written: &Book, library: &mut Stored<Library>) {
+        self.edit(|editor| {
+            editor.change(|book| book.metadata.clone_from(&written.metadata));
+            editor.mark_saved(written);
+        });
+        let remembered = (self.volume.location.own_manifest().as_ref() != Some(&path)).then(|| StoredPath::new(&path));
+        self.memory.change(library, move |record| record.manifest.clone_from(&remembered));
+        self.shelve(library);
+        self.manifest_path = Some(path);
     }
 
     pub fn remember(&mut self, library: &mut Stored<Library>) {

@@ -9,14 +9,14 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::book::{Book, Layout, Metadata, Mode, Page, PageId, Shape};
-use crate::loader::{Loader, Survey, Wake, Want};
+use crate::loader::{Loader, Survey, Want};
 use crate::picture::treat::Treatment;
-use crate::reader::{Reader, Spot, Surroundings};
+use crate::reader::{Action, Reader, Spot, Surroundings};
 use crate::render::{Texture, Uploader};
 use crate::source::Volume;
+use crate::work::Wake;
 pub use editor::Editor;
 pub use memory::Memory;
-pub use wants::budget_bytes;
 
 pub struct Reading {
     pub volume: Arc<Volume>,
@@ -54,7 +54,7 @@ impl Reading {
         let treatment = treatment_of(mode);
         let mut reading = Self {
             editor: Editor::new(volume.book.clone()),
-            reader: Reader::new(volume.book.shown().map(|page| page.side).collect(), mode, spot, surroundings),
+            reader: Reader::new(volume.book.sides(), mode, spot, surroundings),
             loader: Loader::new(volume.clone(), treatment, &wake),
             manifest_path: volume.manifest_path.clone(),
             chapters: Vec::new(),
@@ -119,43 +119,72 @@ impl Reading {
         self.chapters[..begun].last().map_or("", |(_, title)| title)
     }
 
-    /// Goes from the first pages of a book to all of it, and to its saved place unless the reader has moved on.
+    /// Goes from the first pages of a book to all of it, keeping what the reader has done meanwhile.
     pub fn complete(&mut self, whole: Self) {
         let preview = std::mem::replace(self, whole);
-        let ids: HashMap<_, _> = self.editor.book().pages.iter().map(|page| (&page.name, page.id)).collect();
-        if let Some(&position) = ids
-            .get(&preview.current_page().name)
-            .and_then(|id| self.positions.get(id))
-            .filter(|_| preview.reader.has_moved())
-        {
-            self.reader.replace_pages(self.editor.book().shown().map(|page| page.side).collect(), position);
+        let (before, after) = (preview.memory.mode(), preview.reader.mode());
+        self.reader.set_mode(self.reader.mode().with_change(before, after));
+        self.follow_treatment();
+        let (spot, name) = (preview.reader.spot(), &preview.page(preview.reader.spot().page).name);
+        if let Some(page) = self.book().position_near(name, spot.page).filter(|_| preview.reader.has_moved()) {
+            self.reader.put_at(Spot { page, ..spot });
         }
-        // In a preview, each page's id is its index.
-        let pages = &preview.editor.book().pages;
-        self.loader.inherit(preview.loader, |id| ids.get(&pages.get(id.0)?.name).copied());
+        let new_ids = preview.book().ids_in(self.book());
+        self.loader.inherit(preview.loader, |id| new_ids.get(&id).copied());
     }
 
-    /// Changes the book through the editor, and stays at the same page.
+    /// Use this for any action that may change the mode.
+    pub fn act(&mut self, action: Action) {
+        self.reader.act(action);
+        self.follow_treatment();
+    }
+
+    fn follow_treatment(&mut self) {
+        if self.treatment != treatment_of(self.reader.mode()) {
+            self.treatment = treatment_of(self.reader.mode());
+            self.shapes.clear();
+            self.restart_loader(|_| None);
+        }
+    }
+
+    /// Changes the book through the editor, and stays at the same page, or the next if that is now hidden.
     pub fn edit(&mut self, change: impl FnOnce(&mut Editor)) {
-        let (position, name) = (self.reader.spot().page, self.page(self.reader.spot().page).name.clone());
+        let id = self.page(self.reader.spot().page).id;
         change(&mut self.editor);
+        self.lay_out_pages(Some(id));
+    }
+
+    fn lay_out_pages(&mut self, staying_at: Option<PageId>) {
         self.index_pages();
-        let index = self.book().pages.iter().position(|page| page.name == name);
-        let position = index.map_or(position, |index| self.position_of(index));
-        self.reader.replace_pages(self.editor.book().shown().map(|page| page.side).collect(), position);
+        let index = self.book().pages.iter().position(|page| Some(page.id) == staying_at);
+        let position = index.map_or(self.reader.spot().page, |index| self.position_of(index));
+        self.reader.replace_pages(self.book().sides(), position);
         self.learn_shapes(self.shapes.clone());
     }
 
-    /// Goes on with the book as it now is on disk.
-    pub fn refresh(&mut self, volume: Arc<Volume>) {
-        let by_name: HashMap<_, _> = volume.book.pages.iter().map(|page| (&page.name, page.id)).collect();
-        let renamed = |page: &Page| Some((page.id, *by_name.get(&page.name)?));
-        let new_ids: HashMap<_, _> = self.book().pages.iter().filter_map(renamed).collect();
+    /// The reader takes up a direction or a layout that the book is given.
+    pub fn set_details(&mut self, metadata: Metadata) {
+        let mut mode = Mode { direction: metadata.direction, ..self.reader.mode() };
+        match metadata.is_scrolled.filter(|_| metadata.is_scrolled != self.book().metadata.is_scrolled) {
+            Some(true) => mode.layout = Layout::Scroll,
+            Some(false) if mode.layout == Layout::Scroll => mode.layout = Layout::Spread,
+            Some(false) | None => {}
+        }
+        self.edit(|editor| editor.change(|book| book.metadata = metadata));
+        self.reader.set_mode(mode);
+    }
+
+    /// Goes on with the book as it now is on disk, and returns the new id of each page that it still has.
+    pub fn refresh(&mut self, volume: Arc<Volume>) -> HashMap<PageId, PageId> {
+        let new_ids = self.book().ids_in(&volume.book);
+        let staying_at = new_ids.get(&self.page(self.reader.spot().page).id).copied();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
-        (self.volume, self.manifest_path) = (volume.clone(), volume.manifest_path.clone());
+        (self.editor, self.manifest_path) = (Editor::new(volume.book.clone()), volume.manifest_path.clone());
+        self.volume = volume;
         self.restart_loader(|id| new_ids.get(&id).copied());
-        self.edit(|editor| *editor = Editor::new(volume.book.clone()));
+        self.lay_out_pages(staying_at);
         self.memory.settle(&self.reader);
+        new_ids
     }
 
     fn restart_loader(&mut self, new_id: impl Fn(PageId) -> Option<PageId>) {
@@ -176,11 +205,6 @@ impl Reading {
     /// Takes in what the workers have made, and moves time on.
     pub fn advance(&mut self, now_s: f64, surroundings: Surroundings, uploader: &Uploader) {
         let mode = self.reader.mode();
-        if self.treatment != treatment_of(mode) {
-            self.treatment = treatment_of(mode);
-            self.shapes.clear();
-            self.restart_loader(|_| None);
-        }
         // Only pairing and splitting need shapes before the pages themselves.
         if self.survey.is_none() && (self.reader.layout() == Layout::Spread || mode.splits_wide_pages) {
             self.survey = Some(Survey::start(self.volume.clone(), self.treatment, self.wake.clone()));

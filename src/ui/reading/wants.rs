@@ -4,25 +4,18 @@ use std::ops::{Range, RangeInclusive};
 
 use super::Reading;
 use crate::book::{Bounds, Layout, PageId};
-use crate::loader::{Key, Kind, Urgency, Want};
+use crate::loader::{Key, Kind, Urgency, Want, budget_bytes};
 use crate::reader::Tableau;
-use crate::ui::{gallery, strip};
+use crate::ui::gallery;
 
-/// Pictures are kept up to this many windowfuls. Bytes, not pages: one fold-out map can outweigh a chapter.
-const BUDGET_WINDOWS: usize = 2;
-const LEAST_BUDGET_BYTES: usize = 16 << 20;
 /// Pages ahead that have a stand-in for a skim. This reaches the strip's end, so that one decode makes
 /// both a page's thumbnail and its stand-in.
 const DRAFTS_AHEAD: usize = 17;
 const FLIP_BOOK_AHEAD: usize = 8;
 
-pub fn budget_bytes(window_px: glam::Vec2) -> usize {
-    (BUDGET_WINDOWS * 4 * window_px.element_product() as usize).max(LEAST_BUDGET_BYTES)
-}
-
 impl Reading {
     fn thumbnail_bounds(&self) -> Bounds {
-        gallery::bounds(strip::THUMBNAIL, self.reader.stage().pixels_per_point)
+        gallery::bounds(gallery::THUMBNAIL, self.reader.stage().pixels_per_point)
     }
 
     pub fn want_thumbnails(&mut self, visible: Range<usize>) {
@@ -83,6 +76,7 @@ impl Reading {
 
         let mut wants = vec![pages(&open, true, Urgency::Now), pages(&open, is_skimming, Urgency::Now)];
         wants.extend([extras_that_are(Urgency::Now), pages(&passing, true, Urgency::Now)]);
+        wants.push(pages(&reader.awaited_pages(), false, Urgency::Ahead));
         if reader.player().is_flip_book() {
             let looped: Vec<_> = (1..=FLIP_BOOK_AHEAD).map(|step| (open[0] + step) % (last + 1)).collect();
             wants.push(pages(&looped, false, Urgency::Ahead));

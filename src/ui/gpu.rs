@@ -1,0 +1,52 @@
+//! The window's graphics device, and the renderer that lives in egui's resources for it.
+
+use std::path::Path;
+
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+
+use super::canvas::repaint_after;
+use super::restart::OpenBook;
+use crate::render::{Renderer, Uploader};
+
+pub struct Gpu {
+    state: RenderState,
+    pub uploader: Uploader,
+    warmth: Warmth,
+    open_book: OpenBook,
+}
+
+enum Warmth {
+    Cold,
+    Due,
+    Warm,
+}
+
+impl Gpu {
+    pub fn new(state: &RenderState, open_book: OpenBook) -> Self {
+        let renderer = Renderer::new(&state.device, &state.queue, state.target_format);
+        let uploader = renderer.uploader().clone();
+        state.renderer.write().callback_resources.insert(renderer);
+        Self { state: state.clone(), uploader, warmth: Warmth::Cold, open_book }
+    }
+
+    pub fn reopen_after_loss(&self, book: Option<&Path>) {
+        *self.open_book.lock() = book.map(Into::into);
+    }
+
+    /// Has the driver compile what a turn needs, in the frame after one could first come.
+    pub fn warm_up(&mut self, ctx: &egui::Context, could_turn: bool) {
+        match self.warmth {
+            // The frame that first shows the page is not to wait for the compiler.
+            Warmth::Cold if could_turn => {
+                self.warmth = Warmth::Due;
+                repaint_after(ctx, 0.0);
+            }
+            Warmth::Due => {
+                self.warmth = Warmth::Warm;
+                self.state.renderer.write().callback_resources.get_mut().map(Renderer::warm_up);
+            }
+            Warmth::Cold | Warmth::Warm => {}
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! Finding a book's record in the library, by its path or, once it has moved, by its first pages.
+
+use std::collections::HashMap;
+
+use crate::book::{Name, PageId};
+use crate::source::{Location, Volume};
+use crate::store::{Library, Mark, Record, StoredPath};
+
+const MARKED_PAGES: usize = 3;
+
+pub fn stored_path(volume: &Volume) -> StoredPath {
+    volume.location.path().map(StoredPath::new).unwrap_or_default()
+}
+
+fn or_new(record: Option<&Record>, volume: &Volume) -> Record {
+    record.cloned().unwrap_or_else(|| Record { path: stored_path(volume), ..Record::default() })
+}
+
+/// This reads no page.
+pub fn at_path(library: &Library, volume: &Volume) -> Record {
+    or_new(library.get(&stored_path(volume)), volume)
+}
+
+pub fn recognise(library: &Library, volume: &Volume) -> Record {
+    let (mut ids, mut hashes) = (None, HashMap::new());
+    let has_page = |mark: &Mark| {
+        let ids = ids.get_or_insert_with(|| volume.book.ids_by_name());
+        let id = Name::from_href(&mark.page).and_then(|name| ids.get(&name)?.front().copied());
+        id.is_some_and(|id| hashes.entry(id).or_insert_with(|| sha256(volume, id)).as_ref() == Some(&mark.sha256))
+    };
+    or_new(library.recognise(&stored_path(volume), has_page), volume)
+}
+
+pub fn marks(volume: &Volume) -> Vec<Mark> {
+    let pages = volume.book.shown().take(if volume.location == Location::Sample { 0 } else { MARKED_PAGES });
+    pages.filter_map(|page| Some(Mark { page: page.name.href(), sha256: sha256(volume, page.id)? })).collect()
+}
+
+fn sha256(volume: &Volume, page: PageId) -> Option<String> {
+    volume.facts(page).ok()?.sha256
+}

@@ -1,0 +1,182 @@
+//! One book's thread: it opens the book, and reads it again whenever its folder changes.
+
+mod identity;
+mod resume;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use super::reading::Reading;
+use crate::reader::Surroundings;
+use crate::source::{self, Options, Volume};
+use crate::store::{Library, Mark, StoredPath};
+use crate::work::{self, Wake};
+pub use resume::Overrides;
+use resume::Resumption;
+use watch::{Signal, Watch};
+
+#[derive(Clone, Default)]
+pub struct Request {
+    /// `None` is the sample book.
+    pub path: Option<PathBuf>,
+    pub password: Option<String>,
+    pub overrides: Overrides,
+}
+
+pub enum News {
+    /// The first pages of a book that is still being listed.
+    Preview(Box<Reading>),
+    Opened(Box<Reading>),
+    Failed(source::Error),
+    /// What was put off so as not to delay the first page.
+    Details {
+        marks: Vec<Mark>,
+        neighbours: [Option<PathBuf>; 2],
+    },
+    /// The book as it was on disk after this many saves.
+    Changed {
+        saves: u32,
+        volume: Result<Arc<Volume>, source::Error>,
+    },
+}
+
+/// The thread ends when this is dropped.
+pub struct Opening {
+    pub request: Request,
+    news: mpsc::Receiver<News>,
+    signals: mpsc::Sender<Signal>,
+    saves: u32,
+}
+
+impl Opening {
+    pub fn start(
+        request: Request,
+        library: impl FnOnce() -> Library + Send + 'static,
+        surroundings: Surroundings,
+        wake: Wake,
+    ) -> Self {
+        let ((outbox, news), (watch, signals)) = (mpsc::channel(), Watch::new());
+        let opener = Opener { request: request.clone(), surroundings, wake, outbox };
+        thread::spawn(move || opener.run(library(), watch));
+        Self { request, news, signals, saves: 0 }
+    }
+
+    pub fn next(&self) -> Option<News> {
+        self.news.try_iter().find(|news| {
+            // Taking it would bring back the arrangement from before the save.
+            let is_outdated = matches!(news, News::Changed { saves, .. } if *saves < self.saves);
+            if is_outdated {
+                self.read_again();
+            }
+            !is_outdated
+        })
+    }
+
+    /// From now on this manifest rules the book.
+    pub fn note_save(&mut self, manifest: PathBuf) {
+        self.saves += 1;
+        self.signal(Signal::Saved(manifest));
+    }
+
+    pub fn read_again(&self) {
+        self.signal(Signal::Touched(vec![PathBuf::new()]));
+    }
+
+    fn signal(&self, signal: Signal) {
+        // The thread of a book that failed to open is gone.
+        let _ = self.signals.send(signal);
+    }
+}
+
+impl Drop for Opening {
+    fn drop(&mut self) {
+        self.signal(Signal::Closed);
+    }
+}
+
+struct Opener {
+    request: Request,
+    surroundings: Surroundings,
+    wake: Wake,
+    outbox: mpsc::Sender<News>,
+}
+
+impl Opener {
+    fn tell(&self, news: News) {
+        let is_pressing = !matches!(news, News::Details { .. });
+        if self.outbox.send(news).is_ok() {
+            (self.wake)(if is_pressing { Duration::ZERO } else { Duration::from_millis(250) });
+        }
+    }
+
+    fn run(self, library: Library, mut watch: Watch) {
+        let (volume, remembered) = match work::contain(|| self.open_at_its_place(library)) {
+            Ok(opened) => opened,
+            Err(error) => return self.tell(News::Failed(error)),
+        };
+        work::yield_to_the_window();
+        let _watcher = watch.start(&volume.location);
+        self.tell(News::Details {
+            marks: identity::marks(&volume),
+            neighbours: volume.location.path().map(neighbours).unwrap_or_default(),
+        });
+        drop(volume);
+
+        while watch.wait_for_change() {
+            let manifest = watch.saved_manifest().or(remembered.as_deref());
+            let volume = work::contain(|| Ok(ruled_by(self.open(None)?, manifest)));
+            self.tell(News::Changed { saves: watch.saves(), volume });
+        }
+    }
+
+    /// Also returns the manifest that the library has for the book.
+    fn open_at_its_place(&self, library: Library) -> Result<(Arc<Volume>, Option<PathBuf>), source::Error> {
+        let preview = |volume: Volume| {
+            let record = identity::at_path(&library, &volume);
+            let resumption = Resumption::new(Arc::new(volume), record, self.request.overrides);
+            // Otherwise the reader would be shown a page that is not theirs, and might read on from it.
+            if resumption.has_its_page() {
+                self.tell(News::Preview(self.reading(resumption)));
+            }
+        };
+        let volume = self.open(Some(&preview))?;
+        let record = identity::recognise(&library, &volume);
+        let manifest = record.manifest.as_ref().map(StoredPath::to_path).filter(|_| !volume.is_opened_by_manifest);
+        let volume = ruled_by(volume, manifest.as_deref());
+        self.tell(News::Opened(self.reading(Resumption::new(volume.clone(), record, self.request.overrides))));
+        Ok((volume, manifest))
+    }
+
+    fn open(&self, preview: Option<&dyn Fn(Volume)>) -> Result<Volume, source::Error> {
+        let options = Options { password: self.request.password.as_deref(), preview };
+        self.request.path.as_ref().map_or_else(source::open_sample, |path| source::open(path, options))
+    }
+
+    fn reading(&self, resumption: Resumption) -> Box<Reading> {
+        let mut reading = Box::new(resumption.into_reading(self.surroundings, self.wake.clone()));
+        // At launch this starts the first decode while the window is still being made.
+        reading.load(Some(&reading.reader.tableau()));
+        reading
+    }
+}
+
+fn ruled_by(mut volume: Volume, manifest: Option<&Path>) -> Arc<Volume> {
+    if let Some(path) = manifest.filter(|&path| volume.manifest_path.as_deref() != Some(path)) {
+        match source::rule_by(&volume, path) {
+            Ok(ruled) => volume = ruled,
+            Err(error) => volume.manifest_fault = Some(error.within(path.display())),
+        }
+    }
+    Arc::new(volume)
+}
+
+/// The volumes before and after a book: its siblings of the same kind.
+fn neighbours(book: &Path) -> [Option<PathBuf>; 2] {
+    let mut siblings = book.parent().map(source::books_in).unwrap_or_default();
+    siblings.retain(|sibling| sibling.is_dir() == book.is_dir());
+    let index = siblings.iter().position(|sibling| sibling == book);
+    [-1, 1].map(|step| siblings.get(index?.checked_add_signed(step)?).cloned())
+}
