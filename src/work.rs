@@ -107,6 +107,13 @@ pub fn stop_containing() {
     IS_CONTAINED.set(false);
 }
 
+/// The path that runs this program again.
+pub fn own_program() -> std::io::Result<std::path::PathBuf> {
+    // On Linux, the path leads nowhere once an upgrade has replaced the file.
+    let is_replaced = |path: &std::path::Path| cfg!(target_os = "linux") && !path.exists();
+    std::env::current_exe().map(|path| if is_replaced(&path) { "/proc/self/exe".into() } else { path })
+}
+
 /// Lowers the calling thread's priority, so that on few cores a decode never delays a frame.
 pub fn yield_to_the_window() {
     // Only Linux keeps a niceness for each thread. Failing leaves the thread as it was.

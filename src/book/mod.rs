@@ -1,18 +1,20 @@
 //! What a book is: named pages in an order, chapters and metadata. Nothing here reads a file.
 
 mod arrange;
+mod metadata;
 mod mode;
 mod name;
 pub mod order;
 mod shape;
 pub mod spread;
 
-use std::collections::{BTreeMap, HashMap, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 pub use arrange::Edit;
+pub use metadata::{Metadata, Role, language_tag, series_number};
 pub use mode::{Fit, Layout, Mode};
 pub use name::{Name, path_from_bytes};
 pub use shape::{Bounds, Shape};
@@ -56,6 +58,17 @@ pub struct Facts {
     pub size_bytes: Option<u64>,
     /// In lower-case hexadecimal.
     pub sha256: Option<String>,
+    /// For a PDF page that was just measured, the hash that version 0.1.0 would have recorded.
+    pub former_sha256: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    /// Of the chapter's first page, among those shown.
+    pub position: usize,
+    /// Indices into [`Book::pages`], and into that page's headings.
+    pub page: usize,
+    pub heading: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -80,35 +93,6 @@ pub enum Direction {
     LeftToRight,
     #[serde(rename = "rtl")]
     RightToLeft,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Author,
-    Penciller,
-    Inker,
-    Colourist,
-    Letterer,
-    CoverArtist,
-    Editor,
-    Translator,
-    Publisher,
-}
-
-/// Empty text stands for a field that is not given.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Metadata {
-    pub title: String,
-    pub series: String,
-    /// The book's place in its series.
-    pub number: Option<f64>,
-    pub people: BTreeMap<Role, Vec<String>>,
-    /// A BCP 47 tag.
-    pub language: String,
-    pub description: String,
-    pub direction: Direction,
-    /// Whether the book is one continuous column, if it says.
-    pub is_scrolled: Option<bool>,
 }
 
 impl Book {
@@ -149,23 +133,44 @@ impl Book {
     ///
     /// A chapter whose first page is hidden starts at the next one, unless another chapter does.
     pub fn chapters(&self) -> Vec<(usize, &Heading)> {
-        let (mut chapters, mut waiting) = (Vec::new(), Vec::<&Heading>::new());
+        let heading = |start: Start| (start.position, &self.pages[start.page].headings[start.heading]);
+        self.chapter_starts().into_iter().map(heading).collect()
+    }
+
+    /// The same, by where each heading is kept.
+    pub fn chapter_starts(&self) -> Vec<Start> {
+        let (mut starts, mut waiting) = (Vec::new(), Vec::<(usize, usize)>::new());
         let mut position = 0;
-        for page in &self.pages {
+        for (index, page) in self.pages.iter().enumerate() {
             if let Some(outermost) = page.headings.first() {
-                waiting.retain(|heading| heading.depth < outermost.depth);
+                waiting.retain(|&(page, heading)| self.pages[page].headings[heading].depth < outermost.depth);
             }
-            waiting.extend(&page.headings);
+            waiting.extend((0..page.headings.len()).map(|heading| (index, heading)));
             if !page.is_hidden {
-                chapters.extend(waiting.drain(..).map(|heading| (position, heading)));
+                starts.extend(waiting.drain(..).map(|(page, heading)| Start { position, page, heading }));
                 position += 1;
             }
         }
-        chapters
+        starts
+    }
+}
+
+impl Page {
+    pub fn named(name: Name) -> Self {
+        Self { name, ..Self::default() }
+    }
+}
+
+impl Facts {
+    pub fn has_hash(&self, sha256: &str) -> bool {
+        self.sha256.iter().chain(&self.former_sha256).any(|own| own == sha256)
     }
 }
 
 impl Heading {
+    /// Folders make no deeper chapters, and deeper ones are written at this depth: JSON cannot nest without end.
+    pub const DEEPEST: usize = 16;
+
     pub fn new(title: impl Into<String>, depth: usize) -> Self {
         Self { title: title.into(), depth, foreign: Foreign::new() }
     }
@@ -196,32 +201,4 @@ impl Side {
             (Self::Left | Self::Right, _) => spread::Seat::Recto,
         }
     }
-}
-
-impl Metadata {
-    pub fn people(&self, role: Role) -> &[String] {
-        self.people.get(&role).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn set_people<'a>(&mut self, role: Role, names: impl IntoIterator<Item = &'a str>) {
-        let names: Vec<_> =
-            names.into_iter().map(str::trim).filter(|name| !name.is_empty()).map(String::from).collect();
-        if names.is_empty() {
-            self.people.remove(&role);
-        } else {
-            self.people.insert(role, names);
-        }
-    }
-}
-
-/// A language as people type it (`en_US`, ` JA `) as a BCP 47 tag, if it is one.
-pub fn language_tag(text: &str) -> Option<String> {
-    let tag = oxilangtag::LanguageTag::parse_and_normalize(&text.trim().replace('_', "-")).ok()?;
-    // Longer ones are well formed, but name no language: `english`.
-    (tag.primary_language().len() <= 3).then(|| tag.into_inner())
-}
-
-/// A book's place in its series, with a decimal point or comma.
-pub fn series_number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
@@ -28,7 +28,7 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
 }
 
 impl Name {
-    fn from_parts<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Self {
+    pub fn from_parts<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> Self {
         let mut kept: Vec<&[u8]> = Vec::new();
         for part in parts {
             match part {
@@ -83,8 +83,11 @@ impl Name {
         }
     }
 
-    pub fn to_path(&self) -> PathBuf {
-        path_from_bytes(&self.path)
+    /// `None` for a name that would leave `folder` behind, as a drive's or a server's does on Windows.
+    pub fn path_in(&self, folder: &Path) -> Option<PathBuf> {
+        let path = path_from_bytes(&self.path);
+        let is_relative = !path.components().any(|part| matches!(part, Component::Prefix(_) | Component::RootDir));
+        is_relative.then(|| folder.join(path))
     }
 
     pub fn with_frame(self, frame: u32) -> Self {

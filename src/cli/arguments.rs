@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
 use crate::book::Layout;
@@ -27,7 +27,7 @@ pub struct Read {
     #[arg(long, value_name = "N", value_parser = from_one)]
     pub page: Option<usize>,
     /// Two pages at a time, one, or a continuous column
-    #[arg(long)]
+    #[arg(long, value_parser = layouts())]
     pub layout: Option<Layout>,
     /// Read from right to left
     #[arg(long, conflicts_with = "ltr")]
@@ -99,6 +99,10 @@ pub struct Writing {
 
 fn from_one(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("pages are counted from 1")
+}
+
+fn layouts() -> impl TypedValueParser<Value = Layout> {
+    PossibleValuesParser::new(["spread", "single", "scroll"]).try_map(|name| serde_json::from_value(name.into()))
 }
 
 fn package_path(path: PathBuf) -> Result<PathBuf, &'static str> {

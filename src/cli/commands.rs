@@ -1,26 +1,21 @@
 //! The commands that need no display, GPU or home folder. An error is the message to print.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::thread;
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::arguments::{Command, Writing};
+use super::progress::with_progress;
 use crate::export::{self, Finding, Hashes, Overwrite, Problem, Target};
 use crate::source::{self, Volume};
-use crate::terminal::complain;
-use crate::work::Progress;
+use crate::terminal::{complain, printable};
 
 const PASSWORD_VARIABLE: &str = "RIFFLE_PASSWORD";
 
 pub fn run(command: Command) -> Result<(), String> {
     match command {
         Command::Manifest { book, output, writing } => {
-            with_book(&book, |volume| manifest(volume, output.as_deref(), &writing))
+            with_book(&book, output.as_deref(), |volume| manifest(volume, output.as_deref(), &writing))
         }
         Command::Page { book, number, output, size, force } => {
             let volume = open(&book)?;
@@ -34,8 +29,8 @@ pub fn run(command: Command) -> Result<(), String> {
                 .and_then(|target| export::save_page(&volume, page, size, &target));
             saved.map_err(|error| explain(&book, &error))
         }
-        Command::Check { books } => check(&books.into_iter().flat_map(volumes).collect::<Vec<_>>()),
-        Command::Pack { book, output, writing } => with_book(&book, |volume| {
+        Command::Check { books } => check(books),
+        Command::Pack { book, output, writing } => with_book(&book, Some(&output), |volume| {
             let target = Target::new(&output, volume, overwrite(writing.force))?;
             with_progress(|progress| export::pack(volume, volume.book.clone(), &target, hashes(&writing), progress))
         }),
@@ -47,7 +42,11 @@ fn about(book: &Path, message: impl Display) -> String {
 }
 
 fn explain(book: &Path, error: &export::Error) -> String {
-    if matches!(error, export::Error::Page(_)) { about(book, error) } else { error.to_string() }
+    match error {
+        export::Error::Page(_) => about(book, error),
+        export::Error::Exists(_) => format!("{error}; give --force to replace it"),
+        _ => error.to_string(),
+    }
 }
 
 fn overwrite(force: bool) -> Overwrite {
@@ -58,22 +57,37 @@ fn hashes(writing: &Writing) -> Hashes {
     if writing.rehash { Hashes::Renew } else { Hashes::Keep }
 }
 
-fn open(book: &Path) -> Result<Volume, String> {
+fn open_quietly(book: &Path) -> Result<Volume, source::Error> {
     let password = std::env::var(PASSWORD_VARIABLE).ok().filter(|password| !password.is_empty());
-    let opened = source::open(book, source::Options { password: password.as_deref(), preview: None });
+    let mut volume = source::open(book, source::Options { password: password.as_deref(), preview: None })?;
     // Without its manifest the book would be in another order, and every command's result wrong.
-    let volume = opened.and_then(|mut volume| volume.manifest_fault.take().map_or(Ok(volume), Err));
-    let volume = volume.map_err(|error| match error.is_about_password() {
+    volume.manifest_fault.take().map_or(Ok(volume), Err)
+}
+
+fn refusal(book: &Path, error: &source::Error) -> String {
+    match error.is_about_password() {
         true => about(book, format!("{error}; set {PASSWORD_VARIABLE} to it")),
         false => about(book, error),
-    })?;
+    }
+}
+
+fn open(book: &Path) -> Result<Volume, String> {
+    let volume = open_quietly(book).map_err(|error| refusal(book, &error))?;
     volume.faults.iter().for_each(|fault| complain(&about(book, fault)));
     Ok(volume)
 }
 
-/// Runs an export, and prints what it found amiss as warnings.
-fn with_book(book: &Path, export: impl FnOnce(&Volume) -> Result<Vec<Finding>, export::Error>) -> Result<(), String> {
-    for finding in export(&open(book)?).map_err(|error| explain(book, &error))? {
+/// Runs an export, and prints what it left out or found amiss as warnings.
+fn with_book(
+    book: &Path,
+    output: Option<&Path>,
+    export: impl FnOnce(&Volume) -> Result<Vec<Finding>, export::Error>,
+) -> Result<(), String> {
+    let (volume, output) = (open(book)?, output.and_then(|path| path.canonicalize().ok()));
+    for other in volume.other_books.iter().filter(|&other| Some(other) != output.as_ref()) {
+        complain(&about(other, "is left out: an archive or PDF in a folder is a book of its own"));
+    }
+    for finding in export(&volume).map_err(|error| explain(book, &error))? {
         let advice = if matches!(finding.problem, Problem::Changed) {
             "; its old hash is kept until you give --rehash"
         } else {
@@ -106,58 +120,52 @@ fn print(bytes: &[u8]) -> io::Result<()> {
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
-/// The books of a folder that holds only books, or else the path itself.
-fn volumes(path: PathBuf) -> Vec<PathBuf> {
-    match path.is_dir().then(|| source::open(&path, Default::default())) {
-        Some(Err(source::Error::Collection(books))) => books,
-        _ => vec![path],
+/// Checks each book, and then the archives and PDFs in its folder.
+fn check(named: Vec<PathBuf>) -> Result<(), String> {
+    let (mut books, mut failed) = (0, 0);
+    let mut waiting: Vec<_> = named.into_iter().rev().map(|book| (book, true)).collect();
+    while let Some((book, must_be_book)) = waiting.pop() {
+        let outcome = match open_quietly(&book) {
+            Err(source::Error::Collection(volumes)) => {
+                waiting.extend(volumes.into_iter().rev().map(|volume| (volume, true)));
+                continue;
+            }
+            // Beside a book's own pages, a zip need not be a comic.
+            Err(source::Error::NoPages | source::Error::Reflowable) if !must_be_book => continue,
+            Err(error) => Err(refusal(&book, &error)),
+            Ok(volume) => {
+                waiting.extend(volume.other_books.iter().rev().map(|other| (other.clone(), false)));
+                check_volume(&book, &volume)
+            }
+        };
+        books += 1;
+        match outcome {
+            Err(message) if books == 1 && waiting.is_empty() => return Err(message),
+            Err(message) => {
+                complain(&message);
+                failed += 1;
+            }
+            Ok(()) => {}
+        }
+    }
+    match failed {
+        0 => Ok(()),
+        failed => Err(format!("{failed} of {books} books have problems")),
     }
 }
 
-fn check(books: &[PathBuf]) -> Result<(), String> {
-    let check_one = |book: &Path| {
-        let volume = open(book)?;
-        let findings =
-            with_progress(|progress| export::check(&volume, progress)).map_err(|error| about(book, error))?;
-        findings.iter().for_each(|finding| complain(&about(book, finding)));
-        let count = volume.book.pages.len();
-        let pages = format!("{count} page{}", if count == 1 { "" } else { "s" });
-        match findings.len() + volume.faults.len() {
-            0 => print(about(book, format!("{pages}, all sound\n")).as_bytes()).map_err(|error| error.to_string()),
-            1 => Err(about(book, format!("{pages}, 1 problem"))),
-            problems => Err(about(book, format!("{pages}, {problems} problems"))),
+fn check_volume(book: &Path, volume: &Volume) -> Result<(), String> {
+    volume.faults.iter().for_each(|fault| complain(&about(book, fault)));
+    let findings = with_progress(|progress| export::check(volume, progress)).map_err(|error| about(book, error))?;
+    findings.iter().for_each(|finding| complain(&about(book, finding)));
+    let count = volume.book.pages.len();
+    let pages = format!("{count} page{}", if count == 1 { "" } else { "s" });
+    match findings.len() + volume.faults.len() {
+        0 => {
+            let line = printable(&about(book, format!("{pages}, all sound"))) + "\n";
+            print(line.as_bytes()).map_err(|error| error.to_string())
         }
-    };
-    match books {
-        [book] => check_one(book),
-        _ => {
-            match books.iter().filter(|book| check_one(book).inspect_err(|message| complain(message)).is_err()).count()
-            {
-                0 => Ok(()),
-                failed => Err(format!("{failed} of {} books have problems", books.len())),
-            }
-        }
+        1 => Err(about(book, format!("{pages}, 1 problem"))),
+        problems => Err(about(book, format!("{pages}, {problems} problems"))),
     }
-}
-
-/// Shows a bar on a terminal while `job` runs.
-fn with_progress<T>(job: impl FnOnce(&Progress) -> T) -> T {
-    let progress = &Progress::default();
-    if !io::stderr().is_terminal() {
-        return job(progress);
-    }
-    thread::scope(|scope| {
-        let (_running, finished) = mpsc::channel::<()>();
-        scope.spawn(move || {
-            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} pages, {eta} left");
-            let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-            while finished.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
-                let (done, total) = progress.counts();
-                bar.set_length(total as u64);
-                bar.set_position(done as u64);
-            }
-            bar.finish_and_clear();
-        });
-        job(progress)
-    })
 }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod progress;
 
 use std::process::ExitCode;
 

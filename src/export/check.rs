@@ -41,7 +41,7 @@ impl fmt::Display for Finding {
 }
 
 pub(super) fn differs(recorded: &Facts, measured: &Facts) -> bool {
-    recorded.sha256.is_some() && recorded.sha256 != measured.sha256
+    recorded.sha256.as_ref().is_some_and(|sha256| !measured.has_hash(sha256))
 }
 
 pub fn check(volume: &Volume, progress: &Progress) -> Result<Vec<Finding>, Cancelled> {

@@ -25,7 +25,7 @@ pub use pack::{PackageKind, pack};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{}: already exists with other contents; give --force to replace it", .0.display())]
+    #[error("{}: already exists with other contents", .0.display())]
     Exists(PathBuf),
     #[error("{}: is part of the book itself, and is never replaced; choose another name", .0.display())]
     OwnFile(PathBuf),
@@ -61,7 +61,7 @@ fn reconcile(page: &Page, measured: Result<Facts, source::Error>, hashes: Hashes
         }
         Ok(facts) => {
             let problem = facts.size_px.is_none().then_some(Problem::NoSize);
-            (facts, problem)
+            (Facts { former_sha256: None, ..facts }, problem)
         }
     };
     let by_name = || Format::from_extension(&page.name.extension()).map(|format| format.media_type().into());
@@ -137,12 +137,15 @@ pub fn picture(volume: &Volume, page: PageId, side_px: Option<u32>) -> Result<Pi
 
 /// Writes a page in the format that the target's name asks for, or as PNG if it asks for none.
 pub fn save_page(volume: &Volume, page: &Page, side_px: Option<u32>, target: &Target) -> Result<(), Error> {
-    let format = match Format::from_extension(&target.extension()) {
-        Some(Format::Png) | None => ImageFormat::Png,
+    let extension = target.extension();
+    let format = match Format::from_extension(&extension) {
+        Some(Format::Png) => ImageFormat::Png,
+        // A temporary file's name can end in anything.
+        None if !source::CONTAINER_EXTENSIONS.contains(&extension.as_str()) => ImageFormat::Png,
         Some(Format::Jpeg) => ImageFormat::Jpeg,
         Some(Format::WebP) => ImageFormat::WebP,
         Some(Format::Bmp) => ImageFormat::Bmp,
-        Some(_) => {
+        _ => {
             return Err(Error::UnknownKind(target.path().into(), "a page is saved as .png, .jpg, .webp or .bmp"));
         }
     };

@@ -1,14 +1,14 @@
 //! A book as one file. Pages are stored, not deflated: they are compressed already.
 
-use std::io::{self, BufWriter, Cursor, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::{Error, Finding, Hashes, Problem, Target, check};
-use crate::book::{Book, Facts, Page};
+use super::{Error, Finding, Hashes, Problem, Target, check, reconcile};
+use crate::book::{Book, Facts, Name, Page};
 use crate::manifest::{self, Home, comicinfo};
-use crate::picture::{self, Format};
+use crate::picture::Format;
 use crate::source::{self, Volume};
 use crate::work::{self, Progress};
 
@@ -41,6 +41,10 @@ pub fn pack(
 ) -> Result<Vec<Finding>, Error> {
     let unknown_kind = || Error::UnknownKind(target.path().into(), PackageKind::HINT);
     let kind = PackageKind::from_extension(&target.extension()).ok_or_else(unknown_kind)?;
+    // Whoever packs a book may go on to delete it.
+    if let Some(fault) = volume.faults.first() {
+        return Err(fault.clone().into());
+    }
     let shown: Vec<_> = book.shown().cloned().collect();
     let digits = shown.len().to_string().len().max(3);
     let failed = |error| target.failed(error);
@@ -54,16 +58,14 @@ pub fn pack(
             |page| contents(volume, page, hashes),
             |page, contents| {
                 let mut report = |problem| findings.push(Finding { name: page.name.clone(), problem });
-                let Contents { bytes, facts, is_changed } = match contents {
+                let (bytes, facts, problem) = match contents {
                     Err(source::Error::TextPage) => {
                         report(Problem::Unreadable(source::Error::TextPage));
                         return Ok(());
                     }
                     contents => contents.map_err(|error| error.within(&page.name))?,
                 };
-                if is_changed {
-                    report(Problem::Changed);
-                }
+                problem.into_iter().for_each(report);
                 let format =
                     Format::sniff(&bytes).or(Format::from_extension(&page.name.extension())).unwrap_or(Format::Png);
                 let name = format!("{:0digits$}.{}", packed.len() + 1, format.extensions()[0]);
@@ -83,10 +85,13 @@ pub fn pack(
         book.drop_hidden();
         // The files that these name are not in the package.
         book.foreign.shift_remove("resources");
+        if let Some(links) = book.foreign.get_mut("links").and_then(|links| links.as_array_mut()) {
+            links.retain(|link| link["href"].as_str().and_then(Name::from_href).is_none());
+        }
         add(&mut archive, manifest::FILE_NAME, &manifest::write(&book, &Home::here()), CompressionMethod::Deflated)
             .map_err(failed)?;
         if kind == PackageKind::Cbz {
-            let info = comicinfo::write(&book).map_err(failed)?;
+            let info = comicinfo::write(&book, &volume.comicinfo).map_err(failed)?;
             add(&mut archive, comicinfo::FILE_NAME, &info, CompressionMethod::Deflated).map_err(failed)?;
         }
         archive.finish().map_err(io::Error::from).and_then(|mut writer| writer.flush()).map_err(failed)?;
@@ -105,22 +110,13 @@ fn add(
     archive.write_all(bytes)
 }
 
-struct Contents {
-    bytes: Vec<u8>,
-    facts: Facts,
-    is_changed: bool,
-}
-
-fn contents(volume: &Volume, page: &Page, hashes: Hashes) -> Result<Contents, source::Error> {
-    let mut bytes = volume.file(page.id)?;
-    if Format::sniff(&bytes) == Some(Format::Tiff) && picture::count_frames(Cursor::new(&bytes)).len() > 1 {
-        let encoded = super::picture(volume, page.id, None)?.encode(image::ImageFormat::Png);
-        bytes = encoded.map_err(|error| source::Error::Unreadable(error.to_string()))?;
-    }
-    let facts = source::facts_of(&bytes, 0);
+/// A page's file, the facts to record of it, and whatever is amiss.
+fn contents(volume: &Volume, page: &Page, hashes: Hashes) -> Result<(Vec<u8>, Facts, Option<Problem>), source::Error> {
+    let bytes = volume.file(page.id)?;
+    let facts = source::facts_of(&bytes);
     // A page that had to be drawn never matches its record, so its source is asked too.
-    let is_changed = hashes == Hashes::Keep
-        && check::differs(&page.recorded, &facts)
-        && check::differs(&page.recorded, &volume.facts(page.id)?);
-    Ok(Contents { bytes, facts: if is_changed { page.recorded.clone() } else { facts }, is_changed })
+    let is_as_recorded =
+        !check::differs(&page.recorded, &facts) || !check::differs(&page.recorded, &volume.facts(page.id)?);
+    let (facts, problem) = reconcile(page, Ok(facts), if is_as_recorded { Hashes::Renew } else { hashes });
+    Ok((bytes, facts, problem))
 }

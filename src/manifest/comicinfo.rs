@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::io;
 
+use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::xml::Document;
@@ -10,7 +11,16 @@ use crate::book::{Book, Direction, Heading, Role, Side, language_tag, series_num
 
 pub const FILE_NAME: &str = "ComicInfo.xml";
 
-/// In the schema's order. Its version 2.0 has no translator, so that role is only read.
+/// The elements of the schema's version 2.0, in its order.
+const BEFORE_PAGES: &str = "Title Series Number Count Volume AlternateSeries AlternateNumber AlternateCount Summary \
+    Notes Year Month Day Writer Penciller Inker Colorist Letterer CoverArtist Editor Publisher Imprint Genre Web \
+    PageCount LanguageISO Format BlackAndWhite Manga Characters Teams Locations ScanInformation StoryArc SeriesGroup \
+    AgeRating";
+const AFTER_PAGES: &str = "CommunityRating MainCharacterOrTeam Review";
+/// Other readers refuse the whole file if one of these is not a whole number.
+const INTEGERS: [&str; 6] = ["Count", "Volume", "AlternateCount", "Year", "Month", "Day"];
+
+/// That version has no translator, so that role is only read.
 const ROLES: [(Role, &str); 8] = [
     (Role::Author, "Writer"),
     (Role::Penciller, "Penciller"),
@@ -65,27 +75,45 @@ fn writable(text: &str) -> String {
     text.chars().filter(|it| matches!(it, '\t' | '\n' | ' '..='\u{FFFD}' | '\u{10000}'..)).collect()
 }
 
-pub fn write(book: &Book) -> io::Result<Vec<u8>> {
+/// What the book says for an element, or `None` if Riffle keeps no such thing.
+fn own_text(book: &Book, element: &str, earlier: &str) -> Option<String> {
     let metadata = &book.metadata;
-    let mut fields = vec![
-        ("Title", metadata.title.clone()),
-        ("Series", metadata.series.clone()),
-        ("Number", metadata.number.map(|number| number.to_string()).unwrap_or_default()),
-        ("Summary", metadata.description.clone()),
-    ];
-    fields.extend(ROLES.map(|(role, element)| (element, metadata.people(role).join(", "))));
-    fields.push(("PageCount", book.shown().count().to_string()));
-    fields.push(("LanguageISO", metadata.language.clone()));
-    fields.extend((metadata.direction == Direction::RightToLeft).then(|| ("Manga", "YesAndRightToLeft".into())));
+    Some(match element {
+        "Title" => metadata.title.clone(),
+        "Series" => metadata.series.clone(),
+        // An issue can be numbered `12a`.
+        "Number" if metadata.number == series_number(earlier) => return None,
+        "Number" => metadata.number.map(|number| number.to_string()).unwrap_or_default(),
+        "Summary" => metadata.description.clone(),
+        "PageCount" => book.shown().count().to_string(),
+        "LanguageISO" => metadata.language.clone(),
+        "Manga" if metadata.direction == Direction::RightToLeft => "YesAndRightToLeft".into(),
+        "Manga" if earlier.to_lowercase().starts_with("yes") => "Yes".into(),
+        element => metadata.people(ROLES.iter().find(|(_, name)| *name == element)?.0).join(", "),
+    })
+}
+
+/// Elements that Riffle has no use for are taken over from `earlier`, the book's present `ComicInfo.xml`.
+pub fn write(book: &Book, earlier: &[u8]) -> io::Result<Vec<u8>> {
+    let earlier = Document::parse(earlier);
+    let write_all = |writer: &mut Writer<Vec<u8>>, elements: &str| {
+        for element in elements.split_whitespace() {
+            let before = earlier.text_of(&element.to_lowercase());
+            let is_valid = !INTEGERS.contains(&element) || before.parse::<i32>().is_ok();
+            let text = own_text(book, element, before).unwrap_or(if is_valid { before } else { "" }.into());
+            if !text.is_empty() {
+                writer.create_element(element).write_text_content(BytesText::new(&writable(&text)))?;
+            }
+        }
+        io::Result::Ok(())
+    };
     let bookmarks: HashMap<_, _> = book.chapters().into_iter().collect();
     let cover = book.cover().map(|page| page.id);
 
-    let mut writer = quick_xml::Writer::new_with_indent(Vec::new(), b' ', 2);
+    let mut writer = Writer::new_with_indent(Vec::new(), b' ', 2);
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("utf-8"), None)))?;
     writer.create_element("ComicInfo").write_inner_content(|writer| {
-        for (element, text) in fields.iter().filter(|(_, text)| !text.is_empty()) {
-            writer.create_element(*element).write_text_content(BytesText::new(&writable(text)))?;
-        }
+        write_all(writer, BEFORE_PAGES)?;
         writer.create_element("Pages").write_inner_content(|writer| {
             for (index, page) in book.shown().enumerate() {
                 let attributes = [
@@ -102,7 +130,7 @@ pub fn write(book: &Book) -> io::Result<Vec<u8>> {
             }
             Ok(())
         })?;
-        Ok(())
+        write_all(writer, AFTER_PAGES)
     })?;
     Ok(writer.into_inner())
 }

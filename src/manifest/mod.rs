@@ -21,6 +21,9 @@ const CONTAINER_KEY: &str = "urn:riffle:container";
 const FOLDER_KEY: &str = "urn:riffle:folder";
 const SUBFOLDERS_KEY: &str = "urn:riffle:subfolders";
 const HIDDEN_KEY: &str = "urn:riffle:hidden";
+const STARTS_KEY: &str = "urn:riffle:starts";
+const CHAPTERS_KEY: &str = "urn:riffle:chapters";
+const DEPTH_KEY: &str = "urn:riffle:depth";
 const SHA256_KEY: &str = "urn:riffle:sha256";
 
 #[derive(Clone, Debug, PartialEq)]

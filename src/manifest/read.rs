@@ -5,7 +5,10 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::metadata::{self, list};
-use super::{CONTAINER_KEY, FOLDER_KEY, HIDDEN_KEY, Home, Manifest, SHA256_KEY, SUBFOLDERS_KEY};
+use super::{
+    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, Manifest, SHA256_KEY, STARTS_KEY,
+    SUBFOLDERS_KEY,
+};
 use crate::book::{Book, Facts, Heading, Name, Page, PageId, Side};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,11 +53,7 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     }
     book.cover = book.pages.iter().find(|page| page.foreign.get("rel").is_some_and(is_cover)).map(|page| page.id);
 
-    let mut positions = HashMap::new();
-    for (index, page) in book.pages.iter().enumerate() {
-        positions.entry(page.name.clone()).or_insert(index);
-    }
-    add_headings(&mut book, &positions, &document["toc"], 0);
+    add_headings(&mut book, &document["toc"]);
     let home = settle_home(&mut book, &document["metadata"]);
     if let Value::Object(mut document) = document {
         // The pages keep their own links. The key stays, to keep its place.
@@ -94,6 +93,7 @@ fn page(link: &Value) -> Option<Page> {
             size_px: side_px("width").zip(side_px("height")).map(Into::into),
             size_bytes: positive("size"),
             sha256: link["properties"][SHA256_KEY].as_str().map(str::to_lowercase),
+            former_sha256: None,
         },
         foreign: link.as_object()?.clone(),
         ..Page::default()
@@ -113,17 +113,39 @@ fn add_hidden_pages(book: &mut Book, document: &Value) {
     book.pages.extend(shown);
 }
 
-fn add_headings(book: &mut Book, positions: &HashMap<Name, usize>, links: &Value, depth: usize) {
-    for link in list(links) {
-        let position = link["href"].as_str().and_then(|href| positions.get(&name(href)));
-        if let (Some(&position), Some(object)) = (position, link.as_object()) {
-            let mut foreign = object.clone();
-            foreign.shift_remove("children");
-            let title = link["title"].as_str().unwrap_or_default().into();
-            book.pages[position].headings.push(Heading { title, depth, foreign });
-        }
-        add_headings(book, positions, &link["children"], depth + usize::from(position.is_some()));
+fn heading(link: &Value, depth: usize) -> Option<Heading> {
+    let mut foreign = link.as_object()?.clone();
+    foreign.retain(|key, _| key != "children" && key != DEPTH_KEY);
+    Some(Heading { title: link["title"].as_str().unwrap_or_default().into(), depth, foreign })
+}
+
+/// The chapters of the `toc`, and then those that lie wholly among hidden pages.
+fn add_headings(book: &mut Book, toc: &Value) {
+    let (mut first_with, mut shown_from) = (HashMap::new(), vec![None; book.pages.len() + 1]);
+    for (index, page) in book.pages.iter().enumerate().rev() {
+        first_with.insert(&page.name, index);
+        shown_from[index] = if page.is_hidden { shown_from[index + 1] } else { Some(&page.name) };
     }
+    let page_of = |link: &Value| {
+        let name = name(link["href"].as_str()?);
+        let stated = link["properties"][STARTS_KEY].as_u64().and_then(|place| (place as usize).checked_sub(1));
+        // A place that no longer leads to the `href` is from before someone edited the file.
+        stated.filter(|&index| shown_from.get(index) == Some(&Some(&name))).or(first_with.get(&name).copied())
+    };
+    let (mut headings, mut waiting): (Vec<_>, Vec<_>) =
+        (Vec::new(), list(toc).iter().rev().map(|it| (it, 0)).collect());
+    while let Some((link, depth)) = waiting.pop() {
+        let page = page_of(link);
+        headings.extend(page.zip(heading(link, depth)));
+        waiting.extend(list(&link["children"]).iter().rev().map(|child| (child, depth + usize::from(page.is_some()))));
+    }
+    for (index, page) in book.pages.iter().enumerate().filter(|(_, page)| page.is_hidden) {
+        for link in list(&page.foreign["properties"][CHAPTERS_KEY]) {
+            let depth = link[DEPTH_KEY].as_u64().unwrap_or(0).min(Heading::DEEPEST as u64) as usize;
+            headings.extend(heading(link, depth).map(|heading| (index, heading)));
+        }
+    }
+    headings.into_iter().for_each(|(index, heading)| book.pages[index].headings.push(heading));
 }
 
 /// Finds where the pages are, and names them relative to that.

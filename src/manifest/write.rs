@@ -1,17 +1,18 @@
 //! A book to a manifest's bytes. The same book gives the same bytes.
 
+use std::collections::{HashMap, HashSet};
 use std::iter::Peekable;
 
 use serde_json::Value;
 
 use super::metadata::{self, list, list_value, set};
 use super::read::is_cover;
-use super::{CONTAINER_KEY, FOLDER_KEY, HIDDEN_KEY, Home, SHA256_KEY, SUBFOLDERS_KEY};
-use crate::book::{Book, Foreign, Name, Page, Side};
+use super::{
+    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, SHA256_KEY, STARTS_KEY, SUBFOLDERS_KEY,
+};
+use crate::book::{Book, Foreign, Heading, Name, Page, Side};
 
 const CONTEXT: &str = "https://readium.org/webpub-manifest/context.jsonld";
-/// JSON parsers refuse to nest without end.
-const DEEPEST_HEADING: usize = 16;
 
 pub fn write(book: &Book, home: &Home) -> Vec<u8> {
     let before = |key| book.foreign.get(key).unwrap_or(&Value::Null);
@@ -21,23 +22,17 @@ pub fn write(book: &Book, home: &Home) -> Vec<u8> {
     let has_other_cover = resources.iter().chain(list(before("links"))).any(|link| is_cover(&link["rel"]));
     let cover = book.cover().filter(|_| book.cover.is_some() || !has_other_cover).map(|page| page.id);
 
+    let (toc, mut unlisted) = contents(book, &prefix);
     let mut reading_order = Vec::new();
     for (index, page) in book.pages.iter().enumerate() {
-        let link = link(page, &prefix, Some(page.id) == cover, page.is_hidden.then_some(index + 1));
-        if page.is_hidden { &mut resources } else { &mut reading_order }.push(link);
+        let mut link = link(page, &prefix, Some(page.id) == cover);
+        set_property(&mut link, HIDDEN_KEY, page.is_hidden.then_some(index + 1));
+        set_property(&mut link, CHAPTERS_KEY, unlisted.remove(&index));
+        if page.is_hidden { &mut resources } else { &mut reading_order }.push(link.into());
     }
-    let shown: Vec<_> = book.shown().collect();
-    let headings = book.chapters().into_iter().map(|(position, heading)| {
-        let mut link = heading.foreign.clone();
-        let href = href(shown[position], &prefix, &link);
-        set(&mut link, "href", href);
-        set(&mut link, "title", Some(heading.title.as_str()).filter(|title| !title.is_empty()));
-        (heading.depth.min(DEEPEST_HEADING), link)
-    });
-    let toc = nest(&mut headings.peekable(), 0);
 
     let mut metadata = metadata::write(&book.metadata, before("metadata"));
-    set(&mut metadata, "numberOfPages", Some(shown.len()).filter(|&count| count > 0));
+    set(&mut metadata, "numberOfPages", Some(reading_order.len()).filter(|&count| count > 0));
     set(&mut metadata, CONTAINER_KEY, if let Home::Container(path) = home { Some(path.href()) } else { None });
     set(&mut metadata, FOLDER_KEY, (!prefix.is_empty()).then(|| prefix.href()));
     set(&mut metadata, SUBFOLDERS_KEY, matches!(home, Home::Folder { has_subfolders: false, .. }).then_some(false));
@@ -60,7 +55,7 @@ fn href(page: &Page, prefix: &Name, link: &Foreign) -> String {
     }
 }
 
-fn link(page: &Page, prefix: &Name, is_the_cover: bool, hidden_at: Option<usize>) -> Value {
+fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> Foreign {
     let (mut link, facts) = (page.foreign.clone(), &page.recorded);
     set(&mut link, "href", href(page, prefix, &page.foreign));
     set(&mut link, "type", facts.media_type.as_deref().unwrap_or("application/octet-stream"));
@@ -73,17 +68,52 @@ fn link(page: &Page, prefix: &Name, is_the_cover: bool, hidden_at: Option<usize>
     set(&mut link, "height", facts.size_px.map(|size| size.y));
     set(&mut link, "size", facts.size_bytes.filter(|&bytes| bytes > 0));
 
-    let mut properties = link.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
     let side = page.side.map(|side| match side {
         Side::Left => "left",
         Side::Right => "right",
         Side::Centre => "center",
     });
-    set(&mut properties, "page", side);
-    set(&mut properties, SHA256_KEY, facts.sha256.as_deref());
-    set(&mut properties, HIDDEN_KEY, hidden_at);
-    set(&mut link, "properties", Some(properties).filter(|properties| !properties.is_empty()));
-    link.into()
+    set_property(&mut link, "page", side);
+    set_property(&mut link, SHA256_KEY, facts.sha256.as_deref());
+    link
+}
+
+fn set_property(link: &mut Foreign, key: &str, value: impl Into<Value>) {
+    let mut properties = link.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
+    set(&mut properties, key, value);
+    set(link, "properties", Some(properties).filter(|properties| !properties.is_empty()));
+}
+
+/// The `toc`, which is what a reader sees, and by page the chapters that are hidden from it.
+fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value>>) {
+    let link_to = |page: &Page, heading: &Heading| {
+        let mut link = heading.foreign.clone();
+        set(&mut link, "href", href(page, prefix, &heading.foreign));
+        set(&mut link, "title", Some(heading.title.as_str()).filter(|title| !title.is_empty()));
+        link
+    };
+    let (shown, ids, starts): (Vec<_>, _, _) = (book.shown().collect(), book.ids_by_name(), book.chapter_starts());
+    let listed = starts.iter().map(|start| {
+        let (page, heading) = (&book.pages[start.page], &book.pages[start.page].headings[start.heading]);
+        let mut link = link_to(shown[start.position], heading);
+        let is_told_by_href = !page.is_hidden && ids[&page.name].len() == 1;
+        set_property(&mut link, STARTS_KEY, (!is_told_by_href).then_some(start.page + 1));
+        (heading.depth.min(Heading::DEEPEST), link)
+    });
+    let toc = nest(&mut listed.peekable(), 0);
+
+    let listed: HashSet<_> = starts.iter().map(|start| (start.page, start.heading)).collect();
+    let mut unlisted = HashMap::<_, Vec<Value>>::new();
+    for (index, page) in book.pages.iter().enumerate() {
+        for (_, heading) in page.headings.iter().enumerate().filter(|(heading, _)| !listed.contains(&(index, *heading)))
+        {
+            let mut link = link_to(page, heading);
+            set_property(&mut link, STARTS_KEY, Value::Null);
+            set(&mut link, DEPTH_KEY, heading.depth);
+            unlisted.entry(index).or_default().push(link.into());
+        }
+    }
+    (toc, unlisted)
 }
 
 /// Takes the links at `least_depth` or deeper, with each one's deeper followers as its children.

@@ -18,7 +18,7 @@ use re_rav1d::dav1d::{self, PixelLayout, PlanarImageComponent};
 
 use super::raster::{Model, Raster, on_paper, parse_profile};
 use super::{Error, Stored, damaged};
-use crate::limits;
+use crate::{limits, work};
 
 /// The private flag that runs [`serve`].
 pub const CHILD_FLAG: &str = "--serve-avif";
@@ -67,7 +67,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster, Error> {
 }
 
 fn ask_child(bytes: &[u8]) -> io::Result<Vec<u8>> {
-    let mut command = Command::new(std::env::current_exe()?);
+    let mut command = Command::new(work::own_program()?);
     let mut child =
         command.arg(CHILD_FLAG).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     // The child reads all of its input before it writes, so neither side can block the other.

@@ -6,8 +6,10 @@
 pub mod avif;
 mod common;
 mod format;
+pub mod frames;
 mod jpeg;
 mod jxl;
+mod patched;
 mod raster;
 mod resample;
 mod salvage;
@@ -23,7 +25,6 @@ use image::metadata::Orientation;
 use crate::limits::{self, Exceeded};
 use crate::work::{self, Cancel, Cancelled, Panicked};
 pub use format::Format;
-pub use tiff::count_frames;
 pub use window::Window;
 
 /// A draft has at least this share of the size that was asked for.
@@ -97,11 +98,11 @@ struct Stored {
     orientation: Orientation,
 }
 
-fn inspect(mut file: impl BufRead + Seek, frame: u32) -> Result<(Header, Orientation), Error> {
+fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error> {
     let format = Format::sniff(file.fill_buf().map_err(damaged)?).ok_or(Error::Unknown)?;
     let Stored { size, orientation } = work::contain(|| match format {
         Format::Jpeg => jpeg::inspect(file),
-        Format::Tiff => tiff::inspect(file, frame),
+        Format::Tiff => tiff::inspect(file),
         Format::JpegXl => jxl::inspect(file),
         Format::Avif => avif::inspect(file),
         Format::Png | Format::WebP | Format::Gif | Format::Bmp => common::inspect(file, format),
@@ -119,22 +120,21 @@ pub fn check_size(size: UVec2) -> Result<(), Error> {
 }
 
 /// Reads no more of `file` than it must.
-pub fn header(file: impl BufRead + Seek, frame: u32) -> Result<Header, Error> {
-    Ok(inspect(file, frame)?.0)
+pub fn header(file: impl BufRead + Seek) -> Result<Header, Error> {
+    Ok(inspect(file)?.0)
 }
 
 /// An image file in memory.
 pub struct Encoded {
     bytes: Vec<u8>,
-    frame: u32,
     header: Header,
     orientation: Orientation,
 }
 
 impl Encoded {
-    pub fn new(bytes: Vec<u8>, frame: u32) -> Result<Self, Error> {
-        let (header, orientation) = inspect(Cursor::new(&bytes), frame)?;
-        Ok(Self { bytes, frame, header, orientation })
+    pub fn new(bytes: Vec<u8>) -> Result<Self, Error> {
+        let (header, orientation) = inspect(Cursor::new(&bytes))?;
+        Ok(Self { bytes, header, orientation })
     }
 
     pub fn is_stored_upright(&self) -> bool {
@@ -156,7 +156,7 @@ impl Original for Encoded {
             work::contain(|| {
                 let raster = match self.header.format {
                     Format::Jpeg => return jpeg::draw(&self.bytes, stored),
-                    Format::Tiff => tiff::decode(&self.bytes, self.frame),
+                    Format::Tiff => tiff::decode(Cursor::new(&self.bytes)),
                     Format::JpegXl => jxl::decode(&self.bytes),
                     Format::Avif => avif::decode(&self.bytes),
                     format => common::decode(&self.bytes, format),

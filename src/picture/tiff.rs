@@ -1,9 +1,9 @@
-//! TIFF, with any number of pages.
+//! The first image of a TIFF.
 //!
 //! The `tiff` crate reads neither palettes, nor Group 3 or bit-reversed fax data, all of which
 //! scanners write. Fax data goes to `hayro-ccitt`; a palette image is read as grey and looked up here.
 
-use std::io::{Cursor, Read, Seek};
+use std::io::{Read, Seek};
 
 use glam::UVec2;
 use hayro_ccitt::{DecodeSettings, EncodingMode};
@@ -12,11 +12,13 @@ use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::tags::{ByteOrder, Tag};
 use tiff::{ColorType, TiffError};
 
+use super::patched::Patched;
 use super::raster::{Model, Raster, on_paper, parse_profile, rgb_from_ycbcr};
 use super::{Error, Stored, damaged};
-use crate::{limits, work};
+use crate::limits;
 
 const T4_OPTIONS: Tag = Tag::Unknown(292);
+const BIG_TIFF: u16 = 43;
 const BLACK_IS_ZERO: u16 = 1;
 const PALETTE: u16 = 3;
 
@@ -30,56 +32,55 @@ fn number(decoder: &mut Decoder<impl Read + Seek>, tag: Tag) -> Option<u32> {
     decoder.find_tag_unsigned(tag).ok().flatten()
 }
 
-fn open<R: Read + Seek>(file: R, frame: u32) -> Result<Decoder<R>, Error> {
+pub(super) fn open<R: Read + Seek>(file: R) -> Result<Decoder<R>, Error> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = limits::PAGE_PIXELS.most as usize * 10;
     limits.intermediate_buffer_size = limits::ENTRY_BYTES.most as usize;
-    let mut decoder = Decoder::new(file)?.with_limits(limits);
-    if frame > 0 {
-        decoder.seek_to_image(frame as usize)?;
+    Ok(Decoder::new(file)?.with_limits(limits))
+}
+
+/// How a file writes its numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Dialect {
+    order: ByteOrder,
+    /// 8 in a BigTIFF, and otherwise 4.
+    pub offset_bytes: usize,
+}
+
+impl Dialect {
+    pub fn of(decoder: &mut Decoder<impl Read + Seek>) -> Result<Self, Error> {
+        let version = decoder.goto_offset(2).and_then(|()| decoder.read_short()).map_err(damaged)?;
+        Ok(Self { order: decoder.byte_order(), offset_bytes: if version == BIG_TIFF { 8 } else { 4 } })
     }
-    Ok(decoder)
-}
 
-/// The frames that are pages rather than previews. A file that cannot be read is one page, to carry the error.
-pub fn count_frames(file: impl Read + Seek) -> Vec<u32> {
-    let mut frames = vec![0];
-    // An error ends the list, and leaves the frames before it.
-    let _ = work::contain(|| {
-        let mut decoder = open(file, 0)?;
-        for frame in 1..=limits::PAGES.most as u32 {
-            decoder.next_image()?;
-            if number(&mut decoder, Tag::NewSubfileType).is_none_or(|kind| kind & 1 == 0) {
-                frames.push(frame);
-            }
+    pub fn encode(self, number: u64, width: usize) -> Vec<u8> {
+        match self.order {
+            ByteOrder::LittleEndian => number.to_le_bytes()[..width].into(),
+            ByteOrder::BigEndian => number.to_be_bytes()[8 - width..].into(),
         }
-        Ok::<_, Error>(())
-    });
-    frames
+    }
 }
 
-pub(super) fn inspect(file: impl Read + Seek, frame: u32) -> Result<Stored, Error> {
-    let mut decoder = open(file, frame)?;
+pub(super) fn inspect(file: impl Read + Seek) -> Result<Stored, Error> {
+    let mut decoder = open(file)?;
     let orientation = number(&mut decoder, Tag::Orientation).and_then(|code| Orientation::from_exif(code as u8));
     Ok(Stored { size: decoder.dimensions()?.into(), orientation: orientation.unwrap_or(Orientation::NoTransforms) })
 }
 
-pub(super) fn decode(bytes: &[u8], frame: u32) -> Result<Raster, Error> {
-    let mut decoder = open(Cursor::new(bytes), frame)?;
+pub(super) fn decode(file: impl Read + Seek) -> Result<Raster, Error> {
+    let mut decoder = open(file)?;
     let size = decoder.dimensions()?.into();
     let profile = parse_profile(decoder.get_tag_u8_vec(Tag::IccProfile).ok());
     let (model, samples) =
         match (number(&mut decoder, Tag::Compression), number(&mut decoder, Tag::PhotometricInterpretation)) {
             (Some(compression @ 2..=4), _) => (Model::Grey, fax(&mut decoder, compression, size)?),
-            (_, Some(photometric)) if photometric == u32::from(PALETTE) => (Model::Rgb, palette(decoder, frame, size)?),
+            (_, Some(photometric)) if photometric == u32::from(PALETTE) => (Model::Rgb, palette(&mut decoder, size)?),
             _ => direct(&mut decoder, size)?,
         };
     Ok(Raster { size, model, samples, profile })
 }
 
-type InMemory<'a> = Decoder<Cursor<&'a [u8]>>;
-
-fn direct(decoder: &mut InMemory<'_>, size: UVec2) -> Result<(Model, Vec<u8>), Error> {
+fn direct(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> Result<(Model, Vec<u8>), Error> {
     let colour = decoder.colortype()?;
     let (model, has_alpha) = match colour {
         ColorType::Gray(_) => (Model::Grey, false),
@@ -98,7 +99,12 @@ fn direct(decoder: &mut InMemory<'_>, size: UVec2) -> Result<(Model, Vec<u8>), E
 }
 
 /// Interleaved samples from 0 to 255, whatever their depth and planes in the file.
-fn read_samples(decoder: &mut InMemory<'_>, size: UVec2, channels: usize, bits: u8) -> Result<Vec<u8>, Error> {
+fn read_samples(
+    decoder: &mut Decoder<impl Read + Seek>,
+    size: UVec2,
+    channels: usize,
+    bits: u8,
+) -> Result<Vec<u8>, Error> {
     let mut result = DecodingResult::U8(Vec::new());
     let planes = decoder.read_image_to_buffer(&mut result)?.planes.max(1);
     let row_samples = size.x as usize * channels / planes;
@@ -124,10 +130,9 @@ fn read_samples(decoder: &mut InMemory<'_>, size: UVec2, channels: usize, bits: 
     })
 }
 
-fn palette(mut decoder: InMemory<'_>, frame: u32, size: UVec2) -> Result<Vec<u8>, Error> {
+fn palette(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> Result<Vec<u8>, Error> {
     let colours = decoder.get_tag_u16_vec(Tag::ColorMap)?;
-    let bytes = retagged_as_grey(&mut decoder).ok_or_else(|| damaged("its palette is not described"))?;
-    let mut decoder = open(Cursor::new(bytes.as_slice()), frame)?;
+    let mut decoder = open(retagged_as_grey(decoder)?)?;
     let bits = decoder.colortype()?.bit_depth();
     let count = colours.len() / 3;
     let colour = |grey: u8| {
@@ -137,20 +142,21 @@ fn palette(mut decoder: InMemory<'_>, frame: u32, size: UVec2) -> Result<Vec<u8>
     Ok(read_samples(&mut decoder, size, 1, bits)?.into_iter().flat_map(colour).collect())
 }
 
-/// A copy of the file in which the current frame claims to be grey.
-fn retagged_as_grey(decoder: &mut InMemory<'_>) -> Option<Vec<u8>> {
-    let directory = decoder.ifd_pointer()?.0 as usize;
-    let encode = if decoder.byte_order() == ByteOrder::LittleEndian { u16::to_le_bytes } else { u16::to_be_bytes };
-    let mut bytes = decoder.inner().get_ref().to_vec();
-    let is_big = bytes.get(2..4)? == encode(43);
-    let (first_entry, entry_bytes, value_at) = if is_big { (8, 20, 12) } else { (2, 12, 8) };
-    let tag = encode(Tag::PhotometricInterpretation.to_u16());
-    let mut entries = bytes.get_mut(directory + first_entry..)?.chunks_exact_mut(entry_bytes);
-    entries.find(|entry| entry.starts_with(&tag))?[value_at..][..2].copy_from_slice(&encode(BLACK_IS_ZERO));
-    Some(bytes)
+/// The file, with its image claiming to be grey.
+fn retagged_as_grey<R: Read + Seek>(decoder: &mut Decoder<R>) -> Result<Patched<&mut R>, Error> {
+    let dialect = Dialect::of(decoder)?;
+    // A directory is a count and then entries: a tag, a type, a count and a value.
+    let (count_bytes, value_at) = (if dialect.offset_bytes == 8 { 8 } else { 2 }, 4 + dialect.offset_bytes as u64);
+    let mut entry = decoder.ifd_pointer().map_or(0, |pointer| pointer.0) + count_bytes;
+    let mut tag_at = |entry| decoder.goto_offset_u64(entry).and_then(|()| decoder.read_short()).map_err(damaged);
+    while tag_at(entry)? != Tag::PhotometricInterpretation.to_u16() {
+        entry += value_at + dialect.offset_bytes as u64;
+    }
+    decoder.goto_offset(0).map_err(damaged)?;
+    Ok(Patched::new(decoder.inner(), entry + value_at, dialect.encode(BLACK_IS_ZERO.into(), 2)))
 }
 
-fn fax(decoder: &mut InMemory<'_>, compression: u32, size: UVec2) -> Result<Vec<u8>, Error> {
+fn fax(decoder: &mut Decoder<impl Read + Seek>, compression: u32, size: UVec2) -> Result<Vec<u8>, Error> {
     let encoding = match (compression, number(decoder, T4_OPTIONS)) {
         (4, _) => EncodingMode::Group4,
         (3, Some(options)) if options & 1 == 1 => EncodingMode::Group3_2D,
@@ -174,12 +180,13 @@ fn fax(decoder: &mut InMemory<'_>, compression: u32, size: UVec2) -> Result<Vec<
         strict: false,
         cancel: None,
     };
-    let file = *decoder.inner().get_ref();
     let mut samples = vec![paper; size.as_usizevec2().element_product()];
     let chunks_across = size.x.div_ceil(chunk_size.x) as usize;
     for (index, (offset, length)) in chunks.enumerate() {
-        let data = file.get(offset as usize..).unwrap_or_default().iter().take(length as usize);
-        let data: Vec<u8> = data.map(|&byte| if is_reversed { byte.reverse_bits() } else { byte }).collect();
+        let mut data = Vec::new();
+        decoder.goto_offset_u64(offset).map_err(damaged)?;
+        decoder.inner().take(length).read_to_end(&mut data).map_err(damaged)?;
+        data.iter_mut().filter(|_| is_reversed).for_each(|byte| *byte = byte.reverse_bits());
         let (left, top) =
             (index % chunks_across * chunk_size.x as usize, index / chunks_across * chunk_size.y as usize);
         let rows = samples.chunks_exact_mut(size.x as usize).skip(top).map(|row| &mut row[left..]);

@@ -39,8 +39,8 @@ impl Blob {
         Ok(Self::new(Store::File(File::open(path)?.into()), 0, metadata.len()))
     }
 
-    pub fn store(&self) -> &Store {
-        &self.store
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.store, Store::Memory(_))
     }
 
     pub fn len(&self) -> u64 {

@@ -1,6 +1,5 @@
 //! Telling containers apart by their content, since many are misnamed.
 
-use super::tar::Compression;
 use super::{Error, Source};
 use crate::book::Name;
 use crate::limits;
@@ -32,6 +31,13 @@ pub enum Kind {
     SevenZ,
     Tar(Option<Compression>),
     Pdf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    Gzip,
+    Bzip2,
+    Xz,
 }
 
 impl Kind {

@@ -5,38 +5,52 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::catalogue::Files;
-use super::volume::Origin;
-use super::{Error, Location, Volume};
+use super::files::Files;
+use super::{Error, Origin, Volume};
 use crate::book::{Book, Name, Page, PageId};
 use crate::limits;
 use crate::manifest::{self, Home, Manifest};
 
-/// Applies the manifest that lies among a book's own files. It can name nothing but those files.
-pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) {
-    let read =
-        files.text(name).and_then(|bytes| manifest::read(&bytes).map_err(|error| Error::from(error).within(name)));
-    let applied = read.and_then(|Manifest { book, home }| match home {
-        Home::Folder { path, has_subfolders } if path.is_empty() => {
-            let reach =
-                |name: &Name| if name.parts().next() == Some(b"..") { Err(Error::Outside) } else { files.origin(name) };
-            apply(volume, book, reach, |page| has_subfolders || page.folder().is_empty())?;
-            // The opener puts the book's own path before these.
-            volume.location = Location::Folder { path: Default::default(), has_subfolders };
-            volume.manifest_path = Some(name.to_path());
-            Ok(())
-        }
-        // It was exported into this folder from some other book.
-        _ => Ok(()),
-    });
-    volume.manifest_fault =
-        applied.err().filter(|error| !matches!(error.cause(), Error::Manifest(manifest::Error::NotAPublication(_))));
+/// A manifest among a book's own files, which rules it.
+pub struct OwnManifest {
+    pub name: Name,
+    pub has_subfolders: bool,
 }
 
+/// Applies the manifest that lies among a book's own files. It can name nothing but those files.
+pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) -> Option<OwnManifest> {
+    let read =
+        files.text(name).and_then(|bytes| manifest::read(&bytes).map_err(|error| Error::from(error).within(name)));
+    let applied = read.and_then(|Manifest { mut book, home }| match home {
+        Home::Folder { path, has_subfolders } if path.is_empty() => {
+            let folder = name.folder();
+            book.pages.iter_mut().for_each(|page| page.name = folder.join(&page.name));
+            let reach =
+                |name: &Name| if name.parts().next() == Some(b"..") { Err(Error::Outside) } else { files.origin(name) };
+            apply(volume, book, &folder, reach, |page| has_subfolders || page.folder() == folder)?;
+            Ok(Some(OwnManifest { name: name.clone(), has_subfolders }))
+        }
+        // It was exported into this folder from some other book.
+        _ => Ok(None),
+    });
+    applied.unwrap_or_else(|error| {
+        let is_another_programs = matches!(error.cause(), Error::Manifest(manifest::Error::NotAPublication(_)));
+        volume.manifest_fault = (!is_another_programs).then_some(error);
+        None
+    })
+}
+
+/// Applies a manifest that can add no file to the volume's own pages.
+pub fn apply_within(volume: &mut Volume, book: Book) -> Result<(), Error> {
+    apply(volume, book, &Name::default(), |_| Err(Error::Missing), |_| true)
+}
+
+/// `folder` is what the manifest's other links are relative to.
 /// `reach` finds a listed file that is not among the volume's pages. `may_be_new` says where new pages are looked for.
 pub fn apply(
     volume: &mut Volume,
     mut book: Book,
+    folder: &Name,
     mut reach: impl FnMut(&Name) -> Result<Origin, Error>,
     may_be_new: impl Fn(&Name) -> bool,
 ) -> Result<(), Error> {
@@ -61,6 +75,7 @@ pub fn apply(
     for object in book.pages.iter().map(|page| &page.foreign).chain([&book.foreign]) {
         object.values().for_each(|value| collect_hrefs(value, &mut mentioned));
     }
+    let mentioned: HashSet<_> = mentioned.iter().map(|name| folder.join(name)).collect();
     // Each new page follows the listed page that precedes it in natural order.
     let (mut followers, mut last_listed) = (HashMap::<Option<PageId>, Vec<Page>>::new(), None);
     volume.new_pages.clear();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::catalogue::Files;
+use super::files::Files;
 use super::{Error, Volume};
 use crate::book::{Direction, Heading, Metadata, Name, Page, Role, Side, language_tag};
 use crate::manifest::xml::{Document, Element};

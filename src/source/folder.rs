@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::catalogue::is_picture;
-use super::{Blob, Error, Source, container};
+use super::files::{Files, is_picture};
+use super::{Blob, Error, Origin, Source, container};
 use crate::book::{Name, order};
 use crate::limits::{self, Limit};
 
@@ -16,11 +17,6 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// These files, whether or not they exist.
-    pub fn of(root: &Path, names: Vec<Name>) -> Self {
-        Self { root: root.into(), names }
-    }
-
     /// The regular files under `root`, which must be canonical. Subfolders that cannot be read go to `faults`.
     pub fn walk(root: &Path, has_subfolders: bool, faults: &mut Vec<Error>) -> Result<Self, Error> {
         let name_of = |path: &Path| Name::from_path(path.strip_prefix(root).unwrap_or(path));
@@ -52,15 +48,25 @@ impl Folder {
             limits::PAGES.check(pictures)?;
             names.push(name);
         }
-        Ok(Self::of(root, names))
+        Ok(Self { root: root.into(), names })
+    }
+
+    pub fn into_files(self) -> Files {
+        let listing = self.names.clone().into();
+        Files::new(Arc::new(self), listing)
     }
 
     /// The archives and PDFs in it, in natural order.
     pub fn books(&self) -> Vec<PathBuf> {
         let mut books: Vec<_> = self.names.iter().filter(|name| container::has_extension(name)).collect();
         books.sort_by_cached_key(|name| order::sort_key(name));
-        books.iter().map(|name| self.root.join(name.to_path())).collect()
+        books.iter().filter_map(|name| name.path_in(&self.root)).collect()
     }
+}
+
+/// A file that no walk found, whether or not it exists.
+pub fn loose_file(root: &Path, name: &Name) -> Origin {
+    Origin { source: Arc::new(Folder { root: root.into(), names: vec![name.clone()] }), entry: 0 }
 }
 
 /// The archives, PDFs and subfolders directly in a folder, in natural order: the volumes of a series.
@@ -76,16 +82,12 @@ pub fn books_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 impl Source for Folder {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        Ok(self.names.clone())
-    }
-
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         self.open(entry)?.to_vec(limit)
     }
 
     fn open(&self, entry: usize) -> Result<Blob, Error> {
-        let blob = Blob::open(&self.root.join(self.names[entry].to_path()))?;
+        let blob = Blob::open(&self.names[entry].path_in(&self.root).ok_or(Error::Outside)?)?;
         limits::ENTRY_BYTES.check(blob.len())?;
         Ok(blob)
     }

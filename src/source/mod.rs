@@ -2,10 +2,13 @@
 
 mod blob;
 mod catalogue;
+mod chapters;
 mod container;
 mod described;
 mod epub;
+mod files;
 mod folder;
+mod frames;
 mod open;
 mod pdf;
 mod rar;
@@ -18,12 +21,13 @@ mod zip;
 
 use std::io::{self, BufReader, Cursor};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::book::{Facts, Name};
+use crate::book::Facts;
 use crate::limits::{self, Exceeded, Limit};
-use crate::picture::{self, Encoded, Header, Original};
+use crate::picture::{self, Encoded, Header, Original, Request};
 use crate::work::{Cancelled, Panicked};
 use crate::{manifest, work};
 use blob::Blob;
@@ -56,6 +60,8 @@ pub enum Error {
     TextPage,
     #[error("lies outside the book, and Riffle fetches nothing")]
     Outside,
+    #[error("the archive is cut short or damaged, so pages may be missing ({0})")]
+    BrokenOff(String),
     #[error("{0}: {1}")]
     In(String, Box<Self>),
     #[error(transparent)]
@@ -105,14 +111,6 @@ impl From<io::Error> for Error {
 
 /// Files that can be read by their index, from any thread.
 trait Source: Send + Sync {
-    /// Every file's name. A compressed tar makes this wait until all of it is unpacked.
-    fn names(&self) -> Result<Vec<Name>, Error>;
-
-    /// The first few names, where [`Self::names`] would wait for the rest.
-    fn first_names(&self) -> Option<Vec<Name>> {
-        None
-    }
-
     /// A whole file, unless it is larger than `limit`.
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error>;
 
@@ -121,16 +119,16 @@ trait Source: Send + Sync {
         Ok(self.read(entry, limits::ENTRY_BYTES)?.into())
     }
 
-    fn header(&self, entry: usize, frame: u32) -> Result<Header, Error> {
-        Ok(picture::header(BufReader::new(self.open(entry)?), frame)?)
+    fn header(&self, entry: usize) -> Result<Header, Error> {
+        Ok(picture::header(BufReader::new(self.open(entry)?))?)
     }
 
-    fn original(&self, entry: usize, frame: u32) -> Result<Box<dyn Original>, Error> {
-        Ok(Box::new(Encoded::new(self.read(entry, limits::ENTRY_BYTES)?, frame)?))
+    fn original(&self, entry: usize) -> Result<Box<dyn Original>, Error> {
+        Ok(Box::new(Encoded::new(self.read(entry, limits::ENTRY_BYTES)?)?))
     }
 
-    fn facts(&self, entry: usize, frame: u32) -> Result<Facts, Error> {
-        Ok(facts_of(&self.read(entry, limits::ENTRY_BYTES)?, frame))
+    fn facts(&self, entry: usize) -> Result<Facts, Error> {
+        Ok(facts_of(&self.read(entry, limits::ENTRY_BYTES)?))
     }
 
     /// Whether reading would return without waiting for earlier files to be unpacked.
@@ -144,13 +142,32 @@ trait Source: Send + Sync {
     }
 }
 
+/// Where one page or file comes from.
+#[derive(Clone)]
+struct Origin {
+    source: Arc<dyn Source>,
+    entry: usize,
+}
+
+impl Origin {
+    fn open(&self) -> Result<Blob, Error> {
+        self.source.open(self.entry)
+    }
+}
+
+/// A file for a page that has none of its own.
+fn as_png(page: &dyn Original) -> Result<Vec<u8>, Error> {
+    page.draw(&Request::whole(page.header().size))?.encode(image::ImageFormat::Png).map_err(Error::unreadable)
+}
+
 /// What a manifest records of an image file.
-pub fn facts_of(bytes: &[u8], frame: u32) -> Facts {
+pub fn facts_of(bytes: &[u8]) -> Facts {
     Facts {
         media_type: picture::Format::sniff(bytes).map(|format| format.media_type().into()),
-        size_px: picture::header(Cursor::new(bytes), frame).ok().map(|header| header.size),
+        size_px: picture::header(Cursor::new(bytes)).ok().map(|header| header.size),
         size_bytes: Some(bytes.len() as u64),
         sha256: Some(hex::encode(Sha256::digest(bytes))),
+        former_sha256: None,
     }
 }
 

@@ -1,23 +1,23 @@
 //! Opening whatever a path names: a folder, a picture, a container or a manifest.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::{fs, io};
 
-use super::catalogue::{Cataloguer, Files, is_picture};
+use super::catalogue::Cataloguer;
 use super::container::{self, Kind};
-use super::folder::Folder;
-use super::volume::Origin;
-use super::{Blob, Error, Location, Source, Volume, described};
-use crate::book::Name;
+use super::files::is_picture;
+use super::folder::{Folder, loose_file};
+use super::spool::Spool;
+use super::{Blob, Error, Location, Volume, described, frames};
+use crate::book::{Name, Page};
 use crate::limits;
-use crate::manifest::{self, Home, Manifest};
+use crate::manifest::{self, Home, Manifest, comicinfo};
 use crate::picture::Format;
 
 const SAMPLE: &[u8] = include_bytes!("../../assets/sample.pdf");
-/// What a series' folder calls its own picture.
-const POSTERS: [&str; 4] = ["cover", "folder", "poster", "series"];
+/// What a series' folder calls its own pictures.
+const POSTERS: [&str; 7] = ["cover", "folder", "poster", "series", "banner", "fanart", "logo"];
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -48,15 +48,14 @@ fn parent(path: &Path) -> Result<PathBuf, Error> {
 }
 
 fn file(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
-    let (blob, name) = (Blob::open(path)?, Name::of_file(path));
-    let start = blob.magic()?;
+    let (start, name) = (Blob::open(path)?.magic()?, Name::of_file(path));
     let is_image = Format::sniff(&start).is_some();
     if !is_image && Kind::sniff(&start).is_some() {
         container(path, options)
     } else if is_image || is_picture(&name) {
         folder_at(&parent(path)?, &name, options)
     } else if name.extension() == "json" || encoding_rs::UTF_8.decode(&start).0.trim_start().starts_with('{') {
-        described_by(path, manifest::read(&blob.to_vec(limits::TEXT_BYTES)?)?, options)
+        described_by(path, options)
     } else {
         Err(Error::NotABook)
     }
@@ -70,15 +69,7 @@ fn catalogue(
     list: impl FnOnce(&mut Cataloguer<'_>) -> Result<Volume, Error>,
 ) -> Result<Volume, Error> {
     let settle = |mut volume: Volume| {
-        let is_flat = matches!(volume.location, Location::Folder { has_subfolders: false, .. });
         volume.location = location.clone();
-        match &mut volume.location {
-            Location::Folder { path, has_subfolders } => {
-                *has_subfolders &= !is_flat;
-                volume.manifest_path = volume.manifest_path.map(|name| path.join(name));
-            }
-            Location::Container(_) | Location::Sample => volume.manifest_path = None,
-        }
         if volume.book.metadata.title.is_empty() {
             volume.book.metadata.title = title.into();
         }
@@ -94,18 +85,24 @@ fn container(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
 }
 
 fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Volume, Error> {
-    let mut faults = Vec::new();
-    let folder = Arc::new(Folder::walk(root, has_subfolders, &mut faults)?);
-    let files = Files::new(folder.clone(), folder.names()?);
-    let location = Location::Folder { path: root.into(), has_subfolders };
-    let mut volume =
-        catalogue(location, &Name::of_file(root).to_string(), options, |cataloguer| cataloguer.files(&files))?;
-    volume.faults.extend(faults);
-    let is_poster = |name: &Name| POSTERS.contains(&name.stem_and_extension().0.to_lowercase().as_str());
-    if has_subfolders && volume.book.pages.iter().all(|page| is_poster(&page.name)) && !folder.books().is_empty() {
-        return Err(Error::Collection(folder.books()));
+    let (mut faults, mut own_manifest) = (Vec::new(), None);
+    let folder = Folder::walk(root, has_subfolders, &mut faults)?;
+    let (other_books, files) = (folder.books(), folder.into_files());
+    let at = |has_subfolders| Location::Folder { path: root.into(), has_subfolders };
+    let mut volume = catalogue(at(has_subfolders), &Name::of_file(root).to_string(), options, |cataloguer| {
+        let volume;
+        (volume, own_manifest) = cataloguer.arranged(&files)?;
+        Ok(volume)
+    })?;
+    if let Some(own) = own_manifest {
+        (volume.location, volume.manifest_path) = (at(has_subfolders && own.has_subfolders), own.name.path_in(root));
     }
-    Ok(volume)
+    volume.faults.extend(faults);
+    let is_poster = |page: &Page| POSTERS.contains(&page.name.stem_and_extension().0.to_lowercase().as_str());
+    if has_subfolders && volume.book.pages.iter().all(is_poster) && !other_books.is_empty() {
+        return Err(Error::Collection(other_books));
+    }
+    Ok(Volume { other_books, ..volume })
 }
 
 /// A folder's own pictures, open at one of them.
@@ -118,56 +115,60 @@ fn folder_at(root: &Path, name: &Name, options: Options<'_>) -> Result<Volume, E
     }
     if !volume.book.pages.iter().any(|page| page.name == *name) {
         // It is hidden or oddly named, but it is what was asked for.
-        let source = Arc::new(Folder::of(root, vec![name.clone()]));
-        volume.push(
-            crate::book::Page { name: name.clone(), ..Default::default() },
-            Ok(Origin { source, entry: 0, frame: 0 }),
-        )?;
+        volume.push(Page::named(name.clone()), Ok(loose_file(root, name)))?;
     }
     volume.start =
         volume.book.pages.iter().skip_while(|page| page.name != *name).find(|page| !page.is_hidden).map(|page| page.id);
     Ok(volume)
 }
 
+fn read_manifest(path: &Path) -> Result<Manifest, Error> {
+    Ok(manifest::read(&Blob::open(path)?.to_vec(limits::TEXT_BYTES)?)?)
+}
+
 /// Arranges a volume as a manifest says, wherever that manifest believes the book to be.
 pub fn rule_by(volume: &Volume, manifest_path: &Path) -> Result<Volume, Error> {
-    let Manifest { book, .. } = manifest::read(&Blob::open(manifest_path)?.to_vec(limits::TEXT_BYTES)?)?;
     let mut ruled = Volume { manifest_path: Some(manifest_path.into()), manifest_fault: None, ..volume.clone() };
-    described::apply(&mut ruled, book, |_| Err(Error::Missing), |_| true)?;
+    described::apply_within(&mut ruled, read_manifest(manifest_path)?.book)?;
     if ruled.book.cover().is_some() { Ok(ruled) } else { Err(Error::NoPages) }
 }
 
 /// The book of a manifest that the user named, which may lie anywhere.
-fn described_by(path: &Path, Manifest { book, home }: Manifest, options: Options<'_>) -> Result<Volume, Error> {
+fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
+    let Manifest { book, home } = read_manifest(path)?;
     let (here, options) = (parent(path)?, Options { preview: None, ..options });
+    let beside = |name: &Name| name.path_in(&here).ok_or(Error::Outside);
     let mut volume;
     match home {
         Home::Container(name) => {
-            volume = container(&here.join(name.to_path()), options).map_err(|error| error.within(name))?;
-            described::apply(&mut volume, book, |_| Err(Error::Missing), |_| true)?;
+            volume = beside(&name).and_then(|path| container(&path, options)).map_err(|error| error.within(name))?;
+            described::apply_within(&mut volume, book)?;
         }
         Home::Folder { path: name, has_subfolders } => {
-            let root = canonical(&here.join(name.to_path())).map_err(|error| error.within(&name))?;
+            let root = beside(&name).and_then(|path| canonical(&path)).map_err(|error| error.within(&name))?;
             // A loose manifest among other things does not claim every picture around it.
             let claims_all = !name.is_empty() || Name::of_file(path) == manifest::FILE_NAME.into();
             let folders: HashSet<_> = book.pages.iter().map(|page| page.name.folder()).collect();
             let goes_deep = claims_all || folders.iter().any(|folder| !folder.is_empty());
-            let folder = Arc::new(Folder::walk(&root, has_subfolders && goes_deep, &mut Vec::new())?);
-            let files = Files::new(folder.clone(), folder.names()?);
+            let files = Folder::walk(&root, has_subfolders && goes_deep, &mut Vec::new())?.into_files();
             let location = Location::Folder { path: root.clone(), has_subfolders };
             volume =
                 catalogue(location, &Name::of_file(&root).to_string(), options, |cataloguer| cataloguer.pages(&files))?;
+            let info = files.find(comicinfo::FILE_NAME, &[Name::default()]).filter(|_| claims_all);
+            volume.comicinfo = info.and_then(|name| files.text(name).ok()).unwrap_or_default();
+
+            let mut reached = HashMap::new();
             let reach = |name: &Name| {
-                let source = Arc::new(Folder::of(&root, vec![name.clone()]));
-                Ok(Origin { source, entry: 0, frame: name.frame })
+                let file = name.clone().with_frame(0);
+                if !reached.contains_key(&file) {
+                    reached.extend(frames::pages_of(&file, loose_file(&root, &file), &mut Spool::default()));
+                }
+                reached.get(name).cloned().ok_or(Error::Missing)
             };
-            described::apply(&mut volume, book, reach, |page| claims_all || folders.contains(&page.folder()))?;
+            let may_be_new = |page: &Name| claims_all || folders.contains(&page.folder());
+            described::apply(&mut volume, book, &Name::default(), reach, may_be_new)?;
         }
     }
-    Ok(Volume {
-        manifest_path: Some(here.join(Name::of_file(path).to_path())),
-        is_opened_by_manifest: true,
-        manifest_fault: None,
-        ..volume
-    })
+    let manifest_path = Name::of_file(path).path_in(&here);
+    Ok(Volume { manifest_path, is_opened_by_manifest: true, manifest_fault: None, ..volume })
 }

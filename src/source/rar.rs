@@ -5,13 +5,20 @@ use std::io::{self, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rars::{Archive, ArchiveReadOptions, ArchiveReader, ErrorKind, ExtractionDecision, ExtractionErrorAction};
+use rars::{
+    Archive, ArchiveMember, ArchiveMemberDetail, ArchiveReadOptions, ArchiveReader, ErrorKind, ExtractionDecision,
+    ExtractionErrorAction,
+};
 
 use super::container::try_password;
+use super::files::{Files, Link, Listing};
 use super::solid::{Sink, Solid};
 use super::{Blob, Error, Source};
 use crate::book::Name;
 use crate::limits::{self, Limit};
+
+/// RAR 5 numbers its symbolic links below this, and its references to identical files above.
+const HARD_LINK: u64 = 4;
 
 struct Rar {
     archive: Archive,
@@ -22,7 +29,6 @@ struct Rar {
 struct File {
     /// Its index among the archive's members, which include folders.
     member: usize,
-    name: Name,
     size: u64,
 }
 
@@ -40,29 +46,34 @@ fn options(password: Option<&str>) -> ArchiveReadOptions<'_> {
     ArchiveReadOptions::with_optional_password(password.map(str::as_bytes))
 }
 
-pub fn open(blob: Blob, password: Option<&str>) -> Result<Arc<dyn Source>, Error> {
+pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
     let archive = ArchiveReader::read_reader_with_options(blob, options(password))?;
-    let (mut files, mut encrypted) = (Vec::new(), Vec::new());
-    for (member, meta) in archive.members().map(|member| member.meta).enumerate() {
-        if !meta.is_directory && !meta.is_redirection {
-            encrypted.extend((meta.is_encrypted && meta.unpacked_size > 0).then_some(files.len()));
-            files.push(File { member, name: Name::from_entry(&meta.name), size: meta.unpacked_size });
+    let (mut files, mut encrypted, mut listing) = (Vec::new(), Vec::new(), Listing::default());
+    for (member, ArchiveMember { meta, detail, .. }) in archive.members().enumerate() {
+        let name = Name::from_entry(&meta.name);
+        match detail {
+            ArchiveMemberDetail::Rar50Plus { redirection: Some(link), .. } => {
+                let make = if link.redirection_type < HARD_LINK { Link::symbolic } else { Link::hard };
+                listing.links.push(make(name, &link.target_name));
+            }
+            _ if meta.is_directory || meta.is_redirection => {}
+            _ => {
+                encrypted.extend((meta.is_encrypted && meta.unpacked_size > 0).then_some(files.len()));
+                files.push(File { member, size: meta.unpacked_size });
+                listing.names.push(name);
+            }
         }
     }
     let rar = Rar { archive, files, password: password.map(String::from) };
     try_password(&rar, &encrypted, password)?;
     if !rar.archive.is_solid() {
-        return Ok(Arc::new(rar));
+        return Ok(Files::new(Arc::new(rar), listing));
     }
-    let listing = rar.files.iter().map(|file| (file.name.clone(), file.size)).collect();
-    Ok(Arc::new(Solid::new(Some(listing), move |sink| rar.unpack(sink))))
+    let sizes: Vec<_> = rar.files.iter().map(|file| file.size).collect();
+    Ok(Files::new(Arc::new(Solid::new(sizes, move |sink| rar.unpack(sink))), listing))
 }
 
 impl Source for Rar {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        Ok(self.files.iter().map(|file| file.name.clone()).collect())
-    }
-
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         let file = &self.files[entry];
         limit.check(file.size)?;
@@ -100,7 +111,7 @@ impl Rar {
             }
         };
         let mut current = None;
-        let decide = |member: &rars::ArchiveMember| {
+        let decide = |member: &ArchiveMember| {
             current.inspect(|&finished| deliver(sink, finished));
             current = Some(current.map_or(0, |finished| finished + 1));
             Ok(match () {
@@ -112,7 +123,7 @@ impl Rar {
                 () => ExtractionDecision::Extract(Box::new(buffer.clone())),
             })
         };
-        let on_error = |_: &rars::ArchiveMember, error: &rars::Error| {
+        let on_error = |_: &ArchiveMember, error: &rars::Error| {
             failure.replace(Some(Error::from(error.clone())));
             Ok(ExtractionErrorAction::Continue)
         };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use sevenz_rust2::{Archive, BlockDecoder, Password};
 
 use super::container::try_password;
+use super::files::Files;
 use super::solid::{Sink, Solid};
 use super::{Blob, Error, Source, read_limited};
 use crate::book::Name;
@@ -29,7 +30,7 @@ impl From<sevenz_rust2::Error> for Error {
     }
 }
 
-pub fn open(blob: Blob, given_password: Option<&str>) -> Result<Arc<dyn Source>, Error> {
+pub fn open(blob: Blob, given_password: Option<&str>) -> Result<Files, Error> {
     let password = given_password.map_or_else(Password::empty, Password::from);
     let archive = Archive::read(&mut BufReader::new(blob.clone()), &password)?;
     let files: Vec<_> = (0..archive.files.len()).filter(|&index| !archive.files[index].is_directory).collect();
@@ -38,12 +39,13 @@ pub fn open(blob: Blob, given_password: Option<&str>) -> Result<Arc<dyn Source>,
     let encrypted: Vec<_> = (0..files.len()).filter(is_encrypted).collect();
     let seven = SevenZ { blob, archive, files, password };
     try_password(&seven, &encrypted, given_password)?;
+    let entries = || seven.files.iter().map(|&index| &seven.archive.files[index]);
+    let names: Vec<_> = entries().map(|entry| Name::from_entry(entry.name.as_bytes())).collect();
     if !seven.archive.is_solid {
-        return Ok(Arc::new(seven));
+        return Ok(Files::new(Arc::new(seven), names.into()));
     }
-    let sizes = seven.files.iter().map(|&index| seven.archive.files[index].size);
-    let listing = seven.names()?.into_iter().zip(sizes).collect();
-    Ok(Arc::new(Solid::new(Some(listing), move |sink| seven.unpack(sink))))
+    let sizes: Vec<_> = entries().map(|entry| entry.size).collect();
+    Ok(Files::new(Arc::new(Solid::new(sizes, move |sink| seven.unpack(sink))), names.into()))
 }
 
 impl SevenZ {
@@ -85,10 +87,6 @@ impl SevenZ {
 }
 
 impl Source for SevenZ {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        Ok(self.files.iter().map(|&index| Name::from_entry(self.archive.files[index].name.as_bytes())).collect())
-    }
-
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         let wanted = self.files[entry];
         let size = self.archive.files[wanted].size;

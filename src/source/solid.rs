@@ -5,7 +5,7 @@ use std::thread;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::catalogue::is_picture;
+use super::files::{Link, Listing, is_picture};
 use super::spool::Spool;
 use super::{Blob, Error, Source};
 use crate::book::Name;
@@ -13,12 +13,13 @@ use crate::limits::{self, Limit};
 use crate::work::{self, Cancel};
 
 type Unpack = Box<dyn FnOnce(&mut Sink) -> Result<(), Error> + Send>;
+/// `None` until it is unpacked.
+type Content = Option<Result<Blob, Error>>;
 
 pub struct Solid {
     shared: Arc<Shared>,
     /// Taken at the first read, so that a chapter which nobody reaches costs nothing.
     unpack: Mutex<Option<Unpack>>,
-    is_listed: bool,
 }
 
 #[derive(Default)]
@@ -30,15 +31,12 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    entries: Vec<Entry>,
+    contents: Vec<Content>,
+    /// The files that have turned up.
+    listing: Listing,
     progress: f32,
     /// How unpacking ended, once it has.
     outcome: Option<Result<(), Error>>,
-}
-
-struct Entry {
-    name: Name,
-    content: Option<Result<Blob, Error>>,
 }
 
 /// Where an archive's reader puts what it unpacks.
@@ -48,15 +46,26 @@ pub struct Sink {
 }
 
 impl Solid {
-    /// `listing` has each file's name and size, unless the names only turn up as unpacking goes.
-    pub fn new(
-        listing: Option<Vec<(Name, u64)>>,
-        unpack: impl FnOnce(&mut Sink) -> Result<(), Error> + Send + 'static,
-    ) -> Self {
-        let (shared, is_listed) = (Arc::new(Shared::default()), listing.is_some());
-        shared.state.lock().entries =
-            listing.into_iter().flatten().map(|(name, size)| Entry::new(name, size)).collect();
-        Self { shared, unpack: Mutex::new(Some(Box::new(unpack))), is_listed }
+    /// `sizes` has one for each file that is known of. A tar's files only turn up as unpacking goes.
+    pub fn new(sizes: Vec<u64>, unpack: impl FnOnce(&mut Sink) -> Result<(), Error> + Send + 'static) -> Self {
+        let shared = Arc::new(Shared::default());
+        shared.state.lock().contents = sizes.into_iter().map(unless_too_large).collect();
+        Self { shared, unpack: Mutex::new(Some(Box::new(unpack))) }
+    }
+
+    /// The files that have turned up once one is a page, unless that is all of them.
+    pub fn first_listing(&self) -> Option<Listing> {
+        let state = self.wait_until(|state| state.listing.names.last().is_some_and(is_picture));
+        state.outcome.is_none().then(|| state.listing.clone())
+    }
+
+    /// Waits for the end. The files before a break are still a book.
+    pub fn whole_listing(&self) -> Result<Listing, Error> {
+        let mut state = self.wait_until(|_| false);
+        match state.outcome.clone().and_then(Result::err) {
+            Some(error) if state.contents.is_empty() || matches!(error.cause(), Error::Limit(_)) => Err(error),
+            fault => Ok(Listing { fault, ..std::mem::take(&mut state.listing) }),
+        }
     }
 
     fn wait_until(&self, is_enough: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
@@ -80,52 +89,24 @@ impl Drop for Solid {
     }
 }
 
-impl Entry {
-    fn new(name: Name, size: u64) -> Self {
-        Self { name, content: limits::ENTRY_BYTES.check(size).err().map(|error| Err(error.into())) }
-    }
-}
-
-impl State {
-    fn names(&self) -> Vec<Name> {
-        self.entries.iter().map(|entry| entry.name.clone()).collect()
-    }
+fn unless_too_large(size: u64) -> Content {
+    limits::ENTRY_BYTES.check(size).err().map(|error| Err(error.into()))
 }
 
 impl Source for Solid {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        if self.is_listed {
-            return Ok(self.shared.state.lock().names());
-        }
-        let state = self.wait_until(|_| false);
-        match &state.outcome {
-            // The files before a break are still a book.
-            Some(Err(error)) if state.entries.is_empty() || matches!(error.cause(), Error::Limit(_)) => {
-                Err(error.clone())
-            }
-            _ => Ok(state.names()),
-        }
-    }
-
-    fn first_names(&self) -> Option<Vec<Name>> {
-        let has_page = |state: &State| state.entries.last().is_some_and(|entry| is_picture(&entry.name));
-        let state = (!self.is_listed).then(|| self.wait_until(has_page))?;
-        state.outcome.is_none().then(|| state.names())
-    }
-
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         self.open(entry)?.to_vec(limit)
     }
 
     fn open(&self, entry: usize) -> Result<Blob, Error> {
-        let state = self.wait_until(|state| state.entries[entry].content.is_some());
+        let state = self.wait_until(|state| state.contents[entry].is_some());
         let failure = || state.outcome.clone().and_then(Result::err).unwrap_or(Error::Missing);
-        state.entries[entry].content.clone().unwrap_or_else(|| Err(failure()))
+        state.contents[entry].clone().unwrap_or_else(|| Err(failure()))
     }
 
     fn is_ready(&self, entry: usize) -> bool {
         let state = self.wait_until(|_| true);
-        state.outcome.is_some() || state.entries[entry].content.is_some()
+        state.outcome.is_some() || state.contents[entry].is_some()
     }
 
     fn progress(&self) -> Option<f32> {
@@ -136,19 +117,24 @@ impl Source for Solid {
 }
 
 impl Sink {
-    /// Adds a name that the listing lacked, and returns its index.
+    /// Adds a file that was not known of, and returns its index.
     pub fn announce(&mut self, name: Name, size: u64) -> usize {
         let mut state = self.shared.state.lock();
-        state.entries.push(Entry::new(name, size));
+        state.contents.push(unless_too_large(size));
+        state.listing.names.push(name);
         self.shared.changed.notify_all();
-        state.entries.len() - 1
+        state.contents.len() - 1
+    }
+
+    pub fn link(&mut self, link: Link) {
+        self.shared.state.lock().listing.links.push(link);
     }
 
     /// `progress` is the share of the archive that is now behind.
     pub fn put(&mut self, entry: usize, content: Result<Vec<u8>, Error>, progress: f32) {
         let content = content.and_then(|bytes| self.spool.keep(bytes));
         let mut state = self.shared.state.lock();
-        state.entries[entry].content.get_or_insert(content);
+        state.contents[entry].get_or_insert(content);
         state.progress = progress;
         self.shared.changed.notify_all();
     }

@@ -13,6 +13,7 @@ use positioned_io::{ReadAt, WriteAt};
 
 use super::Error;
 use super::blob::{Blob, Store};
+use crate::limits;
 
 #[derive(Default)]
 pub struct Spool {
@@ -27,6 +28,10 @@ struct Encrypted {
 }
 
 impl Spool {
+    pub fn move_out_of_memory(&mut self, blob: Blob) -> Result<Blob, Error> {
+        if blob.is_in_memory() { self.keep(blob.to_vec(limits::ENTRY_BYTES)?) } else { Ok(blob) }
+    }
+
     pub fn keep(&mut self, mut bytes: Vec<u8>) -> Result<Blob, Error> {
         let (start, len) = (self.len, bytes.len() as u64);
         let store = self.append(&mut bytes).map_err(|error| {

@@ -4,55 +4,73 @@ use std::io::{self, BufReader, Read, Seek};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::catalogue::is_picture;
-use super::solid::Solid;
+use bzip2::bufread::MultiBzDecoder;
+use flate2::bufread::MultiGzDecoder;
+
+use super::container::Compression;
+use super::files::{Files, Link, Listing, is_picture};
+use super::solid::{Sink, Solid};
 use super::{Blob, Error, Source, read_limited};
 use crate::book::Name;
 use crate::limits::{self, Limit};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compression {
-    Gzip,
-    Bzip2,
-    Xz,
+/// Tars are padded to a whole record, which is 10 KiB unless it was chosen otherwise.
+const LONGEST_TAIL_BYTES: u64 = 16 << 20;
+
+/// A plain tar, whose files are read where they lie. Each has the size that it claims.
+struct Tar(Vec<(u64, Blob)>);
+
+enum Member {
+    File(Name),
+    Link(Link),
+    Other,
 }
 
-/// A plain tar, whose files are read where they lie.
-pub struct Tar(Vec<(Name, u64, Blob)>);
-
-fn name_of(entry: &tar::Entry<'_, impl Read>) -> Option<Name> {
-    entry.header().entry_type().is_file().then(|| Name::from_entry(&entry.path_bytes()))
-}
-
-impl Tar {
-    pub fn open(blob: &Blob) -> Result<Self, Error> {
-        let mut files = Vec::new();
-        for entry in tar::Archive::new(blob.clone()).entries_with_seek()? {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) if files.is_empty() => return Err(error.into()),
-                // The files before a break are still a book.
-                Err(_) => break,
-            };
-            files.extend(
-                name_of(&entry).map(|name| (name, entry.size(), blob.slice(entry.raw_file_position(), entry.size()))),
-            );
-        }
-        Ok(Self(files))
+fn member(entry: &tar::Entry<'_, impl Read>) -> Member {
+    let name = Name::from_entry(&entry.path_bytes());
+    match (entry.header().entry_type(), entry.link_name_bytes()) {
+        (tar::EntryType::Regular, _) => Member::File(name),
+        (tar::EntryType::Link, Some(target)) => Member::Link(Link::hard(name, &target)),
+        (tar::EntryType::Symlink, Some(target)) => Member::Link(Link::symbolic(name, &target)),
+        _ => Member::Other,
     }
+}
+
+pub fn open(blob: &Blob) -> Result<Files, Error> {
+    let (mut files, mut listing) = (Vec::new(), Listing::default());
+    for entry in tar::Archive::new(blob.clone()).entries_with_seek()? {
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) if files.is_empty() => return Err(error.into()),
+            // The files before a break are still a book.
+            Err(error) => {
+                listing.fault = Some(Error::BrokenOff(error.to_string()));
+                break;
+            }
+        };
+        let content = blob.slice(entry.raw_file_position(), entry.size());
+        if content.len() < entry.size() {
+            listing.fault = Some(Error::BrokenOff("it ends in the middle of a file".into()));
+        }
+        match member(&entry) {
+            Member::File(name) => {
+                listing.names.push(name);
+                files.push((entry.size(), content));
+            }
+            Member::Link(link) => listing.links.push(link),
+            Member::Other => {}
+        }
+    }
+    Ok(Files::new(Arc::new(Tar(files)), listing))
 }
 
 impl Source for Tar {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        Ok(self.0.iter().map(|(name, ..)| name.clone()).collect())
-    }
-
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         self.open(entry)?.to_vec(limit)
     }
 
     fn open(&self, entry: usize) -> Result<Blob, Error> {
-        let (_, size, blob) = &self.0[entry];
+        let (size, blob) = &self.0[entry];
         limits::ENTRY_BYTES.check(*size)?;
         Ok(blob.clone())
     }
@@ -69,28 +87,52 @@ impl Read for Watched {
 }
 
 pub fn compressed(blob: Blob, compression: Compression) -> Solid {
-    Solid::new(None, move |sink| {
+    Solid::new(Vec::new(), move |sink| {
         let (length, position) = (blob.len() as f32, Arc::new(AtomicU64::new(0)));
         let file = BufReader::with_capacity(64 << 10, Watched(blob, position.clone()));
-        let stream: Box<dyn Read> = match compression {
-            Compression::Gzip => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
-            Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),
-            Compression::Xz => Box::new(lzma_rust2::XzReader::new(file, true)),
-        };
-        let mut pictures = 0;
-        for entry in tar::Archive::new(stream).entries()? {
-            let entry = entry?;
-            let (Some(name), size) = (name_of(&entry), entry.size()) else { continue };
-            pictures += u64::from(is_picture(&name));
-            limits::PAGES.check(pictures)?;
-            // Getting past such an entry means unpacking it.
-            limits::ENTRY_BYTES.check(size).map_err(|error| Error::from(error).within(&name))?;
-            let index = sink.announce(name, size);
-            sink.put(index, read_limited(entry, size, limits::ENTRY_BYTES), position.load(Relaxed) as f32 / length);
-            if !sink.is_wanted() {
-                break;
-            }
+        let progress = || position.load(Relaxed) as f32 / length;
+        match compression {
+            Compression::Gzip => unpack(MultiGzDecoder::new(file), sink, progress, |gzip, _| gzip.header().is_none()),
+            Compression::Bzip2 => unpack(MultiBzDecoder::new(file), sink, progress, |_, error| {
+                error.get_ref().and_then(|cause| cause.downcast_ref()) == Some(&bzip2::Error::DataMagic)
+            }),
+            Compression::Xz => unpack(lzma_rust2::XzReader::new(file, true), sink, progress, |_, _| false),
         }
-        Ok(())
     })
+}
+
+/// `is_padding` tells whether an error is only about what follows the compressed data, as bsdtar's zeros do.
+fn unpack<R: Read>(
+    stream: R,
+    sink: &mut Sink,
+    progress: impl Fn() -> f32,
+    is_padding: impl Fn(&R, &io::Error) -> bool,
+) -> Result<(), Error> {
+    let (mut archive, mut pictures) = (tar::Archive::new(stream), 0);
+    let broken_off = |error: io::Error| Error::BrokenOff(error.to_string());
+    for entry in archive.entries()? {
+        let entry = entry.map_err(broken_off)?;
+        let (name, size) = (Name::from_entry(&entry.path_bytes()), entry.size());
+        pictures += u64::from(is_picture(&name));
+        limits::PAGES.check(pictures)?;
+        // Getting past such an entry means unpacking it.
+        limits::ENTRY_BYTES.check(size).map_err(|error| Error::from(error).within(&name))?;
+        match member(&entry) {
+            Member::File(name) => {
+                let index = sink.announce(name, size);
+                sink.put(index, read_limited(entry, size, limits::ENTRY_BYTES), progress());
+            }
+            Member::Link(link) => sink.link(link),
+            Member::Other => {}
+        }
+        if !sink.is_wanted() {
+            return Ok(());
+        }
+    }
+    // The stream's checksum comes after the tar's own end.
+    let mut stream = archive.into_inner();
+    match io::copy(&mut (&mut stream).take(LONGEST_TAIL_BYTES), &mut io::sink()) {
+        Err(error) if !is_padding(&stream, &error) => Err(broken_off(error)),
+        _ => Ok(()),
+    }
 }

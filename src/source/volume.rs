@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Error, Source};
+use super::{Error, Origin, Source};
 use crate::book::{Book, Facts, Page, PageId};
 use crate::picture::{Header, Original};
 use crate::{limits, manifest, work};
@@ -24,6 +24,10 @@ pub struct Volume {
     pub new_pages: Vec<PageId>,
     /// Parts of the book that had to be left out.
     pub faults: Vec<Error>,
+    /// The archives and PDFs in its folder, which are not part of it.
+    pub other_books: Vec<PathBuf>,
+    /// Its `ComicInfo.xml`, for the fields that a package takes over unread.
+    pub comicinfo: Vec<u8>,
     /// Indexed by [`PageId`].
     pub(super) origins: Vec<Result<Origin, Error>>,
     pub(super) sources: Vec<Arc<dyn Source>>,
@@ -40,13 +44,6 @@ pub enum Location {
         has_subfolders: bool,
     },
     Container(PathBuf),
-}
-
-#[derive(Clone)]
-pub(super) struct Origin {
-    pub source: Arc<dyn Source>,
-    pub entry: usize,
-    pub frame: u32,
 }
 
 impl Location {
@@ -79,28 +76,28 @@ impl Volume {
     fn with_origin<T>(
         &self,
         page: PageId,
-        read: impl FnOnce(&dyn Source, usize, u32) -> Result<T, Error>,
+        read: impl FnOnce(&dyn Source, usize) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let origin = self.origins[page.0].as_ref().map_err(Error::clone)?;
-        work::contain(|| read(&*origin.source, origin.entry, origin.frame))
+        work::contain(|| read(&*origin.source, origin.entry))
     }
 
     pub fn header(&self, page: PageId) -> Result<Header, Error> {
-        self.with_origin(page, |source, entry, frame| source.header(entry, frame))
+        self.with_origin(page, |source, entry| source.header(entry))
     }
 
     pub fn original(&self, page: PageId) -> Result<Box<dyn Original>, Error> {
-        self.with_origin(page, |source, entry, frame| source.original(entry, frame))
+        self.with_origin(page, |source, entry| source.original(entry))
     }
 
     /// Reads and hashes the whole page.
     pub fn facts(&self, page: PageId) -> Result<Facts, Error> {
-        self.with_origin(page, |source, entry, frame| source.facts(entry, frame))
+        self.with_origin(page, |source, entry| source.facts(entry))
     }
 
-    /// The image file that holds the page, as it is stored. A PDF page that is not just a JPEG is drawn as a PNG.
+    /// The image file that holds the page, as it is stored. A page that has none of its own is drawn as a PNG.
     pub fn file(&self, page: PageId) -> Result<Vec<u8>, Error> {
-        self.with_origin(page, |source, entry, _| source.read(entry, limits::ENTRY_BYTES))
+        self.with_origin(page, |source, entry| source.read(entry, limits::ENTRY_BYTES))
     }
 
     /// Whether reading the page would not have to wait for a solid archive.
@@ -122,7 +119,8 @@ impl Volume {
             Location::Sample => false,
             Location::Container(container) => is_same(container),
             Location::Folder { path: root, .. } => {
-                path.exists() && self.book.pages.iter().any(|page| is_same(&root.join(page.name.to_path())))
+                path.exists()
+                    && self.book.pages.iter().filter_map(|page| page.name.path_in(root)).any(|own| is_same(&own))
             }
         }
     }

@@ -7,6 +7,7 @@ use zip::read::{ZipArchiveMetadata, ZipFile, ZipReadOptions};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::files::{Files, Link, Listing};
 use super::{Blob, Error, Source, read_limited};
 use crate::book::Name;
 use crate::limits::{self, Limit};
@@ -15,11 +16,11 @@ use crate::picture::{self, Format, Header};
 /// Most headers end well within the first of these, and the rest within the second.
 const HEADER_BYTES: [u64; 2] = [4 << 10, 128 << 10];
 
-pub struct Zip {
+struct Zip {
     blob: Blob,
     directory: Arc<ZipArchiveMetadata>,
-    /// Each file's index in the directory, and its name.
-    files: Vec<(usize, Name)>,
+    /// The directory's index of each file, and then of each link, whose content is its target.
+    files: Vec<usize>,
     password: Option<String>,
 }
 
@@ -35,20 +36,33 @@ impl From<ZipError> for Error {
     }
 }
 
-impl Zip {
-    pub fn open(blob: Blob, password: Option<&str>) -> Result<Self, Error> {
-        let directory = ZipArchive::new(BufReader::new(blob.clone()))?.metadata();
-        let (mut files, mut encrypted) = (Vec::new(), Vec::new());
-        for index in 0..directory.len() {
-            let entry = directory.entry(index)?;
-            if entry.is_file() {
-                encrypted.extend((entry.encrypted() && entry.size() > 0).then_some(files.len()));
-                files.push((index, Name::from_entry(entry.name_raw())));
-            }
+pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
+    let directory = ZipArchive::new(BufReader::new(blob.clone()))?.metadata();
+    let (mut files, mut links, mut encrypted, mut listing) = (Vec::new(), Vec::new(), Vec::new(), Listing::default());
+    for index in 0..directory.len() {
+        let entry = directory.entry(index)?;
+        let name = Name::from_entry(entry.name_raw());
+        if entry.is_file() {
+            encrypted.extend((entry.encrypted() && entry.size() > 0).then_some(files.len()));
+            files.push(index);
+            listing.names.push(name);
+        } else if entry.is_symlink() {
+            links.push((index, name));
         }
-        let zip = Self { blob, directory, files, password: password.map(String::from) };
-        super::container::try_password(&zip, &encrypted, password)?;
-        Ok(zip)
+    }
+    files.extend(links.iter().map(|(index, _)| index));
+    let zip = Zip { blob, directory, files, password: password.map(String::from) };
+    super::container::try_password(&zip, &encrypted, password)?;
+    for (entry, (_, name)) in (listing.names.len()..).zip(links) {
+        let target = zip.start_of(entry, HEADER_BYTES[0]).unwrap_or_default();
+        listing.links.push(Link::symbolic(name, &target));
+    }
+    Ok(Files::new(Arc::new(zip), listing))
+}
+
+impl Zip {
+    fn start_of(&self, entry: usize, length: u64) -> Result<Vec<u8>, Error> {
+        self.with_file(entry, |file| read_limited(file.take(length), length, limits::ENTRY_BYTES))
     }
 
     fn with_file<T>(
@@ -56,7 +70,7 @@ impl Zip {
         entry: usize,
         read: impl FnOnce(ZipFile<'_, BufReader<Blob>>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let entry = self.directory.entry(self.files[entry].0)?;
+        let entry = self.directory.entry(self.files[entry])?;
         limits::ENTRY_BYTES.check(entry.size())?;
         let password = self.password.as_deref().filter(|_| entry.encrypted()).map(str::as_bytes);
         let mut reader = BufReader::new(self.blob.clone());
@@ -65,10 +79,6 @@ impl Zip {
 }
 
 impl Source for Zip {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        Ok(self.files.iter().map(|(_, name)| name.clone()).collect())
-    }
-
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         self.with_file(entry, |file| {
             let size = file.size();
@@ -84,15 +94,15 @@ impl Source for Zip {
         in_place.map_or_else(|| Ok(self.read(entry, limits::ENTRY_BYTES)?.into()), Ok)
     }
 
-    fn header(&self, entry: usize, frame: u32) -> Result<Header, Error> {
+    fn header(&self, entry: usize) -> Result<Header, Error> {
         for length in HEADER_BYTES {
-            let start = self.with_file(entry, |file| read_limited(file.take(length), length, limits::ENTRY_BYTES))?;
+            let start = self.start_of(entry, length)?;
             // These two may keep their orientation at their end, and parse without it.
-            let found = picture::header(Cursor::new(start), frame).ok();
+            let found = picture::header(Cursor::new(start)).ok();
             if let Some(header) = found.filter(|header| !matches!(header.format, Format::Tiff | Format::WebP)) {
                 return Ok(header);
             }
         }
-        Ok(picture::header(BufReader::new(self.open(entry)?), frame)?)
+        Ok(picture::header(BufReader::new(self.open(entry)?))?)
     }
 }

@@ -32,7 +32,7 @@ pub fn on_loss_of(device: &wgpu::Device, book: OpenBook, is_still: bool, save: i
         save();
         complain("the graphics device was lost; your place is kept");
         let restart = || {
-            let mut command = Command::new(std::env::current_exe()?);
+            let mut command = Command::new(crate::work::own_program()?);
             command.args(is_still.then_some("--no-animation")).arg("--").args(book.lock().as_ref()).env(MARK, "1");
             #[cfg(unix)]
             return Err(std::os::unix::process::CommandExt::exec(&mut command));

@@ -1,6 +1,7 @@
 //! What must hold of Riffle's own parsers, whatever bytes they are given. The fuzzer and the suite both try these.
 
 use std::io::Write;
+use std::path::Component;
 
 use quick_xml::events::Event;
 use riffle::book::{Book, Name, Page, PageId, order};
@@ -19,7 +20,7 @@ fn names(bytes: &[u8]) -> bool {
     let mut names = Vec::new();
     for line in bytes.split(|&byte| byte == b'\n').take(4) {
         let entry = Name::from_entry(line);
-        assert!(entry.to_path().components().all(|part| matches!(part, std::path::Component::Normal(_))));
+        assert!(entry.path_in("".as_ref()).unwrap().components().all(|part| matches!(part, Component::Normal(_))));
         names.push(entry);
         names.extend(Name::from_href(&String::from_utf8_lossy(line)));
     }
@@ -38,6 +39,10 @@ fn manifest(bytes: &[u8]) -> bool {
         book.pages.iter().map(|page| (page.name.clone(), page.url.clone(), page.side, page.is_hidden)).collect()
     };
     assert_eq!((pages(&second.book), &second.home), (pages(&first.book), &first.home));
+    let titles = |book: &Book| -> Vec<Vec<_>> {
+        book.pages.iter().map(|page| page.headings.iter().map(|heading| heading.title.clone()).collect()).collect()
+    };
+    assert_eq!(titles(&second.book), titles(&first.book));
     assert_eq!(second.book.metadata, first.book.metadata);
     assert_eq!(String::from_utf8(manifest::write(&second.book, &second.home)), String::from_utf8(written));
     true
@@ -51,11 +56,11 @@ fn comicinfo(bytes: &[u8]) -> bool {
         book
     };
     // The first pass drops what XML cannot hold.
-    let written = comicinfo::write(&described_by(bytes)).unwrap();
+    let written = comicinfo::write(&described_by(bytes), bytes).unwrap();
     let mut strict = quick_xml::Reader::from_reader(written.as_slice());
     while strict.read_event().unwrap() != Event::Eof {}
     let book = described_by(&written);
-    assert_eq!(described_by(&comicinfo::write(&book).unwrap()), book);
+    assert_eq!(described_by(&comicinfo::write(&book, &written).unwrap()), book);
     !book.metadata.title.is_empty()
 }
 

@@ -66,3 +66,20 @@ fn check_names_each_bad_page_of_each_book() {
     assert!(!outcome.errors.contains("1.png"));
     outcome.failed_with(&["absent", "2.jpg", "[2J.png", "2 of 3 books"]);
 }
+
+#[test]
+fn archives_beside_a_books_pages_are_checked_too_and_named_when_they_are_left_out() {
+    let scratch = Scratch::new();
+    let others = vec![
+        text("a.cbz", "PK\x03 cut short"),
+        ("b\x1b.cbz".into(), zip(&numbered(2))),
+        ("notes.zip".into(), zip(&vec![text("a.txt", "")])),
+    ];
+    let book = scratch.folder("book", &[numbered(1), others].concat());
+    let outcome = run(&[&"check", &book]);
+    assert!(String::from_utf8_lossy(&outcome.output).contains("b\u{FFFD}.cbz: 2 pages, all sound"));
+    outcome.failed_with(&["a.cbz", "1 of 3 books"]);
+    let warnings = [0, 1].map(|_| run(&[&"pack", &book, &"-o", &book.join("own.cbz")]).succeeded().errors);
+    assert!(warnings[1].contains("a.cbz: is left out") && !warnings[1].contains("own.cbz"));
+    run(&[&"page", &book, &"1", &"-o", &scratch.path("page.pdf")]).failed_with(&["a page is saved as"]);
+}

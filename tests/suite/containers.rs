@@ -145,20 +145,73 @@ fn a_bad_checksum_costs_that_page_alone() {
 }
 
 #[test]
-fn a_pdf_has_its_scans_drawings_outline_and_direction() {
-    let scan = encode(RgbImage::from_pixel(100, 200, Rgb(colour(0))), ImageFormat::Jpeg);
+fn a_tar_that_is_damaged_between_its_pages_shows_the_first_but_is_neither_sound_nor_packed() {
+    let (scratch, plain) = (Scratch::new(), tar(&numbered(6), Vec::new()));
+    let fourth = plain.windows(5).position(|name| name == b"4.png").unwrap();
+    let gzip = |bytes: &[u8], is_finished| {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        encoder.write_all(bytes).and_then(|()| encoder.flush()).unwrap();
+        if is_finished { encoder.finish().unwrap() } else { encoder.get_ref().clone() }
+    };
+    let flipped = |mut bytes: Vec<u8>, at: usize| {
+        bytes[at] ^= 1;
+        bytes
+    };
+    let (whole, in_zip) = (gzip(&plain, true), |bytes| zip(&vec![("in.cbt".into(), bytes)]));
+    let damaged = [
+        (flipped(plain.clone(), fourth), 3),
+        (plain[..fourth + 520].into(), 4),
+        (gzip(&plain[..fourth], false), 3),
+        (flipped(whole.clone(), whole.len() - 8), 6),
+        (in_zip(flipped(plain.clone(), fourth)), 3),
+    ];
+    for (archive, pages) in damaged {
+        let book = scratch.file("book.cbt", archive);
+        assert_eq!(names(&open(&book)).len(), pages);
+        run(&[&"check", &book]).failed_with(&["cut short or damaged"]);
+        run(&[&"pack", &book, &"-o", &scratch.path("out.cbz")]).failed_with(&["cut short or damaged"]);
+    }
+    let bzip2 = tar(&numbered(2), bzip2::write::BzEncoder::new(Vec::new(), Default::default())).finish().unwrap();
+    for sound in [whole, bzip2] {
+        run(&[&"check", &scratch.file("padded.cbt", [sound, vec![0; 700]].concat())]).succeeded();
+    }
+}
+
+#[test]
+fn a_page_that_an_archive_stores_as_a_link_is_a_page() {
     let scratch = Scratch::new();
-    let book = scratch.file("book.pdf", scan_and_drawing(&scan, [100, 200]));
-    let volume = open(&book);
-    assert_eq!((chapters(&volume), volume.book.metadata.direction), (vec![(1, 0, "Élan")], Direction::RightToLeft));
-    let [scanned, drawn] = [0, 1].map(|index| pixels(&volume, index).unwrap());
-    assert!(scanned.dimensions() == (100, 200) && is_near(&scanned[(50, 50)].0, colour(0), 3));
-    assert_eq!((drawn.dimensions(), drawn[(149, 9)].0, drawn[(150, 9)].0), ((300, 600), [0; 3], [255; 3]));
-    let manifest = manifest_of(&book);
-    assert!(
-        hrefs(&manifest) == ["page-0001.png", "page-0002.png"]
-            && manifest["metadata"]["urn:riffle:container"] == "book.pdf"
-    );
+    let book = scratch.folder("book", &numbered(2));
+    std::fs::hard_link(book.join("2.png"), book.join("3.png")).unwrap();
+    [("1.png", "4.png"), ("/1.png", "5.png")].iter().for_each(|(to, name)| symlink(to, book.join(name)).unwrap());
+    scratch.tool("tar cf plain.cbt book");
+    scratch.tool("tar czf solid.cbt book");
+    let mut zip = zip::ZipWriter::new_append(Cursor::new(zip(&numbered(2)))).unwrap();
+    let mut rar = rars::Builder::new(ArchiveVersion::Rar50).solid(true);
+    numbered(2).into_iter().for_each(|(name, bytes)| rar.add_bytes(name.into(), bytes, None, None).unwrap());
+    for (name, target) in [("3.png", "2.png"), ("4.png", "./1.png"), ("5.png", "gone.png")] {
+        zip.add_symlink(name, target, stored()).unwrap();
+        rar.add_unix_symlink(name.into(), target.into(), false, None, None).unwrap();
+    }
+    scratch.file("book.cbz", zip.finish().unwrap().into_inner());
+    scratch.file("book.cbr", rar.to_bytes().unwrap());
+    for archive in ["plain.cbt", "solid.cbt", "book.cbz", "book.cbr"] {
+        let volume = open(&scratch.path(archive));
+        let shown = [0, 1, 2, 3, 4].map(|index| pixels(&volume, index).ok().map(|page| page[(0, 0)].0));
+        assert_eq!(shown, [Some(0), Some(1), Some(1), Some(0), None].map(|page| page.map(colour)), "{archive}");
+    }
+}
+
+#[test]
+fn an_arranged_folder_keeps_its_arrangement_when_it_is_zipped_or_is_a_chapter() {
+    let manifest = r#"{"readingOrder": [{"href": "3.png"}, {"href": "1.png"}], "toc": [{"href": "1.png", "title": "End"}],
+        "resources": [{"href": "2.png", "properties": {"urn:riffle:hidden": 2}}]}"#;
+    let (scratch, files) = (Scratch::new(), [numbered(3), vec![text("manifest.json", manifest)]].concat());
+    let zipped = zip(&files.iter().map(|(name, bytes)| (format!("b/{name}"), bytes.clone())).collect());
+    let volume = open(&scratch.file("b.cbz", zipped));
+    assert_eq!((names(&volume), chapters(&volume)), (vec!["b/3.png".into(), "b/1.png".into()], vec![(1, 0, "End")]));
+    let volume =
+        open(&scratch.file("all.zip", zip(&vec![("A.cbz".into(), zip(&files)), ("B.cbz".into(), zip(&files))])));
+    assert_eq!(chapters(&volume), [(0, 0, "A"), (1, 1, "End"), (2, 0, "B"), (3, 1, "End")]);
 }
 
 #[test]
@@ -234,38 +287,6 @@ fn loops_pipes_odd_names_and_vanishing_files_are_ordinary() {
     assert_eq!(names(&volume).len(), 4, "an image opens its folder without the subfolders");
     std::fs::remove_file(book.join("1.png")).unwrap();
     assert!(matches!(pixels(&volume, 0), Err(Error::Missing)) && pixels(&volume, 1).is_ok());
-}
-
-#[test]
-fn each_limit_refuses_by_name_within_little_memory_and_time() {
-    let scratch = Scratch::new();
-    let sparse = |name, start: &[u8], length| {
-        std::fs::File::options().write(true).open(scratch.file(name, start)).unwrap().set_len(length).unwrap()
-    };
-    sparse("entry/huge.png", b"\x89PNG", (1 << 30) + 1);
-    sparse("long.json", b"{", (64 << 20) + 1);
-    let mut vast = encode(RgbImage::new(1, 1), ImageFormat::Bmp);
-    vast[18..26].copy_from_slice([20_000_u32.to_le_bytes(); 2].as_flattened());
-    scratch.file("pixels/vast.bmp", vast);
-    let nested = |depth| (1..depth).fold(zip(&numbered(1)), |inner, _| zip(&vec![("in.zip".into(), inner)]));
-    run(&[&"check", &scratch.file("three.zip", nested(3))]).succeeded();
-    scratch.file("four.zip", nested(4));
-    scratch.file("many.zip", zip_with(&(0..=100_000).map(|n| (format!("{n}.png"), Vec::new())).collect(), stored()));
-
-    let refusals = [
-        ("entry", "huge.png", "1 GiB"),
-        ("long.json", "", "64 MiB"),
-        ("pixels", "vast.bmp", "300 megapixels"),
-        ("four.zip", "in.zip", "3 deep"),
-        ("many.zip", "", "100,000 pages"),
-    ];
-    for (book, name, limit) in refusals {
-        let mut capped = std::process::Command::new("sh");
-        capped
-            .args(["-c", r#"ulimit -d 200000; ulimit -t 2; exec "$0" check "$1""#, env!("CARGO_BIN_EXE_riffle")])
-            .arg(scratch.path(book));
-        finish(&mut capped).failed_with(&[book, name, limit]);
-    }
 }
 
 #[test]

@@ -79,11 +79,12 @@ pub fn pdf(objects: &[Vec<u8>]) -> Vec<u8> {
     file
 }
 
+pub fn pdf_stream(keys: &str, data: &[u8]) -> Vec<u8> {
+    [format!("<<{keys}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"].concat()
+}
+
 /// Two pages of 72 by 144 points: a JPEG, and a drawing whose left half is black. The second starts a chapter.
 pub fn scan_and_drawing(jpeg: &[u8], [width, height]: [u32; 2]) -> Vec<u8> {
-    let stream = |keys: &str, data: &[u8]| {
-        [format!("<<{keys}/Length {}>>\nstream\n", data.len()).as_bytes(), data, b"\nendstream"].concat()
-    };
     let image = format!(
         "/Subtype/Image/Width {width}/Height {height}/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode"
     );
@@ -92,9 +93,9 @@ pub fn scan_and_drawing(jpeg: &[u8], [width, height]: [u32; 2]) -> Vec<u8> {
         "<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2/MediaBox[0 0 72 144]>>".into(),
         "<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</XObject<</Scan 7 0 R>>>>>>".into(),
         "<</Type/Page/Parent 2 0 R/Contents 6 0 R>>".into(),
-        stream("", b"q 72 0 0 144 0 0 cm /Scan Do Q"),
-        stream("", b"0 0 36 144 re f"),
-        stream(&image, jpeg),
+        pdf_stream("", b"q 72 0 0 144 0 0 cm /Scan Do Q"),
+        pdf_stream("", b"0 0 36 144 re f"),
+        pdf_stream(&image, jpeg),
         // It names itself as the next entry.
         "<</Title<FEFF00C9006C0061006E>/Dest[4 0 R/Fit]/Next 8 0 R>>".into(),
     ])

@@ -10,6 +10,7 @@ mod disks;
 mod driver;
 mod fixtures;
 mod keeping;
+mod limits;
 mod loading;
 mod mangling;
 mod manifest;
@@ -18,6 +19,7 @@ mod packing;
 mod paper;
 #[path = "../fuzz/parsers.rs"]
 mod parsers;
+mod pdf;
 mod pictures;
 mod reading;
 mod shaders;

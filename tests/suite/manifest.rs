@@ -168,7 +168,12 @@ fn any_book() -> impl Strategy<Value = Book> {
             metadata.set_people(Role::Author, authors.iter().map(String::as_str));
             let page = |(index, (raw, side, is_hidden, title)): (usize, (Vec<u8>, _, bool, Option<String>))| Page {
                 id: PageId(index),
-                name: Name::from_entry(&raw).join(&format!("{index}.png").as_str().into()),
+                // About one in four is the same blank page.
+                name: if raw.len() % 4 == 0 {
+                    "blank.png".into()
+                } else {
+                    Name::from_entry(&raw).join(&format!("{index}.png").as_str().into())
+                },
                 side,
                 is_hidden: is_hidden && index > 0,
                 headings: title.map(|title| Heading::new(title, 0)).into_iter().collect(),
@@ -188,7 +193,8 @@ proptest! {
         let written = manifest::write(&book, &home);
         let read = manifest::read(&written).unwrap();
         let essence = |book: &Book| {
-            let pages: Vec<_> = book.pages.iter().map(|page| (page.name.clone(), page.side, page.is_hidden)).collect();
+            let titles = |page: &Page| -> Vec<_> { page.headings.iter().map(|heading| heading.title.clone()).collect() };
+            let pages: Vec<_> = book.pages.iter().map(|page| (page.name.clone(), page.side, page.is_hidden, titles(page))).collect();
             (book.metadata.clone(), pages, book.chapters().into_iter().map(|(page, it)| (page, it.title.clone())).collect::<Vec<_>>())
         };
         prop_assert_eq!((essence(&read.book), &read.home), (essence(&book), &home));
@@ -200,7 +206,7 @@ proptest! {
         book.drop_hidden();
         prop_assume!(!book.metadata.title.trim().is_empty());
         let mut read = Book { pages: vec![Page::default(); book.pages.len()], ..Book::default() };
-        manifest::comicinfo::apply(&manifest::comicinfo::write(&book).unwrap(), &mut read);
+        manifest::comicinfo::apply(&manifest::comicinfo::write(&book, &[]).unwrap(), &mut read);
         prop_assert_eq!((read.metadata.title.as_str(), read.metadata.direction), (book.metadata.title.trim(), book.metadata.direction));
         prop_assert!(read.pages.iter().zip(&book.pages).all(|(read, page)| read.side.is_some() == (page.side == Some(Side::Centre))));
     }

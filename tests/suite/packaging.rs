@@ -63,3 +63,12 @@ fn every_key_has_one_command_and_is_in_the_manual() {
         );
     }
 }
+
+#[test]
+fn every_platforms_metadata_and_the_changelog_have_this_version() {
+    for path in
+        ["packaging/Info.plist", "packaging/riffle.exe.manifest", "packaging/riffle.metainfo.xml", "docs/changelog.md"]
+    {
+        assert!(fs::read_to_string(project(path)).unwrap().contains(env!("CARGO_PKG_VERSION")), "{path}");
+    }
+}

@@ -69,3 +69,23 @@ fn a_failure_or_a_cancel_leaves_no_file() {
     progress.cancel.cancel();
     assert_eq!((pack().as_str(), fs::read_dir(out).unwrap().count()), ("cancelled", 0));
 }
+
+#[test]
+fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns_of_junk() {
+    let info = "<ComicInfo><Review>Fine</Review><Year>1987</Year><Month>May</Month><Number>12a</Number><Series>S</Series></ComicInfo>";
+    let scratch = Scratch::new();
+    let book =
+        scratch.folder("book", &[numbered(1), vec![text("2.png", "junk"), text("ComicInfo.xml", info)]].concat());
+    let mut manifest = manifest_of(&book);
+    manifest["links"] = serde_json::json!([{"href": "art.pdf"}, {"href": "https://example.org/b", "rel": "self"}]);
+    let (manifest, out) = (scratch.file("book/manifest.json", manifest.to_string()), scratch.path("out.cbz"));
+    for book in [book, manifest] {
+        assert!(run(&[&"pack", &book, &"-o", &out, &"--force"]).succeeded().errors.contains("2.png"));
+        let info: String = String::from_utf8_lossy(&entries(&out)[3].1).split_whitespace().collect();
+        assert!(
+            info.contains("<Number>12a</Number><Year>1987</Year><PageCount>") && info.contains("</Pages><Review>Fine"),
+            "{info}"
+        );
+        assert_eq!(manifest_of(&out)["links"].as_array().unwrap().len(), 1);
+    }
+}

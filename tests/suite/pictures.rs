@@ -125,7 +125,7 @@ fn orientation_is_honoured_in_every_format() {
             tiff.into_inner(),
             jpeg(&quarters(), ColorType::Rgb, |encoder| encoder.add_app_segment(1, &prefixed).unwrap()),
         ] {
-            let original = Encoded::new(file, 0).unwrap();
+            let original = Encoded::new(file).unwrap();
             let size = original.header().size;
             let draw = |request| DynamicImage::from(original.draw(&request).unwrap().pixels).into_rgb8();
             assert_looks_like(&draw(Request::whole(size)), &upright.to_rgb8(), 3);
@@ -180,6 +180,11 @@ fn scanners_tiffs_open_with_all_their_pages() {
     assert_eq!(names(&volume), ["scan.tif", "scan.tif (image 2)"]);
     assert_eq!([0, 1].map(|index| pixels(&volume, index).unwrap()[(0, 0)].0), [[128; 3], [0, 255, 255]]);
 
+    let mut cut_short = std::fs::read(scratch.path("book/scan.tif")).unwrap();
+    cut_short.truncate(cut_short.len() - 20);
+    let volume = open(&scratch.file("cut/scan.tif", cut_short));
+    assert_eq!([0, 1].map(|index| pixels(&volume, index).is_ok()), [true, false], "the loss shows as a page");
+
     // Both rows are 4 white pixels and 4 black. In the fax codes, 1011 is the white run and 011 the black.
     let one_bit = |data: &[u8], compression, photometric, fill_order| {
         let tags = [
@@ -232,7 +237,7 @@ proptest! {
     #[test]
     fn a_tile_equals_that_part_of_the_whole_page(width in 20..400_u32, height in 20..900_u32, left in 0..15_u32, top in 0..15_u32, is_jpeg: bool) {
         let image = RgbImage::from_fn(210, 700, |x, y| Rgb([(x * 7 + y) as u8, (y * 3) as u8, (x ^ y) as u8]));
-        let original = Encoded::new(encode(image, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png }), 0).unwrap();
+        let original = Encoded::new(encode(image, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png })).unwrap();
         let (size, corner) = (UVec2::new(width, height), UVec2::new(left, top) * UVec2::new(width, height) / 20);
         let window = Window { min: corner.as_dvec2() / size.as_dvec2(), max: (corner + size / 4).as_dvec2() / size.as_dvec2() };
         let tile = original.draw(&Request { window, ..Request::whole(size / 4) }).unwrap();

@@ -1,7 +1,9 @@
 //! PDF. Pages are drawn at the size shown; one that is just a JPEG goes to Riffle's own decoder.
 
+mod hash;
 mod outline;
 mod scan;
+mod text;
 
 use std::fs::File;
 use std::sync::Arc;
@@ -14,20 +16,21 @@ use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
 use hayro::kurbo::Affine;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
-use sha2::{Digest, Sha256};
 
-use super::volume::Origin;
-use super::{Blob, Error, Source, Volume};
-use crate::book::{Direction, Facts, Name, Page, Role};
+use super::{Blob, Error, Origin, Source, Volume, as_png};
+use crate::book::{Direction, Facts, Page, Role};
 use crate::geometry::fit;
 use crate::limits::{self, Limit};
 use crate::picture::{self, Encoded, Format, Header, Original, Picture, Request};
 use crate::work;
 use scan::Scan;
+use text::text;
 
 const VECTOR_PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 /// A poster's own size is capped at this, which keeps it within the pixel limit.
 const LARGEST_VECTOR_PX: f32 = 16_384.0;
+/// Text over a coarse image gets 300 dpi up to this length: some scanners give a page a point for each pixel.
+const A4_PX: f32 = 3508.0;
 /// Larger files are mapped rather than read, so that the first page does not wait for the rest.
 const LARGEST_READ_BYTES: u64 = 8 << 20;
 
@@ -36,11 +39,6 @@ struct Document {
     pdf: Arc<Pdf>,
     /// The mapped file and its length then.
     mapped: Option<(Arc<File>, u64)>,
-}
-
-/// A PDF text string: UTF-16 or UTF-8 behind a byte order mark, or else nearly Latin-1.
-fn text(bytes: &[u8]) -> String {
-    encoding_rs::WINDOWS_1252.decode(bytes).0.trim_matches(|it: char| it == '\0' || it.is_whitespace()).into()
 }
 
 pub fn open(blob: &Blob, password: Option<&str>) -> Result<Volume, Error> {
@@ -57,8 +55,9 @@ pub fn open(blob: &Blob, password: Option<&str>) -> Result<Volume, Error> {
     })?;
     let document = Arc::new(Document { pdf: pdf.into(), mapped });
     let (pdf, mut volume) = (&document.pdf, Volume::default());
-    for (entry, name) in document.names()?.into_iter().enumerate() {
-        volume.push(Page { name, ..Page::default() }, Ok(Origin { source: document.clone(), entry, frame: 0 }))?;
+    for entry in 0..pdf.pages().len() {
+        let page = Page::named(format!("page-{:04}.png", entry + 1).as_str().into());
+        volume.push(page, Ok(Origin { source: document.clone(), entry }))?;
     }
     let metadata = &mut volume.book.metadata;
     metadata.title = text(pdf.metadata().title.as_deref().unwrap_or_default());
@@ -88,9 +87,11 @@ impl Document {
 /// A scan's own resolution, or 300 dpi.
 fn header_of(page: &PdfPage<'_>, scan: Option<&Scan<'_>>) -> Result<Header, Error> {
     let points = Vec2::from(page.render_dimensions());
+    let drawn = |largest_px| fit(points, (points * VECTOR_PIXELS_PER_POINT).min(Vec2::splat(largest_px))).as_uvec2();
     let size = match scan {
+        Some(scan) if scan.is_drawn_over => scan.page_px.max(drawn(A4_PX)),
         Some(scan) => scan.page_px,
-        None => fit(points, (points * VECTOR_PIXELS_PER_POINT).min(Vec2::splat(LARGEST_VECTOR_PX))).as_uvec2(),
+        None => drawn(LARGEST_VECTOR_PX),
     };
     picture::check_size(size)?;
     Ok(Header { format: Format::Png, size })
@@ -98,30 +99,25 @@ fn header_of(page: &PdfPage<'_>, scan: Option<&Scan<'_>>) -> Result<Header, Erro
 
 /// The JPEG that is all there is to a page, and its decoder.
 fn jpeg_of(scan: Option<&Scan<'_>>) -> Option<Encoded> {
-    let jpeg = Encoded::new(scan?.jpeg.as_ref()?.raw_data().into_owned(), 0).ok()?;
+    let jpeg = Encoded::new(scan?.jpeg.as_ref()?.raw_data().into_owned()).ok()?;
     // PDF ignores a JPEG's own orientation.
     (jpeg.is_stored_upright() && jpeg.header().size == scan?.page_px).then_some(jpeg)
 }
 
 impl Source for Document {
-    fn names(&self) -> Result<Vec<Name>, Error> {
-        Ok((1..=self.pdf.pages().len()).map(|number| format!("page-{number:04}.png").as_str().into()).collect())
-    }
-
     fn read(&self, entry: usize, _: Limit) -> Result<Vec<u8>, Error> {
         if let Some(jpeg) = jpeg_of(Scan::of(self.page(entry)?).as_ref()) {
             return Ok(jpeg.into_bytes());
         }
-        let page = self.original(entry, 0)?;
-        page.draw(&Request::whole(page.header().size))?.encode(image::ImageFormat::Png).map_err(Error::unreadable)
+        as_png(&*self.original(entry)?)
     }
 
-    fn header(&self, entry: usize, _: u32) -> Result<Header, Error> {
+    fn header(&self, entry: usize) -> Result<Header, Error> {
         let page = self.page(entry)?;
         header_of(page, Scan::of(page).as_ref())
     }
 
-    fn original(&self, entry: usize, _: u32) -> Result<Box<dyn Original>, Error> {
+    fn original(&self, entry: usize) -> Result<Box<dyn Original>, Error> {
         let page = self.page(entry)?;
         let scan = Scan::of(page);
         let header = header_of(page, scan.as_ref())?;
@@ -131,17 +127,10 @@ impl Source for Document {
         })
     }
 
-    /// The hash is of the page's drawing commands and images, since its pixels depend on the renderer.
-    fn facts(&self, entry: usize, frame: u32) -> Result<Facts, Error> {
-        let (page, header) = (self.page(entry)?, self.header(entry, frame)?);
-        let mut hash = Sha256::new_with_prefix(page.page_stream().unwrap_or_default());
-        scan::objects_drawn(page).iter().for_each(|object| hash.update(object.raw_data()));
-        Ok(Facts {
-            media_type: Some(header.format.media_type().into()),
-            size_px: Some(header.size),
-            size_bytes: None,
-            sha256: Some(hex::encode(hash.finalize())),
-        })
+    fn facts(&self, entry: usize) -> Result<Facts, Error> {
+        let (header, [sha256, former_sha256]) = (self.header(entry)?, hash::of(self.page(entry)?).map(Some));
+        let media_type = Some(header.format.media_type().into());
+        Ok(Facts { media_type, size_px: Some(header.size), size_bytes: None, sha256, former_sha256 })
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{Array, Dict, Object, String as PdfString};
 
-use super::text;
+use super::text::text;
 use crate::book::Heading;
 
 /// Each heading with the index of its page.

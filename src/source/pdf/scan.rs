@@ -19,6 +19,8 @@ pub struct Scan<'a> {
     pub page_px: UVec2,
     /// The image, if it is a plain JPEG that fills the page and nothing else shows.
     pub jpeg: Option<Stream<'a>>,
+    /// Whether text, lines or smaller pictures show too, so that the image may be a mere background.
+    pub is_drawn_over: bool,
 }
 
 impl<'a> Scan<'a> {
@@ -29,10 +31,7 @@ impl<'a> Scan<'a> {
         let points = Vec2::from(page.render_dimensions());
         let sheet = Rect::new(0.0, 0.0, points.x.into(), points.y.into());
         let (mut transform, mut text_mode, mut saved) = (page.initial_transform(true).to_kurbo(), 0, Vec::new());
-        let (mut best, mut marks) = (
-            None::<Self>,
-            usize::from(page.raw().get::<Array<'_>>("Annots").is_some_and(|it| it.raw_iter().next().is_some())),
-        );
+        let (mut images, mut marks) = (Vec::new(), 0_usize);
         let mut operations = page.typed_operations();
         while let Some(operation) = operations.next() {
             match operation {
@@ -41,10 +40,10 @@ impl<'a> Scan<'a> {
                 Op::Transform(m) => transform *= Affine::new([m.0, m.1, m.2, m.3, m.4, m.5].map(|it| it.as_f64())),
                 Op::TextRenderingMode(mode) => text_mode = mode.0.as_i64(),
                 Op::XObject(name) => {
-                    marks += 1;
                     let found =
                         page.resources().get_x_object(name.0).and_then(|image| Self::placed(image, transform, sheet));
-                    best = best.into_iter().chain(found).max_by_key(|scan| scan.page_px.x);
+                    marks += usize::from(found.is_none());
+                    images.extend(found);
                 }
                 // Recognised text lies unseen over many scans.
                 Op::ShowText(_) | Op::ShowTexts(_) | Op::NextLineAndShowText(_) | Op::ShowTextWithParameters(_) => {
@@ -56,7 +55,10 @@ impl<'a> Scan<'a> {
                 _ => {}
             }
         }
-        best.map(|scan| Self { jpeg: scan.jpeg.filter(|_| marks == 1), ..scan })
+        let has_notes = page.raw().get::<Array<'_>>("Annots").is_some_and(|it| it.raw_iter().next().is_some());
+        let is_alone = images.len() == 1 && marks == 0 && !has_notes;
+        let sharpest = images.into_iter().max_by_key(|scan| scan.page_px.x)?;
+        Some(Self { jpeg: sharpest.jpeg.filter(|_| is_alone), is_drawn_over: marks > 0, ..sharpest })
     }
 
     fn placed(image: Stream<'a>, transform: Affine, sheet: Rect) -> Option<Self> {
@@ -74,12 +76,12 @@ impl<'a> Scan<'a> {
         if !(is_upright && is_unstretched && misses.iter().all(|miss| miss.abs() < SLACK)) {
             let pixels_per_point = (image_px.as_dvec2().element_product() / area.area()).sqrt();
             let page_px = glam::DVec2::new(sheet.width(), sheet.height()) * pixels_per_point;
-            return Some(Self { page_px: page_px.round().as_uvec2(), jpeg: None });
+            return Some(Self { page_px: page_px.round().as_uvec2(), jpeg: None, is_drawn_over: false });
         }
         let is_plain =
             ["SMask", "Mask", "Decode"].iter().all(|key| !dict.contains_key(key)) && has_plain_colours(&image);
         let is_jpeg = matches!(image.filters().as_slice(), [Filter::DctDecode]);
-        Some(Self { page_px: image_px, jpeg: (is_plain && is_jpeg).then_some(image) })
+        Some(Self { page_px: image_px, jpeg: (is_plain && is_jpeg).then_some(image), is_drawn_over: false })
     }
 }
 
@@ -91,15 +93,4 @@ fn has_plain_colours(image: &Stream<'_>) -> bool {
         Some(name) => ["DeviceRGB", "DeviceGray"].contains(&name.as_str()),
         None => matches!(profile.and_then(|profile| profile.dict().get::<u8>("N")), Some(1 | 3)),
     }
-}
-
-/// The images and forms that a page's own commands draw.
-pub fn objects_drawn<'a>(page: &Page<'a>) -> Vec<Stream<'a>> {
-    let (mut operations, mut objects) = (page.typed_operations(), Vec::new());
-    while let Some(operation) = operations.next() {
-        if let Op::XObject(name) = operation {
-            objects.extend(page.resources().get_x_object(name.0));
-        }
-    }
-    objects
 }

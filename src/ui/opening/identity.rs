@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::book::{Name, PageId};
+use crate::book::Name;
 use crate::source::{Location, Volume};
 use crate::store::{Library, Mark, Record, StoredPath};
 
@@ -22,20 +22,20 @@ pub fn at_path(library: &Library, volume: &Volume) -> Record {
 }
 
 pub fn recognise(library: &Library, volume: &Volume) -> Record {
-    let (mut ids, mut hashes) = (None, HashMap::new());
+    let (mut ids, mut facts) = (None, HashMap::new());
     let has_page = |mark: &Mark| {
         let ids = ids.get_or_insert_with(|| volume.book.ids_by_name());
         let id = Name::from_href(&mark.page).and_then(|name| ids.get(&name)?.front().copied());
-        id.is_some_and(|id| hashes.entry(id).or_insert_with(|| sha256(volume, id)).as_ref() == Some(&mark.sha256))
+        id.is_some_and(|id| {
+            facts.entry(id).or_insert_with(|| volume.facts(id).unwrap_or_default()).has_hash(&mark.sha256)
+        })
     };
     or_new(library.recognise(&stored_path(volume), has_page), volume)
 }
 
 pub fn marks(volume: &Volume) -> Vec<Mark> {
     let pages = volume.book.shown().take(if volume.location == Location::Sample { 0 } else { MARKED_PAGES });
-    pages.filter_map(|page| Some(Mark { page: page.name.href(), sha256: sha256(volume, page.id)? })).collect()
-}
-
-fn sha256(volume: &Volume, page: PageId) -> Option<String> {
-    volume.facts(page).ok()?.sha256
+    pages
+        .filter_map(|page| Some(Mark { page: page.name.href(), sha256: volume.facts(page.id).ok()?.sha256? }))
+        .collect()
 }

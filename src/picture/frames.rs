@@ -1,0 +1,68 @@
+//! The pages of a TIFF that has several.
+//!
+//! Each is read as if the file began with it. Going there along the file's chain would make a book take quadratic time.
+
+use std::collections::HashSet;
+use std::io::{BufReader, Read, Seek};
+
+use ::tiff::tags::{IfdPointer, Tag};
+use image::metadata::Orientation;
+
+use super::patched::Patched;
+use super::tiff::{self, Dialect};
+use super::{Error, Header, Original, Picture, Request, inspect, window};
+use crate::{limits, work};
+
+pub struct Frame {
+    /// Among all of the file's images, from 0.
+    pub index: u32,
+    directory: u64,
+    dialect: Dialect,
+}
+
+/// The images that are pages rather than previews. Where the chain of them breaks, one more page carries the error.
+pub fn list(file: impl Read + Seek) -> Vec<Frame> {
+    let mut frames = Vec::new();
+    let _ = work::contain(|| {
+        let (mut decoder, mut seen) = (tiff::open(file)?, HashSet::new());
+        let (dialect, mut next) = (Dialect::of(&mut decoder)?, decoder.ifd_pointer());
+        for index in 0..=limits::PAGES.most as u32 {
+            let Some(IfdPointer(directory)) = next.filter(|pointer| seen.insert(pointer.0)) else { break };
+            frames.push(Frame { index, directory, dialect });
+            let tags = decoder.read_directory(IfdPointer(directory))?;
+            let kind = decoder.read_directory_tags(&tags).find_tag_unsigned::<u32>(Tag::NewSubfileType);
+            frames.pop_if(|_| index > 0 && kind.is_ok_and(|kind| kind.is_some_and(|kind| kind & 1 == 1)));
+            next = tags.next();
+        }
+        Ok::<_, Error>(())
+    });
+    frames
+}
+
+impl Frame {
+    pub fn within<R: Read + Seek + Clone>(&self, file: R) -> Result<impl Original + use<R>, Error> {
+        // The header ends with the first directory's offset, and is twice as long as that.
+        let width = self.dialect.offset_bytes;
+        let file = Patched::new(file, width as u64, self.dialect.encode(self.directory, width));
+        let (header, orientation) = inspect(BufReader::new(file.clone()))?;
+        Ok(Page { file, header, orientation })
+    }
+}
+
+struct Page<R> {
+    file: R,
+    header: Header,
+    orientation: Orientation,
+}
+
+impl<R: Read + Seek + Clone> Original for Page<R> {
+    fn header(&self) -> Header {
+        self.header
+    }
+
+    fn draw(&self, request: &Request) -> Result<Picture, Error> {
+        window::draw_turned(request, self.orientation, |stored| {
+            work::contain(|| tiff::decode(BufReader::new(self.file.clone()))?.draw(stored))
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! A page's hash, which is of its drawing commands and images, since its pixels depend on the renderer.
+
+use std::collections::{HashSet, VecDeque};
+
+use hayro::hayro_syntax::content::TypedIter;
+use hayro::hayro_syntax::content::ops::TypedInstruction as Op;
+use hayro::hayro_syntax::object::{Dict, Name, Stream};
+use hayro::hayro_syntax::page::{Page, Resources};
+use sha2::{Digest, Sha256};
+
+/// The hash, and the one that version 0.1.0 recorded, which did not look into forms and masks.
+pub fn of(page: &Page<'_>) -> [String; 2] {
+    let mut hash = Sha256::new_with_prefix(page.page_stream().unwrap_or_default());
+    let drawn = objects_drawn(page.typed_operations(), page.resources());
+    drawn.iter().for_each(|object| hash.update(object.raw_data()));
+    let shallow = hash.clone();
+
+    let (mut waiting, mut seen) = (VecDeque::from(drawn), HashSet::new());
+    while let Some(object) = waiting.pop_front() {
+        if seen.insert(object.obj_id()) {
+            for part in parts_of(&object, page.resources()) {
+                hash.update(part.raw_data());
+                waiting.push_back(part);
+            }
+        }
+    }
+    [hash, shallow].map(|hash| hex::encode(hash.finalize()))
+}
+
+/// What a form draws, or an image's masks.
+fn parts_of<'a>(object: &Stream<'a>, of_page: &Resources<'a>) -> Vec<Stream<'a>> {
+    let dict = object.dict();
+    if dict.get::<Name<'_>>("Subtype").is_none_or(|kind| kind.as_str() != "Form") {
+        return ["SMask", "Mask"].into_iter().filter_map(|key| dict.get(key)).collect();
+    }
+    let own = dict.get::<Dict<'a>>("Resources").map(Resources::new);
+    objects_drawn(TypedIter::new(&object.decoded().unwrap_or_default()), own.as_ref().unwrap_or(of_page))
+}
+
+fn objects_drawn<'a>(mut operations: TypedIter<'_>, resources: &Resources<'a>) -> Vec<Stream<'a>> {
+    let mut objects = Vec::new();
+    while let Some(operation) = operations.next() {
+        if let Op::XObject(name) = operation {
+            objects.extend(resources.get_x_object(name.0));
+        }
+    }
+    objects
+}
