@@ -14,7 +14,7 @@ use crate::geometry::Rect;
 pub use mask::Mask;
 use mask::MaskUniform;
 use pipelines::{INSTANCE_BYTES, Pipelines, Program};
-pub use scene::{Colour, Face, Leaf, PAPER, Quad, Scene, Sparkles, WHITE};
+pub use scene::{Colour, Face, Layer, Leaf, PAPER, Quad, Scene, Sparkles, WHITE};
 pub use texture::{Texture, Uploader};
 
 /// Mirrors `Frame` in `shaders/frame.wgsl`.
@@ -45,9 +45,12 @@ pub struct Renderer {
 struct Batch {
     draws: Vec<Draw>,
     instances: Vec<u8>,
+    /// Of the draws that are being added.
+    is_above_controls: bool,
 }
 
 struct Draw {
+    is_above_controls: bool,
     program: Program,
     texture: Option<Texture>,
     scissor: Option<Rect>,
@@ -69,15 +72,22 @@ impl Batch {
         let index = (self.instances.len() / INSTANCE_BYTES) as u32;
         self.instances.extend(bytemuck::bytes_of(instance));
         self.instances.resize((index as usize + 1) * INSTANCE_BYTES, 0);
+        let is_above_controls = self.is_above_controls;
         match self.draws.last_mut() {
             Some(last)
-                if (last.program, last.scissor) == (program, scissor)
+                if (last.is_above_controls, last.program, last.scissor) == (is_above_controls, program, scissor)
                     && last.texture.is_none()
                     && texture.is_none() =>
             {
                 last.instances.end += 1;
             }
-            _ => self.draws.push(Draw { program, texture: texture.cloned(), scissor, instances: index..index + 1 }),
+            _ => self.draws.push(Draw {
+                is_above_controls,
+                program,
+                texture: texture.cloned(),
+                scissor,
+                instances: index..index + 1,
+            }),
         }
     }
 }
@@ -171,9 +181,13 @@ impl Renderer {
             Program::ALL.into_iter().for_each(|program| batch.add(program, None, None, &0_u32));
         }
         scene.pages.iter().for_each(|quad| batch.add_quad(quad, false));
+        let (covered, free) = scene.leaves.split_at(if scene.panels.is_empty() { 0 } else { scene.leaves.len() });
+        batch.add_leaves(covered, self.target);
+        scene.panels.iter().for_each(|quad| batch.add_quad(quad, false));
         scene.cards.iter().for_each(|quad| batch.add_quad(quad, true));
         scene.sparkles.iter().for_each(|sparkles| batch.add(Program::Sparkle, None, None, sparkles));
-        batch.add_leaves(&scene.leaves, self.target);
+        batch.is_above_controls = true;
+        batch.add_leaves(free, self.target);
         scene.overlay.iter().for_each(|quad| batch.add_quad(quad, false));
 
         let Uploader { device, queue, .. } = &self.uploader;
@@ -190,12 +204,12 @@ impl Renderer {
         self.batch = batch;
     }
 
-    pub fn paint(&self, pass: &mut wgpu::RenderPass<'_>) {
+    pub fn paint(&self, pass: &mut wgpu::RenderPass<'_>, layer: Layer) {
         pass.set_viewport(0.0, 0.0, self.target.max.x, self.target.max.y, 0.0, 1.0);
         pass.set_bind_group(0, &self.frame_group, &[]);
         pass.set_vertex_buffer(0, self.instances.slice(..));
         pass.set_index_buffer(self.leaf_mesh.slice(..), wgpu::IndexFormat::Uint16);
-        for draw in &self.batch.draws {
+        for draw in self.batch.draws.iter().filter(|draw| draw.is_above_controls == (layer == Layer::AboveControls)) {
             let scissor = draw.scissor.unwrap_or(self.target);
             let (corner, size) = (scissor.min.as_uvec2(), scissor.size().as_uvec2());
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);

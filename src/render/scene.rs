@@ -18,11 +18,13 @@ pub const PAPER: Colour = [252, 251, 248, 255];
 pub struct Scene {
     /// Opaque.
     pub pages: Vec<Quad>,
+    /// Opaque: the backs of controls that lie over the book. If there are any, the leaves are drawn before them.
+    pub panels: Vec<Quad>,
     /// Thumbnails and their frames, clipped by `masks`.
     pub cards: Vec<Quad>,
     /// Clipped by `masks`.
     pub sparkles: Vec<Sparkles>,
-    /// In the book's order.
+    /// In the book's order. These and the overlay are [`Layer::AboveControls`].
     pub leaves: Vec<Leaf>,
     /// Opaque, like `pages`.
     pub overlay: Vec<Quad>,
@@ -33,10 +35,17 @@ pub struct Scene {
     pub gutter_px: f32,
 }
 
+/// A scene is painted in two parts, with the window's own text and icons between them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    BelowControls,
+    AboveControls,
+}
+
 impl Default for Scene {
     fn default() -> Self {
-        let (pages, cards, sparkles, leaves, overlay, masks) = Default::default();
-        Self { pages, cards, sparkles, leaves, overlay, masks, brightness: 1.0, gutter_px: 0.0 }
+        let (pages, panels, cards, sparkles, leaves, overlay, masks) = Default::default();
+        Self { pages, panels, cards, sparkles, leaves, overlay, masks, brightness: 1.0, gutter_px: 0.0 }
     }
 }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::theme::Palette;
 use crate::geometry::Rect;
-use crate::render::{Quad, Renderer, Scene};
+use crate::render::{Layer, Quad, Renderer, Scene};
 
 pub struct Canvas {
     pub scene: Scene,
@@ -15,7 +15,7 @@ pub struct Canvas {
     pub now_s: f64,
     pub is_animated: bool,
     pub has_sparkles: bool,
-    /// Held for the scene, so that it lies under whatever egui paints.
+    /// Held for the scene, so that its lower layer lies under whatever egui paints.
     slot: egui::layers::ShapeIdx,
 }
 
@@ -51,8 +51,9 @@ impl Canvas {
     }
 
     pub fn paint(self, ui: &egui::Ui) {
-        ui.painter()
-            .set(self.slot, egui_wgpu::Callback::new_paint_callback(ui.ctx().viewport_rect(), PaintScene(self.scene)));
+        let callback = |paint| egui_wgpu::Callback::new_paint_callback(ui.ctx().viewport_rect(), paint);
+        ui.painter().set(self.slot, callback(Paint::Below(self.scene)));
+        ui.painter().add(callback(Paint::Above));
     }
 }
 
@@ -68,9 +69,13 @@ pub fn repaint_after(ctx: &egui::Context, delay_s: f64) {
     ctx.request_repaint_after(std::time::Duration::from_secs_f64(delay_s.max(0.0) + early_s));
 }
 
-struct PaintScene(Scene);
+/// egui prepares every callback before it paints any, so the first carries the scene for both.
+enum Paint {
+    Below(Scene),
+    Above,
+}
 
-impl egui_wgpu::CallbackTrait for PaintScene {
+impl egui_wgpu::CallbackTrait for Paint {
     fn prepare(
         &self,
         _: &wgpu::Device,
@@ -79,15 +84,15 @@ impl egui_wgpu::CallbackTrait for PaintScene {
         _: &mut wgpu::CommandEncoder,
         resources: &mut CallbackResources,
     ) -> Vec<wgpu::CommandBuffer> {
-        if let Some(renderer) = resources.get_mut::<Renderer>() {
-            renderer.prepare(&self.0, screen.size_in_pixels.into());
+        if let (Self::Below(scene), Some(renderer)) = (self, resources.get_mut::<Renderer>()) {
+            renderer.prepare(scene, screen.size_in_pixels.into());
         }
         Vec::new()
     }
 
     fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
         if let Some(renderer) = resources.get::<Renderer>() {
-            renderer.paint(pass);
+            renderer.paint(pass, if matches!(self, Self::Above) { Layer::AboveControls } else { Layer::BelowControls });
         }
     }
 }

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage};
 use riffle::geometry::Rect;
-use riffle::render::{Face, Leaf, Mask, Quad, Renderer, Scene, Sparkles, Texture, WHITE};
+use riffle::render::{Face, Layer, Leaf, Mask, Quad, Renderer, Scene, Sparkles, Texture, WHITE};
 use riffle::turn::{Bend, project};
 
 use crate::support::gpu::{self, Target};
@@ -22,7 +22,9 @@ impl Screen {
 
     fn draw(&mut self, scene: &Scene) -> RgbaImage {
         self.0.prepare(scene, SIZE);
-        self.1.draw(self.1.encoder(), [0.0, 0.0, 0.0, 1.0], |pass| self.0.paint(pass));
+        self.1.draw(self.1.encoder(), [0.0, 0.0, 0.0, 1.0], |pass| {
+            [Layer::BelowControls, Layer::AboveControls].into_iter().for_each(|layer| self.0.paint(pass, layer))
+        });
         self.1.pixels()
     }
 

@@ -209,3 +209,25 @@ fn a_leaf_that_is_held_while_the_screen_changes_is_let_go() {
         assert!(rig.press("Escape").reader().tableau().leaves.is_empty());
     }
 }
+
+#[test]
+fn a_lifted_leaf_passes_over_the_toolbar_but_in_full_screen_under_the_controls() {
+    let (scratch, title) = (Scratch::new(), "A title that reaches past the spine. ".repeat(5));
+    let mut rig = scratch.window(launch(&scratch.folder(title.trim(), &numbered(6))));
+    let toolbar = |rig: &mut Rig| image::imageops::crop_imm(&rig.picture(), 0, 0, 1000, 40).to_image();
+    // The pages are vivid, and the controls grey.
+    let is_leaf = |pixel: &image::Rgba<u8>| pixel[0].abs_diff(pixel[1]).max(pixel[1].abs_diff(pixel[2])) > 70;
+    let at_rest = toolbar(rig.press("Right"));
+    let ink = at_rest.pixels().map(|pixel| pixel[2]).max().unwrap();
+    let away = rig.on_book(0.5, 0.5);
+    rig.pull(rig.on_book(0.98, 0.5), away, 5).step(0.5);
+    let lifted = toolbar(&mut rig);
+    assert!(at_rest.pixels().zip(lifted.pixels()).any(|(before, now)| before[2] > ink - 20 && is_leaf(now)));
+    rig.button(away, false);
+
+    rig.harness.input_mut().viewports.values_mut().for_each(|viewport| viewport.fullscreen = Some(true));
+    rig.settle();
+    rig.pull(rig.on_book(0.98, 0.5), rig.on_book(0.9, 0.5), 5);
+    assert!(rig.says("Menu") && !rig.reader().tableau().leaves.is_empty());
+    assert!(!toolbar(&mut rig).pixels().take(6 * 1000).any(is_leaf));
+}

@@ -141,7 +141,7 @@ impl BookScreen {
         let backing = |panel| Quad::solid(canvas.pixels(panel), canvas.palette.desk.to_array());
         let backings: Vec<_> =
             [panels.toolbar, panels.strip].into_iter().flatten().filter(|_| panels.overlaps).map(backing).collect();
-        canvas.scene.pages.extend(backings);
+        canvas.scene.panels = backings;
         reading.load(Some(&tableau));
 
         let reader = &reading.reader;
