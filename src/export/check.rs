@@ -63,7 +63,7 @@ pub fn check(volume: &Volume, progress: &Progress) -> Result<Vec<Finding>, Cance
 }
 
 fn damage(volume: &Volume, page: &Page) -> Option<Problem> {
-    let drawn = volume.original(page.id).and_then(|original| {
+    let drawn = volume.verify(page.id).and_then(|()| volume.original(page.id)).and_then(|original| {
         let own = original.header().size.as_vec2();
         Ok(original.draw(&Request::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()))?)
     });

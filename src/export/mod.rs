@@ -33,6 +33,8 @@ pub enum Error {
     Write(PathBuf, io::Error),
     #[error("{}: has no relative path to the book; choose a folder on the same drive", .0.display())]
     NoRelativePath(PathBuf),
+    #[error("{}: is not written, since the book is a damaged archive; unpack that, and pack what is left", .0.display())]
+    Incomplete(PathBuf),
     #[error("{}: {}", .0.display(), .1)]
     UnknownKind(PathBuf, &'static str),
     #[error(transparent)]

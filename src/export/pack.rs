@@ -42,8 +42,8 @@ pub fn pack(
     let unknown_kind = || Error::UnknownKind(target.path().into(), PackageKind::HINT);
     let kind = PackageKind::from_extension(&target.extension()).ok_or_else(unknown_kind)?;
     // Whoever packs a book may go on to delete it.
-    if let Some(fault) = volume.faults.first() {
-        return Err(fault.clone().into());
+    if volume.faults.iter().any(|fault| matches!(fault.cause(), source::Error::BrokenOff(_))) {
+        return Err(Error::Incomplete(target.path().into()));
     }
     let shown: Vec<_> = book.shown().cloned().collect();
     let digits = shown.len().to_string().len().max(3);

@@ -17,8 +17,8 @@ const BEFORE_PAGES: &str = "Title Series Number Count Volume AlternateSeries Alt
     PageCount LanguageISO Format BlackAndWhite Manga Characters Teams Locations ScanInformation StoryArc SeriesGroup \
     AgeRating";
 const AFTER_PAGES: &str = "CommunityRating MainCharacterOrTeam Review";
-/// Other readers refuse the whole file if one of these is not a whole number.
-const INTEGERS: [&str; 6] = ["Count", "Volume", "AlternateCount", "Year", "Month", "Day"];
+const AGE_RATINGS: &str = "Adults Only 18+|Early Childhood|Everyone|Everyone 10+|G|Kids to Adults|M|MA15+|Mature 17+|PG|\
+    R18+|Rating Pending|Teen|X18+";
 
 /// That version has no translator, so that role is only read.
 const ROLES: [(Role, &str); 8] = [
@@ -75,6 +75,17 @@ fn writable(text: &str) -> String {
     text.chars().filter(|it| matches!(it, '\t' | '\n' | ' '..='\u{FFFD}' | '\u{10000}'..)).collect()
 }
 
+/// Other readers refuse the whole file for one value that the schema does not allow.
+fn is_valid(element: &str, text: &str) -> bool {
+    match element {
+        "Count" | "Volume" | "AlternateCount" | "Year" | "Month" | "Day" => text.parse::<i32>().is_ok(),
+        "BlackAndWhite" | "Manga" => ["Yes", "No"].contains(&text),
+        "AgeRating" => AGE_RATINGS.split('|').any(|rating| rating == text),
+        "CommunityRating" => text.len() <= 4 && text.parse().is_ok_and(|stars: f32| (0.0..=5.0).contains(&stars)),
+        _ => true,
+    }
+}
+
 /// What the book says for an element, or `None` if Riffle keeps no such thing.
 fn own_text(book: &Book, element: &str, earlier: &str) -> Option<String> {
     let metadata = &book.metadata;
@@ -99,8 +110,8 @@ pub fn write(book: &Book, earlier: &[u8]) -> io::Result<Vec<u8>> {
     let write_all = |writer: &mut Writer<Vec<u8>>, elements: &str| {
         for element in elements.split_whitespace() {
             let before = earlier.text_of(&element.to_lowercase());
-            let is_valid = !INTEGERS.contains(&element) || before.parse::<i32>().is_ok();
-            let text = own_text(book, element, before).unwrap_or(if is_valid { before } else { "" }.into());
+            let text =
+                own_text(book, element, before).unwrap_or(if is_valid(element, before) { before } else { "" }.into());
             if !text.is_empty() {
                 writer.create_element(element).write_text_content(BytesText::new(&writable(&text)))?;
             }

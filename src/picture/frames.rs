@@ -20,23 +20,24 @@ pub struct Frame {
     dialect: Dialect,
 }
 
-/// The images that are pages rather than previews. Where the chain of them breaks, one more page carries the error.
-pub fn list(file: impl Read + Seek) -> Vec<Frame> {
+/// The images that are pages rather than previews. The error is why the chain of them broke off.
+pub fn list(file: impl Read + Seek) -> (Vec<Frame>, Option<Error>) {
     let mut frames = Vec::new();
-    let _ = work::contain(|| {
+    let walked = work::contain(|| {
         let (mut decoder, mut seen) = (tiff::open(file)?, HashSet::new());
         let (dialect, mut next) = (Dialect::of(&mut decoder)?, decoder.ifd_pointer());
         for index in 0..=limits::PAGES.most as u32 {
             let Some(IfdPointer(directory)) = next.filter(|pointer| seen.insert(pointer.0)) else { break };
-            frames.push(Frame { index, directory, dialect });
             let tags = decoder.read_directory(IfdPointer(directory))?;
             let kind = decoder.read_directory_tags(&tags).find_tag_unsigned::<u32>(Tag::NewSubfileType);
-            frames.pop_if(|_| index > 0 && kind.is_ok_and(|kind| kind.is_some_and(|kind| kind & 1 == 1)));
+            if index == 0 || kind.ok().flatten().is_none_or(|kind| kind & 1 == 0) {
+                frames.push(Frame { index, directory, dialect });
+            }
             next = tags.next();
         }
         Ok::<_, Error>(())
     });
-    frames
+    (frames, walked.err())
 }
 
 impl Frame {

@@ -61,11 +61,13 @@ impl<'a> Cataloguer<'a> {
     /// The pages among `files`, as the book's own `ComicInfo.xml` and manifest arrange them.
     pub fn arranged(&mut self, files: &Files) -> Result<(Volume, Option<OwnManifest>), Error> {
         let mut volume = self.pages(files)?;
-        let folders = [Name::default(), shared_folder(&volume.book.pages)];
-        // A chapter's `ComicInfo.xml` is not worth unpacking the chapter for.
-        let info = files.find(comicinfo::FILE_NAME, &folders).filter(|_| self.depth <= 1);
+        if self.depth > 1 {
+            return Ok((volume, None));
+        }
+        let (root, shared) = (Name::default(), shared_folder(&volume.book.pages));
+        let info = files.find(comicinfo::FILE_NAME, &shared);
         // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
-        let own_manifest = files.find(manifest::FILE_NAME, if self.depth > 0 { &folders } else { &folders[..1] });
+        let own_manifest = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
         if info.into_iter().chain(own_manifest).any(|name| !files.is_ready(name)) {
             self.show_preview(files);
         }
@@ -116,7 +118,7 @@ impl<'a> Cataloguer<'a> {
 
     fn add_picture(&mut self, volume: &mut Volume, name: &Name, files: &Files) -> Result<(), Error> {
         match files.origin(name) {
-            Ok(file) => frames::pages_of(name, file, &mut self.spool)
+            Ok(file) => frames::pages_of(name, file, &self.spool, &mut volume.faults)
                 .into_iter()
                 .try_for_each(|(name, origin)| volume.push(Page::named(name), Ok(origin))),
             missing => volume.push(Page::named(name.clone()), missing),
@@ -135,7 +137,7 @@ impl<'a> Cataloguer<'a> {
                     volume.push(Page { name: name.join(&page.name), ..page }, origin)?;
                 }
                 volume.sources.extend(inner.sources);
-                volume.faults.extend(inner.faults.into_iter().chain(inner.manifest_fault).map(|it| it.within(name)));
+                volume.faults.extend(inner.faults.into_iter().map(|it| it.within(name)));
             }
             Err(error) if error.is_about_password() || matches!(error.cause(), Error::Limit(_)) => {
                 return Err(error.within(name));
@@ -143,7 +145,7 @@ impl<'a> Cataloguer<'a> {
             Err(error) => volume.push(Page::named(name.clone()), Err(error))?,
         }
         match preview {
-            Some(preview) if volume.book.cover().is_some() => preview(volume.clone()),
+            Some(preview) if !volume.book.pages.is_empty() => preview(volume.clone()),
             unused => self.preview = unused,
         }
         Ok(has_opened)

@@ -1,7 +1,7 @@
 //! Letting a manifest rule a book: its order stands, pages it lists that are gone become
 //! placeholders, and pages it does not list are put in at their natural place.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde_json::Value;
 
@@ -56,16 +56,25 @@ pub fn apply(
 ) -> Result<(), Error> {
     limits::PAGES.check(book.pages.len() as u64)?;
     let natural = std::mem::take(&mut volume.book.pages);
-    let found: HashMap<_, _> = natural.iter().map(|page| (&page.name, page.id)).collect();
+    // An earlier manifest may have left pages out, and may have added repeats and placeholders, which are never new.
+    let list = || natural.iter().map(|page| (page.name.clone(), page.id)).collect();
+    let unarranged = volume.unarranged.get_or_insert_with(list).clone();
+    let own: HashSet<_> = unarranged.iter().map(|&(_, id)| id).collect();
+    let added = natural.iter().filter(|page| !own.contains(&page.id)).map(|page| (&page.name, page.id));
+    let mut found = HashMap::<_, VecDeque<_>>::new();
+    for (name, id) in unarranged.iter().map(|(name, id)| (name, *id)).chain(added) {
+        found.entry(name).or_default().push_back(id);
+    }
     let mut taken = HashSet::new();
     let cover = book.cover.take();
     for page in &mut book.pages {
         let listed_id = page.id;
-        page.id = match found.get(&page.name) {
+        let next = |ids: &mut VecDeque<_>| if ids.len() > 1 { ids.pop_front() } else { ids.front().copied() };
+        page.id = match found.get_mut(&page.name).and_then(next) {
             _ if page.url.is_some() => volume.enrol(Err(Error::Outside)),
-            Some(&id) if taken.insert(id) => id,
+            Some(id) if taken.insert(id) => id,
             // A blank page may be listed many times, and each needs an id of its own.
-            Some(&id) => volume.enrol(volume.origins[id.0].clone()),
+            Some(id) => volume.enrol(volume.origins[id.0].clone()),
             None => volume.enrol(reach(&page.name)),
         };
         book.cover = book.cover.or((cover == Some(listed_id)).then_some(page.id));
@@ -82,7 +91,7 @@ pub fn apply(
     for page in &natural {
         if taken.contains(&page.id) {
             last_listed = Some(page.id);
-        } else if may_be_new(&page.name) && !mentioned.contains(&page.name) {
+        } else if own.contains(&page.id) && may_be_new(&page.name) && !mentioned.contains(&page.name) {
             volume.new_pages.push(page.id);
             followers.entry(last_listed).or_default().push(page.clone());
         }

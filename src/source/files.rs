@@ -8,6 +8,9 @@ use crate::book::{Name, order};
 use crate::limits;
 use crate::picture::Format;
 
+/// Links can lead to links, and round in a circle.
+const MOST_HOPS: usize = 8;
+
 pub fn is_picture(name: &Name) -> bool {
     Format::from_extension(&name.extension()).is_some() && !name.is_clutter()
 }
@@ -70,10 +73,13 @@ impl Files {
             }
             entries.insert(name.clone(), entry);
         }
-        for Link { name, target } in links {
-            if !entries.contains_key(&name) {
-                entries.extend(target.and_then(|target| Some((name.clone(), *entries.get(&target)?))));
-                names.push(name);
+        let targets: HashMap<_, _> = links.iter().map(|link| (&link.name, link.target.as_ref())).collect();
+        for Link { name, target } in &links {
+            if !entries.contains_key(name) {
+                let chain = std::iter::successors(target.as_ref(), |target| *targets.get(target)?);
+                let entry = chain.take(MOST_HOPS).find_map(|target| entries.get(target).copied());
+                entries.extend(entry.map(|entry| (name.clone(), entry)));
+                names.push(name.clone());
             }
         }
         Self { source, names, fault, entries }
@@ -97,10 +103,10 @@ impl Files {
         read.map_err(|error| error.within(name))
     }
 
-    /// The file with this name, in any letter case, that lies in one of `folders`.
-    pub fn find(&self, file_name: &str, folders: &[Name]) -> Option<&Name> {
-        let is_called = |name: &&Name| name.file_name().eq_ignore_ascii_case(file_name.as_bytes());
-        folders.iter().find_map(|folder| self.names.iter().filter(is_called).find(|name| name.folder() == *folder))
+    /// The outermost file with this name, in any letter case, that lies in `folder` or around it.
+    pub fn find(&self, file_name: &str, folder: &Name) -> Option<&Name> {
+        let called = self.names.iter().filter(|name| name.file_name().eq_ignore_ascii_case(file_name.as_bytes()));
+        called.filter(|name| folder.within(&name.folder()).is_some()).min_by_key(|name| name.folders().count())
     }
 
     /// In natural order, without what operating systems leave about.

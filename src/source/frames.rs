@@ -3,6 +3,8 @@
 use std::io::BufReader;
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
+
 use super::spool::Spool;
 use super::{Blob, Error, Origin, Source, as_png};
 use crate::book::{Facts, Name};
@@ -13,7 +15,8 @@ use crate::picture::{Format, Header, Original};
 struct Frames {
     file: Origin,
     /// The file, if getting it again would mean unpacking it again. Others are not held open.
-    unpacked: Option<Blob>,
+    unpacked: Mutex<Option<Blob>>,
+    spool: Spool,
     frames: Vec<Frame>,
     /// Each page is recorded with the length and hash of the whole file.
     whole: OnceLock<Result<Facts, Error>>,
@@ -24,21 +27,45 @@ pub fn is_tiff(name: &Name) -> bool {
 }
 
 /// The pages of a picture file, which are one for all but some TIFFs.
-pub fn pages_of(name: &Name, file: Origin, spool: &mut Spool) -> Vec<(Name, Origin)> {
-    let blob = is_tiff(name).then(|| file.open().ok()).flatten();
-    let frames = blob.clone().map_or(Vec::new(), |blob| frames::list(BufReader::new(blob)));
+pub fn pages_of(name: &Name, file: Origin, spool: &Spool, faults: &mut Vec<Error>) -> Vec<(Name, Origin)> {
+    let may_be_tiff = Format::from_extension(&name.extension()).is_none_or(|format| format == Format::Tiff);
+    let blob = may_be_tiff.then(|| file.open().ok()).flatten();
+    let (frames, fault) = blob.map(|blob| frames::list(BufReader::new(blob))).unwrap_or_default();
+    if fault.is_some() && !frames.is_empty() {
+        faults.push(Error::MorePages(frames.len()).within(name));
+    }
     if frames.len() < 2 {
         return vec![(name.clone(), file)];
     }
     let names: Vec<_> = frames.iter().map(|frame| name.clone().with_frame(frame.index)).collect();
-    let unpacked = blob.filter(Blob::is_in_memory).and_then(|blob| spool.move_out_of_memory(blob).ok());
-    let source = Arc::new(Frames { file, unpacked, frames, whole: OnceLock::new() });
+    let (unpacked, whole) = Default::default();
+    let source = Arc::new(Frames { file, spool: spool.clone(), unpacked, frames, whole });
     names.into_iter().enumerate().map(|(entry, name)| (name, Origin { source: source.clone(), entry })).collect()
+}
+
+impl Frames {
+    fn blob(&self) -> Result<Blob, Error> {
+        let mut unpacked = self.unpacked.lock();
+        let blob = unpacked.clone().map_or_else(|| self.file.open(), Ok)?;
+        if blob.is_in_memory() {
+            *unpacked = self.spool.move_out_of_memory(blob.clone()).ok();
+        }
+        Ok(blob)
+    }
+
+    fn whole(&self) -> Result<Facts, Error> {
+        self.whole.get_or_init(|| self.file.source.facts(self.file.entry)).clone()
+    }
 }
 
 impl Source for Frames {
     fn read(&self, entry: usize, _: Limit) -> Result<Vec<u8>, Error> {
+        self.verify()?;
         as_png(&*self.original(entry)?)
+    }
+
+    fn verify(&self) -> Result<(), Error> {
+        self.whole().map(drop)
     }
 
     fn header(&self, entry: usize) -> Result<Header, Error> {
@@ -46,12 +73,10 @@ impl Source for Frames {
     }
 
     fn original(&self, entry: usize) -> Result<Box<dyn Original>, Error> {
-        let blob = self.unpacked.clone().map_or_else(|| self.file.open(), Ok)?;
-        Ok(Box::new(self.frames[entry].within(blob)?))
+        Ok(Box::new(self.frames[entry].within(self.blob()?)?))
     }
 
     fn facts(&self, entry: usize) -> Result<Facts, Error> {
-        let whole = self.whole.get_or_init(|| self.file.source.facts(self.file.entry)).clone()?;
-        Ok(Facts { size_px: self.header(entry).ok().map(|header| header.size), ..whole })
+        Ok(Facts { size_px: self.header(entry).ok().map(|header| header.size), ..self.whole()? })
     }
 }

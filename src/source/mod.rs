@@ -62,6 +62,8 @@ pub enum Error {
     Outside,
     #[error("the archive is cut short or damaged, so pages may be missing ({0})")]
     BrokenOff(String),
+    #[error("it is cut short or damaged after image {0}, so pages may be missing")]
+    MorePages(usize),
     #[error("{0}: {1}")]
     In(String, Box<Self>),
     #[error(transparent)]
@@ -129,6 +131,11 @@ trait Source: Send + Sync {
 
     fn facts(&self, entry: usize) -> Result<Facts, Error> {
         Ok(facts_of(&self.read(entry, limits::ENTRY_BYTES)?))
+    }
+
+    /// Holds the source against its checksum, if [`Self::original`] reads too little of it to do so.
+    fn verify(&self) -> Result<(), Error> {
+        Ok(())
     }
 
     /// Whether reading would return without waiting for earlier files to be unpacked.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::catalogue::Cataloguer;
+use super::chapters::shared_folder;
 use super::container::{self, Kind};
 use super::files::is_picture;
 use super::folder::{Folder, loose_file};
@@ -117,6 +118,7 @@ fn folder_at(root: &Path, name: &Name, options: Options<'_>) -> Result<Volume, E
         // It is hidden or oddly named, but it is what was asked for.
         volume.push(Page::named(name.clone()), Ok(loose_file(root, name)))?;
     }
+    volume.other_books.clear();
     volume.start =
         volume.book.pages.iter().skip_while(|page| page.name != *name).find(|page| !page.is_hidden).map(|page| page.id);
     Ok(volume)
@@ -154,14 +156,19 @@ fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
             let location = Location::Folder { path: root.clone(), has_subfolders };
             volume =
                 catalogue(location, &Name::of_file(&root).to_string(), options, |cataloguer| cataloguer.pages(&files))?;
-            let info = files.find(comicinfo::FILE_NAME, &[Name::default()]).filter(|_| claims_all);
+            let info = files.find(comicinfo::FILE_NAME, &shared_folder(&volume.book.pages)).filter(|_| claims_all);
             volume.comicinfo = info.and_then(|name| files.text(name).ok()).unwrap_or_default();
 
             let mut reached = HashMap::new();
             let reach = |name: &Name| {
                 let file = name.clone().with_frame(0);
                 if !reached.contains_key(&file) {
-                    reached.extend(frames::pages_of(&file, loose_file(&root, &file), &mut Spool::default()));
+                    reached.extend(frames::pages_of(
+                        &file,
+                        loose_file(&root, &file),
+                        &Spool::default(),
+                        &mut Vec::new(),
+                    ));
                 }
                 reached.get(name).cloned().ok_or(Error::Missing)
             };

@@ -9,14 +9,19 @@ use std::sync::Arc;
 
 use chacha20::ChaCha8;
 use chacha20::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
+use parking_lot::Mutex;
 use positioned_io::{ReadAt, WriteAt};
 
 use super::Error;
 use super::blob::{Blob, Store};
 use crate::limits;
 
+/// Clones share the file.
+#[derive(Clone, Default)]
+pub struct Spool(Arc<Mutex<Tail>>);
+
 #[derive(Default)]
-pub struct Spool {
+struct Tail {
     /// Made when first needed.
     file: Option<(File, Arc<Encrypted>)>,
     len: u64,
@@ -28,19 +33,22 @@ struct Encrypted {
 }
 
 impl Spool {
-    pub fn move_out_of_memory(&mut self, blob: Blob) -> Result<Blob, Error> {
+    pub fn move_out_of_memory(&self, blob: Blob) -> Result<Blob, Error> {
         if blob.is_in_memory() { self.keep(blob.to_vec(limits::ENTRY_BYTES)?) } else { Ok(blob) }
     }
 
-    pub fn keep(&mut self, mut bytes: Vec<u8>) -> Result<Blob, Error> {
-        let (start, len) = (self.len, bytes.len() as u64);
-        let store = self.append(&mut bytes).map_err(|error| {
+    pub fn keep(&self, mut bytes: Vec<u8>) -> Result<Blob, Error> {
+        let mut tail = self.0.lock();
+        let (start, len) = (tail.len, bytes.len() as u64);
+        let store = tail.append(&mut bytes).map_err(|error| {
             Error::Unreadable(format!("cannot be unpacked into {}: {error}", std::env::temp_dir().display()))
         })?;
-        self.len += len;
+        tail.len += len;
         Ok(Blob::new(Store::Spool(store), start, len))
     }
+}
 
+impl Tail {
     fn append(&mut self, bytes: &mut [u8]) -> io::Result<Arc<Encrypted>> {
         let (writer, store) = match &mut self.file {
             Some(open) => open,

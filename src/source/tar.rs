@@ -14,6 +14,7 @@ use super::{Blob, Error, Source, read_limited};
 use crate::book::Name;
 use crate::limits::{self, Limit};
 
+const BLOCK_BYTES: u64 = 512;
 /// Tars are padded to a whole record, which is 10 KiB unless it was chosen otherwise.
 const LONGEST_TAIL_BYTES: u64 = 16 << 20;
 
@@ -37,7 +38,7 @@ fn member(entry: &tar::Entry<'_, impl Read>) -> Member {
 }
 
 pub fn open(blob: &Blob) -> Result<Files, Error> {
-    let (mut files, mut listing) = (Vec::new(), Listing::default());
+    let (mut files, mut listing, mut end) = (Vec::new(), Listing::default(), 0);
     for entry in tar::Archive::new(blob.clone()).entries_with_seek()? {
         let entry = match entry {
             Ok(entry) => entry,
@@ -49,9 +50,7 @@ pub fn open(blob: &Blob) -> Result<Files, Error> {
             }
         };
         let content = blob.slice(entry.raw_file_position(), entry.size());
-        if content.len() < entry.size() {
-            listing.fault = Some(Error::BrokenOff("it ends in the middle of a file".into()));
-        }
+        end = entry.raw_file_position().saturating_add(entry.size().div_ceil(BLOCK_BYTES).saturating_mul(BLOCK_BYTES));
         match member(&entry) {
             Member::File(name) => {
                 listing.names.push(name);
@@ -61,7 +60,15 @@ pub fn open(blob: &Blob) -> Result<Files, Error> {
             Member::Other => {}
         }
     }
+    let tail = blob.slice(end, LONGEST_TAIL_BYTES).to_vec(limits::ENTRY_BYTES)?;
+    let unmarked = (tail.len() < BLOCK_BYTES as usize).then(|| Error::BrokenOff("its end is missing".into()));
+    listing.fault = listing.fault.or(unmarked).or(check_tail(&tail).err());
     Ok(Files::new(Arc::new(Tar(files)), listing))
+}
+
+/// A header that was zeroed looks like the end of the archive, but for what follows it.
+fn check_tail(tail: &[u8]) -> Result<(), Error> {
+    if tail.iter().all(|&byte| byte == 0) { Ok(()) } else { Err(Error::BrokenOff("data follows its end".into())) }
 }
 
 impl Source for Tar {
@@ -130,9 +137,9 @@ fn unpack<R: Read>(
         }
     }
     // The stream's checksum comes after the tar's own end.
-    let mut stream = archive.into_inner();
-    match io::copy(&mut (&mut stream).take(LONGEST_TAIL_BYTES), &mut io::sink()) {
+    let (mut stream, mut tail) = (archive.into_inner(), Vec::new());
+    match (&mut stream).take(LONGEST_TAIL_BYTES).read_to_end(&mut tail) {
         Err(error) if !is_padding(&stream, &error) => Err(broken_off(error)),
-        _ => Ok(()),
+        _ => check_tail(&tail),
     }
 }

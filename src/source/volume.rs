@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Error, Origin, Source};
-use crate::book::{Book, Facts, Page, PageId};
+use crate::book::{Book, Facts, Name, Page, PageId};
 use crate::picture::{Header, Original};
 use crate::{limits, manifest, work};
 
@@ -30,6 +30,8 @@ pub struct Volume {
     pub comicinfo: Vec<u8>,
     /// Indexed by [`PageId`].
     pub(super) origins: Vec<Result<Origin, Error>>,
+    /// The pages as they were before any manifest, once one has been applied.
+    pub(super) unarranged: Option<Arc<[(Name, PageId)]>>,
     pub(super) sources: Vec<Arc<dyn Source>>,
 }
 
@@ -88,6 +90,11 @@ impl Volume {
 
     pub fn original(&self, page: PageId) -> Result<Box<dyn Original>, Error> {
         self.with_origin(page, |source, entry| source.original(entry))
+    }
+
+    /// Finds the damage that drawing the page would not.
+    pub fn verify(&self, page: PageId) -> Result<(), Error> {
+        self.with_origin(page, |source, _| source.verify())
     }
 
     /// Reads and hashes the whole page.

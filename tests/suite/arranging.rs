@@ -130,6 +130,8 @@ fn undo_outlasts_a_save_but_another_programs_change_to_the_manifest_is_taken() {
     rig.press("Ctrl+S");
     scratch.file("book/manifest.json", r#"{"metadata": {"title": "Retitled"}, "readingOrder": [{"href": "1.png"}]}"#);
     rig.wait_until(|rig| rig.says("Retitled"));
+    fs::remove_file(scratch.path("book/manifest.json")).unwrap();
+    assert!(!rig.wait_until(|rig| !rig.says("Retitled")).says("missing"));
 }
 
 #[test]

@@ -145,6 +145,19 @@ fn a_bad_checksum_costs_that_page_alone() {
 }
 
 #[test]
+fn a_bad_checksum_is_found_in_a_tiff_that_is_read_page_by_page() {
+    let (scratch, mut file) = (Scratch::new(), Cursor::new(Vec::new()));
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    (0..2).for_each(|_| encoder.write_image::<tiff::encoder::colortype::Gray8>(4, 4, &[9; 16]).unwrap());
+    let mut archive = zip_with(&vec![("scan.tif".into(), file.into_inner())], stored());
+    let samples = archive.windows(16).position(|window| window == [9; 16]).unwrap();
+    archive[samples] ^= 1;
+    let book = scratch.file("book.cbz", archive);
+    run(&[&"check", &book]).failed_with(&["checksum"]);
+    run(&[&"pack", &book, &"-o", &scratch.path("out.cbz")]).failed_with(&["checksum"]);
+}
+
+#[test]
 fn a_tar_that_is_damaged_between_its_pages_shows_the_first_but_is_neither_sound_nor_packed() {
     let (scratch, plain) = (Scratch::new(), tar(&numbered(6), Vec::new()));
     let fourth = plain.windows(5).position(|name| name == b"4.png").unwrap();
@@ -158,9 +171,13 @@ fn a_tar_that_is_damaged_between_its_pages_shows_the_first_but_is_neither_sound_
         bytes
     };
     let (whole, in_zip) = (gzip(&plain, true), |bytes| zip(&vec![("in.cbt".into(), bytes)]));
+    let zeroed = [&plain[..fourth], &[0; 512], &plain[fourth + 512..]].concat();
     let damaged = [
         (flipped(plain.clone(), fourth), 3),
         (plain[..fourth + 520].into(), 4),
+        (plain[..fourth].into(), 3),
+        (zeroed.clone(), 3),
+        (gzip(&zeroed, true), 3),
         (gzip(&plain[..fourth], false), 3),
         (flipped(whole.clone(), whole.len() - 8), 6),
         (in_zip(flipped(plain.clone(), fourth)), 3),
@@ -188,7 +205,7 @@ fn a_page_that_an_archive_stores_as_a_link_is_a_page() {
     let mut zip = zip::ZipWriter::new_append(Cursor::new(zip(&numbered(2)))).unwrap();
     let mut rar = rars::Builder::new(ArchiveVersion::Rar50).solid(true);
     numbered(2).into_iter().for_each(|(name, bytes)| rar.add_bytes(name.into(), bytes, None, None).unwrap());
-    for (name, target) in [("3.png", "2.png"), ("4.png", "./1.png"), ("5.png", "gone.png")] {
+    for (name, target) in [("3.png", "6.png"), ("4.png", "./1.png"), ("5.png", "5.png"), ("6.png", "2.png")] {
         zip.add_symlink(name, target, stored()).unwrap();
         rar.add_unix_symlink(name.into(), target.into(), false, None, None).unwrap();
     }
@@ -202,16 +219,19 @@ fn a_page_that_an_archive_stores_as_a_link_is_a_page() {
 }
 
 #[test]
-fn an_arranged_folder_keeps_its_arrangement_when_it_is_zipped_or_is_a_chapter() {
-    let manifest = r#"{"readingOrder": [{"href": "3.png"}, {"href": "1.png"}], "toc": [{"href": "1.png", "title": "End"}],
-        "resources": [{"href": "2.png", "properties": {"urn:riffle:hidden": 2}}]}"#;
-    let (scratch, files) = (Scratch::new(), [numbered(3), vec![text("manifest.json", manifest)]].concat());
-    let zipped = zip(&files.iter().map(|(name, bytes)| (format!("b/{name}"), bytes.clone())).collect());
-    let volume = open(&scratch.file("b.cbz", zipped));
-    assert_eq!((names(&volume), chapters(&volume)), (vec!["b/3.png".into(), "b/1.png".into()], vec![(1, 0, "End")]));
-    let volume =
-        open(&scratch.file("all.zip", zip(&vec![("A.cbz".into(), zip(&files)), ("B.cbz".into(), zip(&files))])));
-    assert_eq!(chapters(&volume), [(0, 0, "A"), (1, 1, "End"), (2, 0, "B"), (3, 1, "End")]);
+fn a_zipped_folder_keeps_its_arrangement_and_a_manifest_of_the_zip_overrules_that() {
+    let own = r#"{"readingOrder": [{"href": "p/3.png"}, {"href": "p/1.png"}, {"href": "p/3.png"}, {"href": "gone.png"}],
+        "toc": [{"href": "p/1.png", "title": "End"}], "resources": [{"href": "p/2.png"}]}"#;
+    let (scratch, files) = (Scratch::new(), named(&["b/p/1.png", "b/p/2.png", "b/p/3.png"]));
+    let book = scratch.file("b.cbz", zip(&[files, vec![text("b/manifest.json", own)]].concat()));
+    let (volume, arranged) = (open(&book), ["b/p/3.png", "b/p/1.png", "b/p/3.png", "b/gone.png"]);
+    assert!(names(&volume) == arranged && chapters(&volume) == [(1, 0, "End")]);
+    run(&[&"manifest", &book, &"-o", &scratch.path("again.json")]).succeeded();
+    assert_eq!(names(&open(&scratch.path("again.json"))), arranged);
+
+    let outer = r#"{"metadata": {"urn:riffle:container": "b.cbz"},
+        "readingOrder": [{"href": "b/p/1.png"}, {"href": "b/p/2.png"}, {"href": "b/p/3.png"}]}"#;
+    run(&[&"check", &scratch.file("outer.json", outer)]).succeeded();
 }
 
 #[test]

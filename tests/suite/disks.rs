@@ -36,8 +36,10 @@ fn a_full_disk_gives_one_notice_keeps_the_old_place_and_takes_the_new_one_once_t
         fill(scratch);
         let mut rig = scratch.window(launch(&scratch.path("book")));
         rig.press("Right B").wait_until(|rig| rig.says("cannot be saved: No space left")).press("Escape End");
-        std::thread::sleep(std::time::Duration::from_millis(500));
-        assert!(!rig.press("Left").says("cannot be saved") && saved_page() == "2.png");
+        rig.press("Left");
+        std::thread::sleep(std::time::Duration::from_millis(800));
+        rig.settle();
+        assert!(!rig.says("cannot be saved") && saved_page() == "2.png");
 
         fs::remove_file(scratch.path("home/filler")).unwrap();
         rig.wait_until(|_| saved_page() == "6.png");

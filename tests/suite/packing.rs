@@ -72,7 +72,7 @@ fn a_failure_or_a_cancel_leaves_no_file() {
 
 #[test]
 fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns_of_junk() {
-    let info = "<ComicInfo><Review>Fine</Review><Year>1987</Year><Month>May</Month><Number>12a</Number><Series>S</Series></ComicInfo>";
+    let info = "<ComicInfo><Review>Fine</Review><Year>1987</Year><Month>May</Month><AgeRating>PG-13</AgeRating><Number>12a</Number><Series>S</Series></ComicInfo>";
     let scratch = Scratch::new();
     let book =
         scratch.folder("book", &[numbered(1), vec![text("2.png", "junk"), text("ComicInfo.xml", info)]].concat());
@@ -83,7 +83,8 @@ fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns
         assert!(run(&[&"pack", &book, &"-o", &out, &"--force"]).succeeded().errors.contains("2.png"));
         let info: String = String::from_utf8_lossy(&entries(&out)[3].1).split_whitespace().collect();
         assert!(
-            info.contains("<Number>12a</Number><Year>1987</Year><PageCount>") && info.contains("</Pages><Review>Fine"),
+            info.contains("<Number>12a</Number><Year>1987</Year><PageCount>2</PageCount><Pages>")
+                && info.contains("</Pages><Review>Fine"),
             "{info}"
         );
         assert_eq!(manifest_of(&out)["links"].as_array().unwrap().len(), 1);

@@ -182,8 +182,7 @@ fn scanners_tiffs_open_with_all_their_pages() {
 
     let mut cut_short = std::fs::read(scratch.path("book/scan.tif")).unwrap();
     cut_short.truncate(cut_short.len() - 20);
-    let volume = open(&scratch.file("cut/scan.tif", cut_short));
-    assert_eq!([0, 1].map(|index| pixels(&volume, index).is_ok()), [true, false], "the loss shows as a page");
+    run(&[&"check", &scratch.file("cut/scan.tif", cut_short)]).failed_with(&["scan.tif", "after image 1", "1 page,"]);
 
     // Both rows are 4 white pixels and 4 black. In the fax codes, 1011 is the white run and 011 the black.
     let one_bit = |data: &[u8], compression, photometric, fill_order| {

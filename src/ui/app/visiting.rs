@@ -61,7 +61,9 @@ impl App {
     }
 
     pub(super) fn follow_books(&mut self, ctx: &egui::Context) {
-        if let Some(path) = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned())) {
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        // Opening a book closes any sheet, and this one holds what the user has typed.
+        if let Some(path) = dropped.filter(|_| !matches!(self.sheet, Some(Sheet::Details(_)))) {
             self.open(ctx, Some(path));
         }
         let may_replace = !self.writing.is_writing();

@@ -127,7 +127,12 @@ impl Opener {
 
         while watch.wait_for_change() {
             let manifest = watch.saved_manifest().or(remembered.as_deref());
-            let volume = work::contain(|| Ok(ruled_by(self.open(None)?, manifest)));
+            let volume = work::contain(|| {
+                let volume = self.open(None)?;
+                // The folder's own manifest has had its say, and may have been deleted on purpose.
+                let is_own = !volume.is_opened_by_manifest && volume.location.own_manifest().as_deref() == manifest;
+                Ok(ruled_by(volume, manifest.filter(|_| !is_own)))
+            });
             self.tell(News::Changed { saves: watch.saves(), volume });
         }
     }
