@@ -71,8 +71,9 @@ pub(super) fn is_cover(rel: &Value) -> bool {
     list(rel).contains(&"cover".into())
 }
 
+/// A fragment names a part of a page, whether the page is a file or a URL.
 fn name(href: &str) -> Name {
-    Name::from_href(href).unwrap_or_else(|| href.into())
+    Name::from_href(href).unwrap_or_else(|| href.split('#').next().unwrap_or(href).into())
 }
 
 fn page(link: &Value) -> Option<Page> {
