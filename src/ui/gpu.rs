@@ -1,19 +1,21 @@
 //! The window's graphics device, and the renderer that lives in egui's resources for it.
 
-use std::path::Path;
+use std::sync::Arc;
 
 use eframe::egui;
 use eframe::egui_wgpu::RenderState;
+use parking_lot::Mutex;
 
 use super::canvas::repaint_after;
-use super::restart::OpenBook;
+use super::reading::Reading;
+use super::restart::Handover;
 use crate::render::{Renderer, Uploader};
 
 pub struct Gpu {
     state: RenderState,
     pub uploader: Uploader,
     warmth: Warmth,
-    open_book: OpenBook,
+    handover: Arc<Mutex<Handover>>,
 }
 
 enum Warmth {
@@ -23,15 +25,17 @@ enum Warmth {
 }
 
 impl Gpu {
-    pub fn new(state: &RenderState, open_book: OpenBook) -> Self {
+    pub fn new(state: &RenderState, handover: Arc<Mutex<Handover>>) -> Self {
         let renderer = Renderer::new(&state.device, &state.queue, state.target_format);
         let uploader = renderer.uploader().clone();
         state.renderer.write().callback_resources.insert(renderer);
-        Self { state: state.clone(), uploader, warmth: Warmth::Cold, open_book }
+        Self { state: state.clone(), uploader, warmth: Warmth::Cold, handover }
     }
 
-    pub fn reopen_after_loss(&self, book: Option<&Path>) {
-        *self.open_book.lock() = book.map(Into::into);
+    /// Notes what to come back to if the device is lost.
+    pub fn hand_over(&self, reading: &Reading) {
+        let book = reading.manifest_path.as_deref().or(reading.volume.location.path()).map(Into::into);
+        *self.handover.lock() = Handover { book, unsaved: reading.editor.unsaved() };
     }
 
     /// Has the driver compile what a turn needs, in the frame after one could first come.

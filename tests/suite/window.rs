@@ -109,7 +109,7 @@ fn no_display_and_no_driver_name_the_cause_and_the_cure() {
 }
 
 #[test]
-fn a_lost_device_brings_a_new_window_at_the_same_place() {
+fn a_lost_device_brings_a_new_window_at_the_same_place_with_the_unsaved_arrangement() {
     let scratch = Scratch::new();
     scratch.file("driver.c", include_str!("lossy_driver.c"));
     scratch.tool("cc -Wall -Wextra -Werror -shared -fPIC driver.c -o driver.so");
@@ -121,8 +121,13 @@ fn a_lost_device_brings_a_new_window_at_the_same_place() {
     display.wait_for((150, 400), 2);
     display.xdotool("mousemove 300 400 click 1");
     display.wait_for((150, 400), 4);
+    // This hides the fourth page, so the fifth and sixth lie open.
+    display.xdotool("search --name book.*Riffle windowfocus key --delay 200 a h Escape");
+    display.wait_for((150, 400), 5);
     scratch.file("lose", "");
     display.xdotool("mousemove 310 400");
     // The new window is without the flag, so the same two pages change sides.
-    display.wait_for((150, 400), 3);
+    display.wait_for((150, 400), 4);
+    display.wait_for((1100, 400), 5);
+    assert!(!book.join("manifest.json").exists());
 }

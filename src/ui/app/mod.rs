@@ -62,7 +62,7 @@ pub struct App {
 
 impl App {
     pub fn new(ctx: &egui::Context, gpu: &RenderState, startup: Startup) -> Self {
-        let Startup { launch, store, opening, surroundings, context, wake, warnings, open_book, .. } = startup;
+        let Startup { launch, store, opening, surroundings, context, wake, warnings, handover, .. } = startup;
         context.get_or_init(|| ctx.clone());
         theme::install(ctx);
         theme::choose(ctx, store.settings.get().theme);
@@ -89,7 +89,7 @@ impl App {
             is_still: launch.is_still,
             echoes: Echoes::default(),
             shell: Shell::new(launch.is_fullscreen),
-            gpu: Gpu::new(gpu, open_book),
+            gpu: Gpu::new(gpu, handover),
             wake,
         }
     }
@@ -152,6 +152,7 @@ impl App {
         theme::choose(ctx, self.settings().theme);
         let reading = self.books.reading();
         self.shell.keep_up(ctx, reading.map(|it| it.book().metadata.title.as_str()), &mut self.store.settings);
+        self.books.whole().into_iter().for_each(|reading| self.gpu.hand_over(reading));
         let may_turn = self.is_animated() || ctx.input(|input| input.pointer.is_moving());
         self.gpu.warm_up(ctx, may_turn && reading.is_some_and(|it| it.loader.has_answer(it.current_page().id)));
     }

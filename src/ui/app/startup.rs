@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
 use eframe::egui;
+use parking_lot::Mutex;
 
 use crate::reader::Surroundings;
 use crate::store::{Folders, Report, Settings, Store};
 use crate::ui::canvas;
 use crate::ui::chrome::Panels;
 use crate::ui::opening::{Opening, Overrides, Request};
-use crate::ui::restart::{self, OpenBook};
+use crate::ui::restart::{self, Handover};
 use crate::work::Wake;
 
 /// What the command line asks of the window.
@@ -36,7 +37,7 @@ pub struct Startup {
     pub(super) context: Arc<OnceLock<egui::Context>>,
     pub(super) wake: Wake,
     pub(super) warnings: mpsc::Receiver<String>,
-    pub(super) open_book: OpenBook,
+    pub(super) handover: Arc<Mutex<Handover>>,
     warn: Arc<dyn Fn(String) + Send + Sync>,
 }
 
@@ -51,7 +52,7 @@ impl Startup {
         });
         let ((sender, warnings), waker) = (mpsc::channel(), wake.clone());
         // A full disk fails every save, and is worth one notice.
-        let said = parking_lot::Mutex::new(std::collections::HashSet::new());
+        let said = Mutex::new(std::collections::HashSet::new());
         let warn = Arc::new(move |text: String| {
             if said.lock().insert(text.clone()) && sender.send(text).is_ok() {
                 waker(Duration::ZERO);
@@ -70,11 +71,16 @@ impl Startup {
             pixels_per_point: window.scale,
             turn_speed: None,
         };
-        let request = Request { path: launch.book.clone(), password: None, overrides: launch.overrides };
+        let request = Request {
+            path: launch.book.clone(),
+            password: None,
+            overrides: launch.overrides,
+            unsaved: restart::unsaved_arrangement(),
+        };
         let has_shelf = launch.book.is_none() && !store.library.get().recent().is_empty();
         let opening = (!has_shelf).then(|| Opening::start(request, store.latest_library(), surroundings, wake.clone()));
         Self {
-            open_book: Arc::new(launch.book.clone().into()),
+            handover: Arc::new(Handover { book: launch.book.clone(), unsaved: None }.into()),
             launch,
             store,
             opening,
@@ -97,6 +103,6 @@ impl Startup {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             warn(format!("The graphics driver reported an error: {error}"))
         }));
-        restart::on_loss_of(device, self.open_book.clone(), self.launch.is_still, self.store.library.flusher());
+        restart::on_loss_of(device, self.handover.clone(), self.launch.is_still, self.store.library.flusher());
     }
 }

@@ -96,7 +96,6 @@ impl App {
     fn greet(&mut self) {
         let Some(reading) = self.books.reading() else { return };
         reading.shelve(&mut self.store.library);
-        self.gpu.reopen_after_loss(reading.manifest_path.as_deref().or(reading.volume.location.path()));
         let volume = &reading.volume;
         volume.faults.iter().for_each(|fault| self.notices.warn(fault));
         if let Some(fault) = &volume.manifest_fault {

@@ -10,6 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 use super::reading::Reading;
+use crate::book::Book;
 use crate::reader::Surroundings;
 use crate::source::{self, Options, Volume};
 use crate::store::{Library, Mark, StoredPath};
@@ -24,6 +25,8 @@ pub struct Request {
     pub path: Option<PathBuf>,
     pub password: Option<String>,
     pub overrides: Overrides,
+    /// A temporary manifest to take up as changes that are not saved yet.
+    pub unsaved: Option<PathBuf>,
 }
 
 pub enum News {
@@ -151,8 +154,24 @@ impl Opener {
         let record = identity::recognise(&library, &volume);
         let manifest = record.manifest.as_ref().map(StoredPath::to_path).filter(|_| !volume.is_opened_by_manifest);
         let volume = ruled_by(volume, manifest.as_deref());
-        self.tell(News::Opened(self.reading(Resumption::new(volume.clone(), record, self.request.overrides))));
+        let (volume, unsaved) = self.with_unsaved_changes(volume);
+        let mut reading = self.reading(Resumption::new(volume.clone(), record, self.request.overrides));
+        if let Some(book) = unsaved {
+            reading.edit(|editor| editor.change(|saved| *saved = book));
+        }
+        self.tell(News::Opened(reading));
         Ok((volume, manifest))
+    }
+
+    /// The volume gains the placeholders and repeats that the changed book names.
+    fn with_unsaved_changes(&self, volume: Arc<Volume>) -> (Arc<Volume>, Option<Book>) {
+        let Some(path) = &self.request.unsaved else { return (volume, None) };
+        let Ok(mut changed) = source::rule_by(&volume, path) else { return (volume, None) };
+        // A file that stays behind in the temporary folder does no harm.
+        let _ = std::fs::remove_file(path);
+        let book = std::mem::replace(&mut changed.book, volume.book.clone());
+        changed.manifest_path.clone_from(&volume.manifest_path);
+        (Arc::new(changed), Some(book))
     }
 
     fn open(&self, preview: Option<&dyn Fn(Volume)>) -> Result<Volume, source::Error> {

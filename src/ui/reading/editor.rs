@@ -1,12 +1,14 @@
 //! The book as it is being arranged, with undo.
 
+use std::sync::Arc;
+
 use crate::book::Book;
 
 /// Undo keeps whole copies, so a long book gets fewer steps.
 const UNDO_PAGES: usize = 500_000;
 
 pub struct Editor {
-    book: Book,
+    book: Arc<Book>,
     saved: Book,
     undo: Vec<Book>,
     redo: Vec<Book>,
@@ -15,7 +17,7 @@ pub struct Editor {
 
 impl Editor {
     pub fn new(book: Book) -> Self {
-        Self { saved: book.clone(), book, undo: Vec::new(), redo: Vec::new(), is_changed: false }
+        Self { saved: book.clone(), book: book.into(), undo: Vec::new(), redo: Vec::new(), is_changed: false }
     }
 
     pub fn book(&self) -> &Book {
@@ -25,6 +27,10 @@ impl Editor {
     /// Whether it differs from what was opened or last saved.
     pub fn is_changed(&self) -> bool {
         self.is_changed
+    }
+
+    pub fn unsaved(&self) -> Option<Arc<Book>> {
+        self.is_changed.then(|| self.book.clone())
     }
 
     pub fn can_undo(&self) -> bool {
@@ -37,13 +43,13 @@ impl Editor {
 
     fn swap_in(&mut self, book: Book) -> Book {
         self.is_changed = book != self.saved;
-        std::mem::replace(&mut self.book, book)
+        Arc::unwrap_or_clone(std::mem::replace(&mut self.book, book.into()))
     }
 
     pub fn change(&mut self, change: impl FnOnce(&mut Book)) {
-        let mut book = self.book.clone();
+        let mut book = self.book().clone();
         change(&mut book);
-        if book != self.book {
+        if book != *self.book {
             let before = self.swap_in(book);
             self.undo.push(before);
             self.undo.drain(..self.undo.len().saturating_sub(UNDO_PAGES / self.book.pages.len()));
@@ -65,11 +71,16 @@ impl Editor {
     pub fn mark_saved(&mut self, written: &Book) {
         let facts: std::collections::HashMap<_, _> =
             written.pages.iter().map(|page| (page.id, &page.recorded)).collect();
-        for page in self.undo.iter_mut().chain(&mut self.redo).chain([&mut self.book]).flat_map(|book| &mut book.pages)
+        for page in self
+            .undo
+            .iter_mut()
+            .chain(&mut self.redo)
+            .chain([Arc::make_mut(&mut self.book)])
+            .flat_map(|book| &mut book.pages)
         {
             page.recorded = facts.get(&page.id).map_or(std::mem::take(&mut page.recorded), |&facts| facts.clone());
         }
         self.saved = written.clone();
-        self.is_changed = self.book != self.saved;
+        self.is_changed = *self.book != self.saved;
     }
 }
