@@ -71,9 +71,16 @@ fn refusal(book: &Path, error: &source::Error) -> String {
     }
 }
 
+fn warn_of(book: &Path, volume: &Volume) {
+    volume.faults.iter().for_each(|fault| complain(&about(book, fault)));
+    if volume.omits_subfolders {
+        complain(&about(book, Volume::OMITS_SUBFOLDERS));
+    }
+}
+
 fn open(book: &Path) -> Result<Volume, String> {
     let volume = open_quietly(book).map_err(|error| refusal(book, &error))?;
-    volume.faults.iter().for_each(|fault| complain(&about(book, fault)));
+    warn_of(book, &volume);
     Ok(volume)
 }
 
@@ -155,7 +162,7 @@ fn check(named: Vec<PathBuf>) -> Result<(), String> {
 }
 
 fn check_volume(book: &Path, volume: &Volume) -> Result<(), String> {
-    volume.faults.iter().for_each(|fault| complain(&about(book, fault)));
+    warn_of(book, volume);
     let findings = with_progress(|progress| export::check(volume, progress)).map_err(|error| about(book, error))?;
     findings.iter().for_each(|finding| complain(&about(book, finding)));
     let count = volume.book.pages.len();

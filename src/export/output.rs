@@ -9,12 +9,14 @@ use atomic_write_file::AtomicWriteFile;
 use super::Error;
 use crate::book::Name;
 use crate::limits;
-use crate::source::Volume;
+use crate::source::{ContentHash, Volume};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overwrite {
     /// Only a file that is empty, or that would not change.
     IfSame,
+    /// Also one that still holds what Riffle last read from it or wrote to it.
+    IfStill(ContentHash),
     Always,
 }
 
@@ -79,8 +81,12 @@ impl Target {
         }
         let mut file = AtomicWriteFile::options().read(true).open(&self.resolved).map_err(failed)?;
         let result = fill(&mut file)?;
-        if self.overwrite == Overwrite::IfSame && fs::metadata(&self.resolved).is_ok_and(|metadata| metadata.len() > 0)
-        {
+        let may_replace = match self.overwrite {
+            Overwrite::IfSame => false,
+            Overwrite::IfStill(hash) => self.present_text().is_some_and(|bytes| ContentHash::of(&bytes) == hash),
+            Overwrite::Always => true,
+        };
+        if !may_replace && fs::metadata(&self.resolved).is_ok_and(|metadata| metadata.len() > 0) {
             let is_same = same_contents(&file, &self.resolved).map_err(failed)?;
             return if is_same { Ok(result) } else { Err(Error::Exists(self.path.clone())) };
         }

@@ -133,7 +133,10 @@ impl<T> Loader<T> {
                         }
                     }
                 }
-                Err(error) => drop(self.failures.insert(page, error)),
+                Err(error) => {
+                    self.failures.insert(page, error);
+                    self.held.retain(|key, held| key.page != page || !held.is_stale);
+                }
             }
         }
         shapes

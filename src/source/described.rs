@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use serde_json::Value;
 
 use super::files::Files;
-use super::{Error, Origin, Volume};
+use super::{ContentHash, Error, Origin, Volume};
 use crate::book::{Book, Name, Page, PageId};
 use crate::limits;
 use crate::manifest::{self, Home, Manifest};
@@ -19,8 +19,10 @@ pub struct OwnManifest {
 
 /// Applies the manifest that lies among a book's own files. It can name nothing but those files.
 pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) -> Option<OwnManifest> {
-    let read =
-        files.text(name).and_then(|bytes| manifest::read(&bytes).map_err(|error| Error::from(error).within(name)));
+    let read = files.text(name).and_then(|bytes| {
+        volume.manifest_hash = ContentHash::of(&bytes);
+        manifest::read(&bytes).map_err(|error| Error::from(error).within(name))
+    });
     let applied = read.and_then(|Manifest { mut book, home }| match home {
         Home::Folder { path, has_subfolders } if path.is_empty() => {
             let folder = name.folder();

@@ -64,6 +64,8 @@ pub enum Error {
     BrokenOff(String),
     #[error("it is cut short or damaged after image {0}, so pages may be missing")]
     MorePages(usize),
+    #[error("now describes another book, {}", .0.display())]
+    OtherBook(PathBuf),
     #[error("{0}: {1}")]
     In(String, Box<Self>),
     #[error(transparent)]
@@ -149,6 +151,16 @@ trait Source: Send + Sync {
     }
 }
 
+/// A file's SHA-256.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ContentHash([u8; 32]);
+
+impl ContentHash {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+}
+
 /// Where one page or file comes from.
 #[derive(Clone)]
 struct Origin {
@@ -173,7 +185,7 @@ pub fn facts_of(bytes: &[u8]) -> Facts {
         media_type: picture::Format::sniff(bytes).map(|format| format.media_type().into()),
         size_px: picture::header(Cursor::new(bytes)).ok().map(|header| header.size),
         size_bytes: Some(bytes.len() as u64),
-        sha256: Some(hex::encode(Sha256::digest(bytes))),
+        sha256: Some(hex::encode(ContentHash::of(bytes).0)),
         former_sha256: None,
     }
 }

@@ -10,7 +10,7 @@ use super::container::{self, Kind};
 use super::files::is_picture;
 use super::folder::{Folder, loose_file};
 use super::spool::Spool;
-use super::{Blob, Error, Location, Volume, described, frames};
+use super::{Blob, ContentHash, Error, Location, Volume, described, frames};
 use crate::book::{Name, Page};
 use crate::limits;
 use crate::manifest::{self, Home, Manifest, comicinfo};
@@ -97,6 +97,8 @@ fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Vol
     })?;
     if let Some(own) = own_manifest {
         (volume.location, volume.manifest_path) = (at(has_subfolders && own.has_subfolders), own.name.path_in(root));
+        volume.omits_subfolders =
+            !own.has_subfolders && files.names.iter().any(|name| is_picture(name) && !name.folder().is_empty());
     }
     volume.faults.extend(faults);
     let is_poster = |page: &Page| POSTERS.contains(&page.name.stem_and_extension().0.to_lowercase().as_str());
@@ -124,20 +126,27 @@ fn folder_at(root: &Path, name: &Name, options: Options<'_>) -> Result<Volume, E
     Ok(volume)
 }
 
-fn read_manifest(path: &Path) -> Result<Manifest, Error> {
-    Ok(manifest::read(&Blob::open(path)?.to_vec(limits::TEXT_BYTES)?)?)
+fn read_manifest(path: &Path) -> Result<(Manifest, ContentHash), Error> {
+    let bytes = Blob::open(path)?.to_vec(limits::TEXT_BYTES)?;
+    Ok((manifest::read(&bytes)?, ContentHash::of(&bytes)))
 }
 
-/// Arranges a volume as a manifest says, wherever that manifest believes the book to be.
-pub fn rule_by(volume: &Volume, manifest_path: &Path) -> Result<Volume, Error> {
-    let mut ruled = Volume { manifest_path: Some(manifest_path.into()), manifest_fault: None, ..volume.clone() };
-    described::apply_within(&mut ruled, read_manifest(manifest_path)?.book)?;
+/// Arranges a volume as a manifest says. The book may have moved, but the manifest must not lead to another.
+pub fn rule_by(volume: &Volume, path: &Path) -> Result<Volume, Error> {
+    let (Manifest { book, home: Home::Container(name) | Home::Folder { path: name, .. } }, manifest_hash) =
+        read_manifest(path)?;
+    let named = name.path_in(&parent(path)?).filter(|_| !name.is_empty()).and_then(|named| canonical(&named).ok());
+    if let Some(other) = named.filter(|named| Some(named.as_path()) != volume.location.path()) {
+        return Err(Error::OtherBook(other));
+    }
+    let mut ruled = Volume { manifest_path: Some(path.into()), manifest_hash, manifest_fault: None, ..volume.clone() };
+    described::apply_within(&mut ruled, book)?;
     if ruled.book.cover().is_some() { Ok(ruled) } else { Err(Error::NoPages) }
 }
 
 /// The book of a manifest that the user named, which may lie anywhere.
 fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
-    let Manifest { book, home } = read_manifest(path)?;
+    let (Manifest { book, home }, manifest_hash) = read_manifest(path)?;
     let (here, options) = (parent(path)?, Options { preview: None, ..options });
     let beside = |name: &Name| name.path_in(&here).ok_or(Error::Outside);
     let mut volume;
@@ -177,5 +186,5 @@ fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
         }
     }
     let manifest_path = Name::of_file(path).path_in(&here);
-    Ok(Volume { manifest_path, is_opened_by_manifest: true, manifest_fault: None, ..volume })
+    Ok(Volume { manifest_path, manifest_hash, is_opened_by_manifest: true, manifest_fault: None, ..volume })
 }

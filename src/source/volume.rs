@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Error, Origin, Source};
+use super::{ContentHash, Error, Origin, Source};
 use crate::book::{Book, Facts, Name, Page, PageId};
 use crate::picture::{Header, Original};
 use crate::{limits, manifest, work};
@@ -16,6 +16,10 @@ pub struct Volume {
     pub start: Option<PageId>,
     /// The manifest that rules the book, if it is a file of its own.
     pub manifest_path: Option<PathBuf>,
+    /// What the manifest held when it was read.
+    pub manifest_hash: ContentHash,
+    /// Whether it leaves out pictures that lie in the folder's subfolders.
+    pub omits_subfolders: bool,
     /// Whether that manifest is what was asked for, rather than found in the book.
     pub is_opened_by_manifest: bool,
     /// Why the book's own manifest could not be applied.
@@ -63,6 +67,8 @@ impl Location {
 }
 
 impl Volume {
+    pub const OMITS_SUBFOLDERS: &str = "manifest.json leaves out the pictures in the subfolders; to take them in, delete its line \"urn:riffle:subfolders\"";
+
     /// Gives a page its id, without adding it to the book.
     pub(super) fn enrol(&mut self, origin: Result<Origin, Error>) -> PageId {
         self.origins.push(origin);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::opening::{News, Opening, Request};
-use super::reading::Reading;
+use super::reading::{Reading, Ruler};
 use crate::book::{Book, PageId};
 use crate::source::{self, Volume};
 use crate::store::{Library, Stored};
@@ -94,11 +94,11 @@ impl Books {
         }
     }
 
-    /// `written`, which is now in the manifest at `path`, is the book from here on.
-    pub fn note_save(&mut self, path: PathBuf, written: &Book, library: &mut Stored<Library>) {
+    /// `written`, which is now in that manifest, is the book from here on.
+    pub fn note_save(&mut self, ruler: Ruler, written: &Book, library: &mut Stored<Library>) {
         let Some(open) = &mut self.open else { return };
-        open.reading.note_save(path.clone(), written, library);
-        open.thread.note_save(path);
+        open.thread.note_save(ruler.path.clone());
+        open.reading.note_save(ruler, written, library);
         if open.changed.take().is_some() {
             open.thread.read_again();
         }
@@ -122,7 +122,7 @@ impl Books {
                 }
                 News::Details { marks, neighbours } => {
                     open.known = Known::Everything(neighbours);
-                    open.reading.memory.change(library, move |record| record.marks.clone_from(&marks));
+                    open.reading.memory.note_identity(library, marks);
                 }
                 News::Changed { volume: Ok(volume), .. } => open.changed = Some(volume),
                 News::Changed { volume: Err(error), .. } => events.push(Event::Lost(error)),

@@ -9,7 +9,7 @@ use super::commands::Write;
 use crate::book::{Book, Page};
 use crate::export::{self, Finding, Hashes, Overwrite, PackageKind, Target};
 use crate::picture::{Format, Picture};
-use crate::source::{self, Volume};
+use crate::source::{self, ContentHash, Volume};
 use crate::work::{self, Progress, Wake};
 
 /// rfd gives the same answer for Cancel and for having no dialog to show. Nobody cancels this fast.
@@ -97,7 +97,7 @@ pub struct Order {
 }
 
 pub enum Written {
-    Manifest(Box<Book>, Vec<Finding>),
+    Manifest(Box<Book>, ContentHash, Vec<Finding>),
     File(Vec<Finding>),
     Copy(Picture),
 }
@@ -128,7 +128,7 @@ impl Order {
                     let target = target()?;
                     let described = export::describe(volume, book, Some(&target), self.hashes, progress)?;
                     target.write(&described.json)?;
-                    Written::Manifest(described.book.into(), described.findings)
+                    Written::Manifest(described.book.into(), ContentHash::of(&described.json), described.findings)
                 }
                 Write::Pack => Written::File(export::pack(volume, book, &target()?, self.hashes, progress)?),
                 Write::SavePage => {

@@ -2,11 +2,14 @@
 
 use eframe::egui::{self, Align2, Color32, FontId, Ui};
 use glam::Vec2;
+use lucide_icons::Icon;
 
 use super::canvas::{Canvas, repaint_after};
+use super::theme;
 use crate::book::Bounds;
 use crate::geometry::{Rect, fit};
 use crate::render::{Mask, Quad, Sparkles, Texture};
+use crate::source;
 
 /// The room of a picture in the strip.
 pub const THUMBNAIL: egui::Vec2 = egui::vec2(52.0, 70.0);
@@ -67,6 +70,15 @@ impl Canvas {
         let galley = ui.painter().layout_job(job);
         let clip = self.scene.masks.iter().fold(ui.clip_rect(), |clip, mask| clip.intersect(self.points(mask.rect)));
         ui.painter().with_clip_rect(clip).galley(anchor.anchor_size(position, galley.size()).min, galley, colour);
+    }
+
+    /// An icon on a card whose picture cannot be had.
+    pub fn failure_mark(&self, ui: &Ui, picture: Rect, failure: Option<&source::Error>) {
+        let Some(error) = failure else { return };
+        let (icon, card) = (if error.is_about_password() { Icon::Lock } else { Icon::FileX }, self.points(picture));
+        let font = theme::icon_font((0.45 * card.width()).clamp(8.0, 30.0).round());
+        let place = (card.center(), Align2::CENTER_CENTER);
+        self.label(ui, place, card.width(), &icon.unicode().to_string(), font, self.palette.quiet_text);
     }
 
     /// A ribbon that hangs from a picture's top right corner.

@@ -34,7 +34,8 @@ impl Gpu {
 
     /// Notes what to come back to if the device is lost.
     pub fn hand_over(&self, reading: &Reading) {
-        let book = reading.manifest_path.as_deref().or(reading.volume.location.path()).map(Into::into);
+        let book =
+            reading.ruler.as_ref().map(|ruler| ruler.path.as_path()).or(reading.volume.location.path()).map(Into::into);
         *self.handover.lock() = Handover { book, unsaved: reading.editor.unsaved() };
     }
 

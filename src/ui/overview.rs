@@ -154,6 +154,7 @@ impl Overview {
         let texture = [Kind::Card, Kind::Thumbnail].into_iter().find_map(|kind| reading.loader.get(page.id, kind));
         let opacity = if page.is_hidden || is_selected && self.is_dragging { 0.3 } else { 1.0 };
         let picture = canvas.card(&Card { room: cell.room(), texture, frame, opacity });
+        canvas.failure_mark(ui, picture, reading.loader.failure(page.id));
         if reading.is_bookmarked(page) {
             canvas.ribbon(picture);
         }

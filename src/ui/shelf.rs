@@ -10,7 +10,6 @@ use lucide_icons::Icon;
 use super::canvas::Canvas;
 use super::gallery::{self, Card};
 use super::grid::{self, Cell, Grid};
-use super::theme;
 use crate::book::{Name, PageId};
 use crate::geometry;
 use crate::loader::{Key, Kind, Loader, Pages, Urgency, Want, budget_bytes};
@@ -84,6 +83,12 @@ impl Shelf {
             is_recent: false,
             loader,
         }
+    }
+
+    /// With the cursor on this book, if it is there.
+    pub fn at(mut self, book: Option<&Path>) -> Self {
+        self.grid.cursor = self.books.iter().position(|own| Some(own.path.as_path()) == book).unwrap_or(0);
+        self
     }
 
     pub fn chosen(&self) -> Option<Choice> {
@@ -161,18 +166,7 @@ impl Shelf {
             opacity: 1.0,
         });
         self.grid.sparkler.paint(ui, canvas, cell.index, picture);
-        if let Some(error) = self.loader.failure(book.id) {
-            let icon = if error.is_about_password() { Icon::Lock } else { Icon::FileX };
-            let place = (cell.room().center(), Align2::CENTER_CENTER);
-            canvas.label(
-                ui,
-                place,
-                grid::PICTURE.x,
-                &icon.unicode().to_string(),
-                theme::icon_font(30.0),
-                palette.quiet_text,
-            );
-        }
+        canvas.failure_mark(ui, picture, self.loader.failure(book.id));
         canvas.label(
             ui,
             cell.caption(0),

@@ -63,6 +63,7 @@ impl Strip {
             let frame = if is_open { Some(palette.accent) } else { response.hovered().then_some(palette.quiet_text) };
             let texture = reading.loader.get(reading.page(page).id, Kind::Thumbnail);
             let picture = canvas.card(&Card { room, texture, frame, opacity: 1.0 });
+            canvas.failure_mark(ui, picture, reading.loader.failure(reading.page(page).id));
             if reading.is_bookmarked(reading.page(page)) {
                 canvas.ribbon(picture);
             }

@@ -7,7 +7,7 @@ use eframe::egui::{Role, ViewportCommand, ViewportEvent, vec2};
 use egui_kittest::kittest::Queryable;
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, chapters, colour, flat, hrefs, json_in, names, numbered, open, zip};
+use crate::fixtures::{Scratch, chapters, colour, flat, hrefs, json_in, named, names, numbered, open, run, zip};
 use crate::support::rig::Rig;
 
 impl Rig {
@@ -160,4 +160,49 @@ fn closing_a_minimised_window_asks_about_unsaved_changes_and_discarding_writes_n
     assert!(commands.values().flatten().any(|command| *command == ViewportCommand::CancelClose));
     rig.settle();
     assert!(rig.click("Discard").harness.state().reader().is_none() && !scratch.path("book/manifest.json").exists());
+}
+
+#[test]
+fn saving_over_a_manifest_that_someone_else_has_changed_asks_first() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(3));
+    rig.press("A H Ctrl+S H");
+    let theirs = r#"{"metadata": {"title": "Theirs"}, "readingOrder": [{"href": "2.png"}]}"#;
+    let manifest = scratch.file("book/manifest.json", theirs);
+    rig.press("Ctrl+S").click("Cancel");
+    assert_eq!(fs::read_to_string(&manifest).unwrap(), theirs);
+    rig.press("Ctrl+S").click("Replace");
+    assert_eq!(hrefs(&json_in(&manifest)).len(), 3);
+}
+
+#[test]
+fn an_archives_arrangement_moves_with_its_folder_and_is_not_taken_from_another_book() {
+    let scratch = Scratch::new();
+    let [first, _] = [3, 4].map(|pages| scratch.file(format!("series/{pages}.cbz"), zip(&numbered(pages))));
+    scratch.window(launch(&first)).press("A H Ctrl+S Enter");
+    fs::rename(scratch.path("series"), scratch.path("moved")).unwrap();
+    let (first, second) = (scratch.path("moved/3.cbz"), scratch.path("moved/4.cbz"));
+    (0..2).for_each(|_| assert_eq!(scratch.window(launch(&first)).reader().page_count(), 2));
+
+    run(&[&"manifest", &second, &"-o", &scratch.path("moved/3.json"), &"--force"]).succeeded();
+    let rig = scratch.window(launch(&first));
+    assert!(rig.reader().page_count() == 3 && rig.says("describes another book"));
+}
+
+#[test]
+fn subfolders_that_a_saved_arrangement_leaves_out_are_named() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &named(&["1.png", "extra/2.png"]));
+    scratch.window(launch(&book.join("1.png"))).press("Ctrl+S");
+    assert!(run(&[&"pack", &book, &"-o", &scratch.path("b.cbz")]).succeeded().errors.contains("subfolders"));
+}
+
+#[test]
+fn a_listed_page_that_is_deleted_loses_its_thumbnail() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(5));
+    let shows_last = |rig: &mut Rig| rig.picture().pixels().any(|pixel| pixel.0[..3] == colour(4));
+    assert!(shows_last(rig.press("Ctrl+S")));
+    fs::remove_file(scratch.path("book/5.png")).unwrap();
+    assert!((0..10).any(|_| !shows_last(rig.outwait_the_watcher())));
 }

@@ -146,10 +146,8 @@ fn a_bad_checksum_costs_that_page_alone() {
 
 #[test]
 fn a_bad_checksum_is_found_in_a_tiff_that_is_read_page_by_page() {
-    let (scratch, mut file) = (Scratch::new(), Cursor::new(Vec::new()));
-    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
-    (0..2).for_each(|_| encoder.write_image::<tiff::encoder::colortype::Gray8>(4, 4, &[9; 16]).unwrap());
-    let mut archive = zip_with(&vec![("scan.tif".into(), file.into_inner())], stored());
+    let scratch = Scratch::new();
+    let mut archive = zip_with(&vec![("scan.tif".into(), tiff_of(2))], stored());
     let samples = archive.windows(16).position(|window| window == [9; 16]).unwrap();
     archive[samples] ^= 1;
     let book = scratch.file("book.cbz", archive);

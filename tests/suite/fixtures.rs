@@ -40,6 +40,14 @@ pub fn numbered(count: usize) -> Files {
     (0..count).map(|index| (format!("{}.png", index + 1), flat(index, 70, 100))).collect()
 }
 
+/// A TIFF whose pages are 40 pixels square, with every sample 9.
+pub fn tiff_of(pages: usize) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    (0..pages).for_each(|_| encoder.write_image::<tiff::encoder::colortype::Gray8>(40, 40, &[9; 1600]).unwrap());
+    file.into_inner()
+}
+
 pub fn text(name: &str, contents: &str) -> (String, Vec<u8>) {
     (name.into(), contents.into())
 }

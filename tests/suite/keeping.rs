@@ -6,7 +6,7 @@ use riffle::book::{Direction, Layout};
 use riffle::ui::{Launch, Overrides};
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, flat, json_in, numbered, zip};
+use crate::fixtures::{Scratch, flat, json_in, numbered, tiff_of, zip};
 
 #[test]
 fn a_book_reopens_at_its_place_after_a_move_and_new_pages_but_a_copy_does_not() {
@@ -148,4 +148,12 @@ fn version_1_files_open_whole() {
     };
     assert_eq!((rig.showing(), rig.reader().mode()), (vec![3], mode));
     assert!(!rig.says("Page 4") && rig.press("Alt+Y").says("Bookmark, page 7"));
+}
+
+#[test]
+fn a_tiff_of_many_pages_reopens_at_its_place() {
+    let scratch = Scratch::new();
+    let book = scratch.file("book/scan.tif", tiff_of(6));
+    scratch.window(launch(&book)).press("Right Right");
+    assert_eq!(scratch.window(launch(&book)).open_pages(), [3, 4]);
 }

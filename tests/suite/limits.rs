@@ -1,6 +1,5 @@
 //! Input past a limit is refused at once, and input below one costs no more than its size.
 
-use std::io::Cursor;
 use std::path::Path;
 
 use image::{ImageFormat, RgbImage};
@@ -51,10 +50,7 @@ fn folders_nested_without_end_cost_little() {
 
 #[test]
 fn a_tiff_of_many_pages_costs_no_more_than_its_length() {
-    let (scratch, mut file) = (Scratch::new(), Cursor::new(Vec::new()));
-    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
-    (0..3000).for_each(|_| encoder.write_image::<tiff::encoder::colortype::Gray8>(40, 40, &[9; 1600]).unwrap());
-    let files = vec![("scan.tif".into(), file.into_inner())];
+    let (scratch, files) = (Scratch::new(), vec![("scan.tif".into(), tiff_of(3000))]);
     for book in [scratch.folder("book", &files), scratch.file("book.cbz", zip(&files))] {
         let manifest = serde_json::from_slice(&run_capped("manifest", &book).succeeded().output).unwrap();
         assert_eq!(hrefs(&manifest).last(), Some(&"scan.tif#page=3000"));

@@ -305,6 +305,7 @@ fn play_goes_down_a_long_strip_and_round_a_shifted_book() {
     let overrides = riffle::ui::Overrides { page: Some(39), ..Default::default() };
     let mut rig = scratch.window(Launch { overrides, ..launch(&scratch.folder("long", &numbered(40))) });
     assert_eq!(rig.press("T J K P").open_pages(), [0, 1]);
+    assert_eq!(rig.press("G").open_pages(), [0, 1], "a sheet stops it");
 }
 
 #[test]

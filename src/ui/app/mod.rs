@@ -27,7 +27,7 @@ use super::shell::{Shell, is_fullscreen};
 use super::theme::{self, Palette};
 use super::wheel::Echoes;
 use super::writing::Writing;
-use crate::reader::{Reader, Surroundings};
+use crate::reader::{Action, Reader, Surroundings};
 use crate::store::{Settings, Store};
 use crate::turn::Way;
 use crate::work::Wake;
@@ -180,6 +180,9 @@ impl eframe::App for App {
         let mut canvas = Canvas::new(ui, self.is_animated(), self.settings().sparkles);
         let mut panels = self.lay_out(ctx);
         if let Some(reading) = self.books.reading_mut() {
+            if had_sheet && reading.reader.player().is_playing() {
+                reading.act(Action::Play);
+            }
             reading.advance(canvas.now_s, self.surroundings, &self.gpu.uploader);
         }
         for (command, modifiers) in std::mem::take(&mut self.keyboard.commands) {

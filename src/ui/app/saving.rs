@@ -7,8 +7,10 @@ use eframe::egui;
 use super::App;
 use crate::book::Book;
 use crate::export::{self, Finding, Hashes, Overwrite, Problem};
+use crate::source::ContentHash;
 use crate::ui::commands::Write;
 use crate::ui::errand::{Order, Picked, Purpose, Written};
+use crate::ui::reading::Ruler;
 use crate::ui::sheets::Sheet;
 
 impl App {
@@ -16,14 +18,16 @@ impl App {
         self.books.reading()?.volume.location.own_manifest()
     }
 
-    fn ruling_manifest(&self) -> Option<PathBuf> {
-        self.books.reading()?.manifest_path.clone()
+    fn ruler(&self) -> Option<Ruler> {
+        self.books.reading()?.ruler.clone()
     }
 
     pub(super) fn write(&mut self, what: Write) {
-        match (what, self.ruling_manifest(), self.own_manifest()) {
+        match (what, self.ruler(), self.own_manifest()) {
             (Write::CopyPage, ..) => self.start_writing(Order::new(what, PathBuf::new(), Overwrite::IfSame)),
-            (Write::Save, Some(path), _) => self.start_writing(Order::new(what, path, Overwrite::Always)),
+            (Write::Save, Some(ruler), _) => {
+                self.start_writing(Order::new(what, ruler.path, Overwrite::IfStill(ruler.hash)))
+            }
             (Write::Save, None, Some(path)) => self.start_writing(Order::new(what, path, Overwrite::IfSame)),
             _ => self.ask_for_path(Purpose::Write(what)),
         }
@@ -67,8 +71,8 @@ impl App {
                 ctx.copy_image(egui::ColorImage::from_rgba_premultiplied(size, &picture.pixels));
                 self.notices.tell("The page is on the clipboard.");
             }
-            Ok(Written::Manifest(book, findings)) => {
-                self.note_manifest(&order, &book);
+            Ok(Written::Manifest(book, hash, findings)) => {
+                self.note_manifest(&order, &book, hash);
                 self.report(order, &findings);
                 if self.sheet.is_none() {
                     self.leave(ctx);
@@ -94,13 +98,15 @@ impl App {
     }
 
     /// A manifest that was exported to where it rules the book counts as saved.
-    fn note_manifest(&mut self, order: &Order, written: &Book) {
+    fn note_manifest(&mut self, order: &Order, written: &Book, hash: ContentHash) {
         let resolved = |path: PathBuf| std::fs::canonicalize(&path).unwrap_or(path);
         let path = resolved(order.path.clone());
-        let mut rulers = self.own_manifest().into_iter().chain(self.ruling_manifest());
+        let mut rulers = self.own_manifest().into_iter().chain(self.ruler().map(|ruler| ruler.path));
         match rulers.find(|ruler| resolved(ruler.clone()) == path) {
             None if order.what != Write::Save => {}
-            ruler => self.books.note_save(ruler.unwrap_or(path), written, &mut self.store.library),
+            known => {
+                self.books.note_save(Ruler { path: known.unwrap_or(path), hash }, written, &mut self.store.library)
+            }
         }
     }
 

@@ -55,7 +55,9 @@ impl App {
         match (&self.screen, series) {
             (Screen::Shelf(shelf), _) if shelf.is_recent && open.is_some() => self.back_to_reading(),
             (Screen::Shelf(_), _) | (_, None) => self.show_shelf(Shelf::of_recent(library, &self.wake)),
-            (_, Some((folder, books))) => self.show_shelf(Shelf::of_folder(&folder, books, library, &self.wake)),
+            (_, Some((folder, books))) => {
+                self.show_shelf(Shelf::of_folder(&folder, books, library, &self.wake).at(open.flatten()))
+            }
         }
     }
 

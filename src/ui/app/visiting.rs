@@ -101,6 +101,9 @@ impl App {
         if let Some(fault) = &volume.manifest_fault {
             self.notices.warn(format!("{fault}. The pages are in their natural order."));
         }
+        if volume.omits_subfolders {
+            self.notices.tell(source::Volume::OMITS_SUBFOLDERS);
+        }
         match volume.new_pages.len() {
             0 => {}
             1 => self.notices.tell("1 page is new since the manifest was saved."),

@@ -30,7 +30,15 @@ pub fn recognise(library: &Library, volume: &Volume) -> Record {
             facts.entry(id).or_insert_with(|| volume.facts(id).unwrap_or_default()).has_hash(&mark.sha256)
         })
     };
-    or_new(library.recognise(&stored_path(volume), has_page), volume)
+    let record = or_new(library.recognise(&stored_path(volume), has_page), volume);
+    Record { manifest: moved_manifest(&record, volume).or(record.manifest), ..record }
+}
+
+/// Where a manifest that is gone would be, had it moved along with the book.
+fn moved_manifest(record: &Record, volume: &Volume) -> Option<StoredPath> {
+    let before = record.manifest.as_ref()?.to_path();
+    let from_book = pathdiff::diff_paths(&before, record.path.to_path().parent()?).filter(|_| !before.exists())?;
+    Some(StoredPath::new(&volume.location.path()?.parent()?.join(from_book).canonicalize().ok()?))
 }
 
 pub fn marks(volume: &Volume) -> Vec<Mark> {

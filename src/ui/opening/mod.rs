@@ -170,7 +170,7 @@ impl Opener {
         // A file that stays behind in the temporary folder does no harm.
         let _ = std::fs::remove_file(path);
         let book = std::mem::replace(&mut changed.book, volume.book.clone());
-        changed.manifest_path.clone_from(&volume.manifest_path);
+        (changed.manifest_path, changed.manifest_hash) = (volume.manifest_path.clone(), volume.manifest_hash);
         (Arc::new(changed), Some(book))
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::identity::stored_path;
-use crate::book::{Direction, Layout, Mode, Name, PageId, Shape};
+use crate::book::{Direction, Layout, Mode, Name, Page, PageId, Shape};
 use crate::picture::treat::Treatment;
 use crate::reader::{Spot, Surroundings};
 use crate::source::Volume;
@@ -34,13 +34,17 @@ pub struct Resumption {
 impl Resumption {
     pub fn new(volume: Arc<Volume>, record: Record, overrides: Overrides) -> Self {
         let book = &volume.book;
-        let asked = overrides.page.or_else(|| book.shown().position(|page| Some(page.id) == volume.start));
+        let saved = record.place.as_ref().and_then(|place| Name::from_href(&place.page));
+        // A TIFF of many pages is opened as a book is, so a place within it stands.
+        let saved_file = saved.clone().map(|name| name.with_frame(0));
+        let is_asked = |page: &Page| Some(page.id) == volume.start && Some(&page.name) != saved_file.as_ref();
+        let asked = overrides.page.or_else(|| book.shown().position(is_asked));
         let spot = match (asked, &record.place) {
             (Some(page), _) if page < book.shown().count() => Ok(Spot::top_of(page)),
             (Some(page), _) => Err(Spot::top_of(page)),
             (None, Some(place)) => {
                 let at = |page| Spot { page, share: place.share.clamp(0.0, 1.0) };
-                let found = Name::from_href(&place.page).and_then(|name| book.position_near(&name, place.index));
+                let found = saved.and_then(|name| book.position_near(&name, place.index));
                 found.map(at).ok_or(at(place.index))
             }
             (None, None) => Ok(Spot::default()),

@@ -7,7 +7,21 @@ use std::sync::Arc;
 use super::Reading;
 use crate::book::{Book, Mode, Name};
 use crate::reader::{Reader, Spot};
-use crate::store::{Library, Place, Record, Stored, StoredPath};
+use crate::source::{ContentHash, Volume};
+use crate::store::{Library, Mark, Place, Record, Stored, StoredPath};
+
+/// The manifest that rules a book, which saving replaces.
+#[derive(Clone)]
+pub struct Ruler {
+    pub path: PathBuf,
+    pub hash: ContentHash,
+}
+
+impl Ruler {
+    pub(super) fn of(volume: &Volume) -> Option<Self> {
+        Some(Self { path: volume.manifest_path.clone()?, hash: volume.manifest_hash })
+    }
+}
 
 pub struct Memory {
     path: StoredPath,
@@ -23,9 +37,18 @@ impl Memory {
         Self { path, bookmarks: found.bookmarks.clone(), found: Arc::new(found), seen: Default::default() }
     }
 
-    pub fn change(&self, library: &mut Stored<Library>, change: impl Fn(&mut Record) + Send + 'static) {
+    fn change(&self, library: &mut Stored<Library>, change: impl Fn(&mut Record) + Send + 'static) {
         let (path, found) = (self.path.clone(), self.found.clone());
         library.change(move |library| change(library.record(&path, &found)));
+    }
+
+    /// Notes how to know the book again, and where its manifest is if it has moved with it.
+    pub fn note_identity(&self, library: &mut Stored<Library>, marks: Vec<Mark>) {
+        let moved_manifest = self.found.manifest.clone().filter(|_| self.found.path != self.path);
+        self.change(library, move |record| {
+            record.marks.clone_from(&marks);
+            record.manifest = moved_manifest.clone().or(record.manifest.take());
+        });
     }
 
     pub(super) fn settle(&mut self, reader: &Reader) {
@@ -53,15 +76,16 @@ impl Reading {
     }
 
     /// A manifest in the book's own folder rules it without being remembered.
-    pub fn note_save(&mut self, path: PathBuf, written: &Book, library: &mut Stored<Library>) {
+    pub fn note_save(&mut self, ruler: Ruler, written: &Book, library: &mut Stored<Library>) {
         self.edit(|editor| {
             editor.change(|book| book.metadata.clone_from(&written.metadata));
             editor.mark_saved(written);
         });
-        let remembered = (self.volume.location.own_manifest().as_ref() != Some(&path)).then(|| StoredPath::new(&path));
+        let remembered =
+            (self.volume.location.own_manifest().as_ref() != Some(&ruler.path)).then(|| StoredPath::new(&ruler.path));
         self.memory.change(library, move |record| record.manifest.clone_from(&remembered));
         self.shelve(library);
-        self.manifest_path = Some(path);
+        self.ruler = Some(ruler);
     }
 
     pub fn remember(&mut self, library: &mut Stored<Library>) {

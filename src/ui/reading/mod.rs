@@ -16,7 +16,7 @@ use crate::render::{Texture, Uploader};
 use crate::source::Volume;
 use crate::work::Wake;
 pub use editor::Editor;
-pub use memory::Memory;
+pub use memory::{Memory, Ruler};
 
 pub struct Reading {
     pub volume: Arc<Volume>,
@@ -24,8 +24,7 @@ pub struct Reading {
     pub reader: Reader,
     pub loader: Loader<Texture>,
     pub memory: Memory,
-    /// The manifest that rules the book, which saving replaces.
-    pub manifest_path: Option<std::path::PathBuf>,
+    pub ruler: Option<Ruler>,
     /// Each chapter's first position and title.
     chapters: Vec<(usize, String)>,
     /// For each page that the reader sees, its index among the book's.
@@ -56,7 +55,7 @@ impl Reading {
             editor: Editor::new(volume.book.clone()),
             reader: Reader::new(volume.book.sides(), mode, spot, surroundings),
             loader: Loader::new(volume.clone(), treatment, &wake),
-            manifest_path: volume.manifest_path.clone(),
+            ruler: Ruler::of(&volume),
             chapters: Vec::new(),
             volume,
             memory,
@@ -179,7 +178,7 @@ impl Reading {
         let new_ids = self.book().ids_in(&volume.book);
         let staying_at = new_ids.get(&self.page(self.reader.spot().page).id).copied();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
-        (self.editor, self.manifest_path) = (Editor::new(volume.book.clone()), volume.manifest_path.clone());
+        (self.editor, self.ruler) = (Editor::new(volume.book.clone()), Ruler::of(&volume));
         self.volume = volume;
         self.restart_loader(|id| new_ids.get(&id).copied());
         self.lay_out_pages(staying_at);
