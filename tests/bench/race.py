@@ -173,7 +173,7 @@ def features(screen: Screen) -> Iterator[tuple[str, Figures]]:
         with screen.start([*slow, *PLAIN, "--page", "50", comic], home) as (_, started):
             until_page(screen, 49, started)
             answers = [screen.changes([0.02], 0.1, once(screen, "Right"))[:2] for _ in range(30)]
-            slowest = max(1000 * (times[1] - times[0]) for times in answers)
+            slowest = max(1000 * (times[1] - times[0]) if times[1:] else float("inf") for times in answers)
             yield "20 ms a read: slowest answer to 30 keys, ms", {"figure": slowest}
 
         with screen.start([*PLAIN, folder(20_000, SMALL)], home) as (process, started):

@@ -79,6 +79,10 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
             _ => drop(rig.harness.set_size(vec2(640.0, 480.0))),
         }
         rig.step(luck.f64() * 0.05);
+        if round % 20 == 0 {
+            // wgpu panics here at a validation error.
+            rig.draw();
+        }
         let is_titled = |title| rig.harness.query_all_by_label(title).next().is_some();
         if round % 50 == 0 && is_titled("Thumbnails") && is_titled("red") != is_titled("blue") {
             let (own, other) = if is_titled("red") { (0, 2) } else { (2, 0) };
