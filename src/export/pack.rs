@@ -115,8 +115,9 @@ fn contents(volume: &Volume, page: &Page, hashes: Hashes) -> Result<(Vec<u8>, Fa
     let bytes = volume.file(page.id)?;
     let facts = source::facts_of(&bytes);
     // A page that had to be drawn never matches its record, so its source is asked too.
-    let is_as_recorded =
-        !check::differs(&page.recorded, &facts) || !check::differs(&page.recorded, &volume.facts(page.id)?);
-    let (facts, problem) = reconcile(page, Ok(facts), if is_as_recorded { Hashes::Renew } else { hashes });
+    let is_changed = hashes == Hashes::Keep
+        && check::differs(&page.recorded, &facts)
+        && check::differs(&page.recorded, &volume.facts(page.id)?);
+    let (facts, problem) = reconcile(page, Ok(facts), if is_changed { Hashes::Keep } else { Hashes::Renew });
     Ok((bytes, facts, problem))
 }
