@@ -14,23 +14,24 @@ use crate::manifest::{self, Home, Manifest};
 /// A manifest among a book's own files, which rules it.
 pub struct OwnManifest {
     pub name: Name,
+    pub hash: ContentHash,
     pub has_subfolders: bool,
 }
 
 /// Applies the manifest that lies among a book's own files. It can name nothing but those files.
 pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) -> Option<OwnManifest> {
     let read = files.text(name).and_then(|bytes| {
-        volume.manifest_hash = ContentHash::of(&bytes);
-        manifest::read(&bytes).map_err(|error| Error::from(error).within(name))
+        let manifest = manifest::read(&bytes).map_err(|error| Error::from(error).within(name))?;
+        Ok((manifest, ContentHash::of(&bytes)))
     });
-    let applied = read.and_then(|Manifest { mut book, home }| match home {
+    let applied = read.and_then(|(Manifest { mut book, home }, hash)| match home {
         Home::Folder { path, has_subfolders } if path.is_empty() => {
             let folder = name.folder();
             book.pages.iter_mut().for_each(|page| page.name = folder.join(&page.name));
             let reach =
                 |name: &Name| if name.parts().next() == Some(b"..") { Err(Error::Outside) } else { files.origin(name) };
             apply(volume, book, &folder, reach, |page| has_subfolders || page.folder() == folder)?;
-            Ok(Some(OwnManifest { name: name.clone(), has_subfolders }))
+            Ok(Some(OwnManifest { name: name.clone(), hash, has_subfolders }))
         }
         // It was exported into this folder from some other book.
         _ => Ok(None),

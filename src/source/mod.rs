@@ -34,7 +34,7 @@ use blob::Blob;
 pub use container::{EXTENSIONS as CONTAINER_EXTENSIONS, title as container_title};
 pub use folder::books_in;
 pub use open::{Options, open, open_sample, rule_by};
-pub use volume::{Location, Volume};
+pub use volume::{Location, Ruler, Volume};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -152,7 +152,7 @@ trait Source: Send + Sync {
 }
 
 /// A file's SHA-256.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ContentHash([u8; 32]);
 
 impl ContentHash {

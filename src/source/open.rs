@@ -10,7 +10,7 @@ use super::container::{self, Kind};
 use super::files::is_picture;
 use super::folder::{Folder, loose_file};
 use super::spool::Spool;
-use super::{Blob, ContentHash, Error, Location, Volume, described, frames};
+use super::{Blob, ContentHash, Error, Location, Ruler, Volume, described, frames};
 use crate::book::{Name, Page};
 use crate::limits;
 use crate::manifest::{self, Home, Manifest, comicinfo};
@@ -96,7 +96,8 @@ fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Vol
         Ok(volume)
     })?;
     if let Some(own) = own_manifest {
-        (volume.location, volume.manifest_path) = (at(has_subfolders && own.has_subfolders), own.name.path_in(root));
+        volume.location = at(has_subfolders && own.has_subfolders);
+        volume.ruler = own.name.path_in(root).map(|path| Ruler { path, hash: own.hash });
         volume.omits_subfolders =
             !own.has_subfolders && files.names.iter().any(|name| is_picture(name) && !name.folder().is_empty());
     }
@@ -113,7 +114,7 @@ fn folder_at(root: &Path, name: &Name, options: Options<'_>) -> Result<Volume, E
     let options = Options { preview: None, ..options };
     let mut volume = folder(root, false, options)?;
     // The folder's manifest rules it, and may list pages in subfolders.
-    if volume.manifest_path.is_some() {
+    if volume.ruler.is_some() {
         volume = folder(root, true, options)?;
     }
     if !volume.book.pages.iter().any(|page| page.name == *name) {
@@ -133,20 +134,19 @@ fn read_manifest(path: &Path) -> Result<(Manifest, ContentHash), Error> {
 
 /// Arranges a volume as a manifest says. The book may have moved, but the manifest must not lead to another.
 pub fn rule_by(volume: &Volume, path: &Path) -> Result<Volume, Error> {
-    let (Manifest { book, home: Home::Container(name) | Home::Folder { path: name, .. } }, manifest_hash) =
-        read_manifest(path)?;
+    let (Manifest { book, home: Home::Container(name) | Home::Folder { path: name, .. } }, hash) = read_manifest(path)?;
     let named = name.path_in(&parent(path)?).filter(|_| !name.is_empty()).and_then(|named| canonical(&named).ok());
     if let Some(other) = named.filter(|named| Some(named.as_path()) != volume.location.path()) {
         return Err(Error::OtherBook(other));
     }
-    let mut ruled = Volume { manifest_path: Some(path.into()), manifest_hash, manifest_fault: None, ..volume.clone() };
+    let mut ruled = Volume { ruler: Some(Ruler { path: path.into(), hash }), manifest_fault: None, ..volume.clone() };
     described::apply_within(&mut ruled, book)?;
     if ruled.book.cover().is_some() { Ok(ruled) } else { Err(Error::NoPages) }
 }
 
 /// The book of a manifest that the user named, which may lie anywhere.
 fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
-    let (Manifest { book, home }, manifest_hash) = read_manifest(path)?;
+    let (Manifest { book, home }, hash) = read_manifest(path)?;
     let (here, options) = (parent(path)?, Options { preview: None, ..options });
     let beside = |name: &Name| name.path_in(&here).ok_or(Error::Outside);
     let mut volume;
@@ -185,6 +185,6 @@ fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
             described::apply(&mut volume, book, &Name::default(), reach, may_be_new)?;
         }
     }
-    let manifest_path = Name::of_file(path).path_in(&here);
-    Ok(Volume { manifest_path, manifest_hash, is_opened_by_manifest: true, manifest_fault: None, ..volume })
+    let ruler = Name::of_file(path).path_in(&here).map(|path| Ruler { path, hash });
+    Ok(Volume { ruler, is_opened_by_manifest: true, manifest_fault: None, ..volume })
 }

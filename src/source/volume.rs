@@ -15,9 +15,7 @@ pub struct Volume {
     /// The page that was asked for by opening its file.
     pub start: Option<PageId>,
     /// The manifest that rules the book, if it is a file of its own.
-    pub manifest_path: Option<PathBuf>,
-    /// What the manifest held when it was read.
-    pub manifest_hash: ContentHash,
+    pub ruler: Option<Ruler>,
     /// Whether it leaves out pictures that lie in the folder's subfolders.
     pub omits_subfolders: bool,
     /// Whether that manifest is what was asked for, rather than found in the book.
@@ -37,6 +35,13 @@ pub struct Volume {
     /// The pages as they were before any manifest, once one has been applied.
     pub(super) unarranged: Option<Arc<[(Name, PageId)]>>,
     pub(super) sources: Vec<Arc<dyn Source>>,
+}
+
+/// A manifest that rules a book, and what it held when it was last read or written. Saving replaces it.
+#[derive(Clone)]
+pub struct Ruler {
+    pub path: PathBuf,
+    pub hash: ContentHash,
 }
 
 /// Paths are canonical.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::opening::{News, Opening, Request};
-use super::reading::{Reading, Ruler};
+use super::reading::Reading;
 use crate::book::{Book, PageId};
-use crate::source::{self, Volume};
+use crate::source::{self, Ruler, Volume};
 use crate::store::{Library, Stored};
 use crate::turn::Way;
 

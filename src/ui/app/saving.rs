@@ -7,10 +7,9 @@ use eframe::egui;
 use super::App;
 use crate::book::Book;
 use crate::export::{self, Finding, Hashes, Overwrite, Problem};
-use crate::source::ContentHash;
+use crate::source::{ContentHash, Ruler};
 use crate::ui::commands::Write;
 use crate::ui::errand::{Order, Picked, Purpose, Written};
-use crate::ui::reading::Ruler;
 use crate::ui::sheets::Sheet;
 
 impl App {

@@ -170,7 +170,7 @@ impl Opener {
         // A file that stays behind in the temporary folder does no harm.
         let _ = std::fs::remove_file(path);
         let book = std::mem::replace(&mut changed.book, volume.book.clone());
-        (changed.manifest_path, changed.manifest_hash) = (volume.manifest_path.clone(), volume.manifest_hash);
+        changed.ruler.clone_from(&volume.ruler);
         (Arc::new(changed), Some(book))
     }
 
@@ -188,7 +188,7 @@ impl Opener {
 }
 
 fn ruled_by(mut volume: Volume, manifest: Option<&Path>) -> Arc<Volume> {
-    if let Some(path) = manifest.filter(|&path| volume.manifest_path.as_deref() != Some(path)) {
+    if let Some(path) = manifest.filter(|&path| volume.ruler.as_ref().is_none_or(|ruler| ruler.path != path)) {
         match source::rule_by(&volume, path) {
             Ok(ruled) => volume = ruled,
             Err(error) => volume.manifest_fault = Some(error.within(path.display())),

@@ -1,27 +1,13 @@
 //! Keeping an open book's record in the library up to date.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Reading;
 use crate::book::{Book, Mode, Name};
 use crate::reader::{Reader, Spot};
-use crate::source::{ContentHash, Volume};
+use crate::source::Ruler;
 use crate::store::{Library, Mark, Place, Record, Stored, StoredPath};
-
-/// The manifest that rules a book, which saving replaces.
-#[derive(Clone)]
-pub struct Ruler {
-    pub path: PathBuf,
-    pub hash: ContentHash,
-}
-
-impl Ruler {
-    pub(super) fn of(volume: &Volume) -> Option<Self> {
-        Some(Self { path: volume.manifest_path.clone()?, hash: volume.manifest_hash })
-    }
-}
 
 pub struct Memory {
     path: StoredPath,

@@ -13,10 +13,10 @@ use crate::loader::{Loader, Survey, Want};
 use crate::picture::treat::Treatment;
 use crate::reader::{Action, Reader, Spot, Surroundings};
 use crate::render::{Texture, Uploader};
-use crate::source::Volume;
+use crate::source::{Ruler, Volume};
 use crate::work::Wake;
 pub use editor::Editor;
-pub use memory::{Memory, Ruler};
+pub use memory::Memory;
 
 pub struct Reading {
     pub volume: Arc<Volume>,
@@ -24,6 +24,7 @@ pub struct Reading {
     pub reader: Reader,
     pub loader: Loader<Texture>,
     pub memory: Memory,
+    /// The volume's, until a save.
     pub ruler: Option<Ruler>,
     /// Each chapter's first position and title.
     chapters: Vec<(usize, String)>,
@@ -55,7 +56,7 @@ impl Reading {
             editor: Editor::new(volume.book.clone()),
             reader: Reader::new(volume.book.sides(), mode, spot, surroundings),
             loader: Loader::new(volume.clone(), treatment, &wake),
-            ruler: Ruler::of(&volume),
+            ruler: volume.ruler.clone(),
             chapters: Vec::new(),
             volume,
             memory,
@@ -178,7 +179,7 @@ impl Reading {
         let new_ids = self.book().ids_in(&volume.book);
         let staying_at = new_ids.get(&self.page(self.reader.spot().page).id).copied();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
-        (self.editor, self.ruler) = (Editor::new(volume.book.clone()), Ruler::of(&volume));
+        (self.editor, self.ruler) = (Editor::new(volume.book.clone()), volume.ruler.clone());
         self.volume = volume;
         self.restart_loader(|id| new_ids.get(&id).copied());
         self.lay_out_pages(staying_at);
