@@ -58,7 +58,8 @@ pub fn in_order<T: Sync, R: Send, E: From<Cancelled>>(
 ) -> Result<(), E> {
     progress.done.store(0, Relaxed);
     progress.total.store(items.len(), Relaxed);
-    let (work, lanes) = (&work, cores());
+    let work = &work;
+    let lanes = cores();
     thread::scope(|scope| {
         let results: Vec<_> = (0..lanes)
             .map(|lane| {

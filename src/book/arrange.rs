@@ -23,7 +23,9 @@ impl Book {
         let chapters: Vec<_> =
             self.chapters().into_iter().map(|(position, heading)| (position, heading.clone())).collect();
         self.pages.retain(|page| !page.is_hidden);
-        self.pages.iter_mut().for_each(|page| page.headings.clear());
+        for page in &mut self.pages {
+            page.headings.clear();
+        }
         for (position, heading) in chapters {
             self.pages[position].headings.push(heading);
         }

@@ -119,7 +119,9 @@ impl Book {
     /// The ids of the pages of each name, in their order.
     pub fn ids_by_name(&self) -> HashMap<&Name, VecDeque<PageId>> {
         let mut ids = HashMap::<_, VecDeque<_>>::with_capacity(self.pages.len());
-        self.pages.iter().for_each(|page| ids.entry(&page.name).or_default().push_back(page.id));
+        for page in &self.pages {
+            ids.entry(&page.name).or_default().push_back(page.id);
+        }
         ids
     }
 
@@ -139,7 +141,8 @@ impl Book {
 
     /// The same, by where each heading is kept.
     pub fn chapter_starts(&self) -> Vec<Start> {
-        let (mut starts, mut waiting) = (Vec::new(), Vec::<(usize, usize)>::new());
+        let mut starts = Vec::new();
+        let mut waiting = Vec::<(usize, usize)>::new();
         let mut position = 0;
         for (index, page) in self.pages.iter().enumerate() {
             if let Some(outermost) = page.headings.first() {

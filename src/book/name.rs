@@ -53,7 +53,8 @@ impl Name {
     pub fn from_entry(raw: &[u8]) -> Self {
         // In Shift JIS, GBK and Big5 the backslash's byte is also the second half of many characters.
         let is_unicode = str::from_utf8(raw).is_ok();
-        let (mut path, mut after_lead_byte) = (raw.to_vec(), false);
+        let mut path = raw.to_vec();
+        let mut after_lead_byte = false;
         for byte in &mut path {
             if *byte == b'\\' && !after_lead_byte {
                 *byte = b'/';

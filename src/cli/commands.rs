@@ -72,7 +72,9 @@ fn refusal(book: &Path, error: &source::Error) -> String {
 }
 
 fn warn_of(book: &Path, volume: &Volume) {
-    volume.faults.iter().for_each(|fault| complain(&about(book, fault)));
+    for fault in &volume.faults {
+        complain(&about(book, fault));
+    }
     if volume.omits_subfolders {
         complain(&about(book, Volume::OMITS_SUBFOLDERS));
     }
@@ -90,7 +92,8 @@ fn with_book(
     output: Option<&Path>,
     export: impl FnOnce(&Volume) -> Result<Vec<Finding>, export::Error>,
 ) -> Result<(), String> {
-    let (volume, output) = (open(book)?, output.and_then(|path| path.canonicalize().ok()));
+    let volume = open(book)?;
+    let output = output.and_then(|path| path.canonicalize().ok());
     for other in volume.other_books.iter().filter(|&other| Some(other) != output.as_ref()) {
         complain(&about(other, "is left out: an archive or PDF in a folder is a book of its own"));
     }
@@ -129,7 +132,8 @@ fn print(bytes: &[u8]) -> io::Result<()> {
 
 /// Checks each book, and then the archives and PDFs in its folder.
 fn check(named: Vec<PathBuf>) -> Result<(), String> {
-    let (mut books, mut failed) = (0, 0);
+    let mut books = 0;
+    let mut failed = 0;
     let mut waiting: Vec<_> = named.into_iter().rev().map(|book| (book, true)).collect();
     while let Some((book, must_be_book)) = waiting.pop() {
         let outcome = match open_quietly(&book) {
@@ -164,7 +168,9 @@ fn check(named: Vec<PathBuf>) -> Result<(), String> {
 fn check_volume(book: &Path, volume: &Volume) -> Result<(), String> {
     warn_of(book, volume);
     let findings = with_progress(|progress| export::check(volume, progress)).map_err(|error| about(book, error))?;
-    findings.iter().for_each(|finding| complain(&about(book, finding)));
+    for finding in findings.iter() {
+        complain(&about(book, finding));
+    }
     let count = volume.book.pages.len();
     let pages = format!("{count} page{}", if count == 1 { "" } else { "s" });
     match findings.len() + volume.faults.len() {

@@ -88,7 +88,8 @@ pub fn describe(
 ) -> Result<Described, Error> {
     let home = home(&volume.location, target)?;
     adopt_hashes(&mut book, &home, target);
-    let (mut facts, mut findings) = (Vec::new(), Vec::new());
+    let mut facts = Vec::new();
+    let mut findings = Vec::new();
     work::in_order(
         &book.pages,
         progress,
@@ -99,7 +100,9 @@ pub fn describe(
             Ok::<_, Error>(())
         },
     )?;
-    book.pages.iter_mut().zip(facts).for_each(|(page, facts)| page.recorded = facts);
+    for (page, facts) in book.pages.iter_mut().zip(facts) {
+        page.recorded = facts;
+    }
     Ok(Described { json: manifest::write(&book, &home), book, findings })
 }
 

@@ -100,11 +100,14 @@ fn same_contents(mut written: &File, present: &Path) -> io::Result<bool> {
     let mut files = [BufReader::new(written.try_clone()?), BufReader::new(File::open(present)?)];
     loop {
         let [left, right] = files.each_mut().map(BufRead::fill_buf);
-        let (left, right) = (left?, right?);
+        let left = left?;
+        let right = right?;
         let shared = left.len().min(right.len());
         if shared == 0 || left[..shared] != right[..shared] {
             return Ok(left.is_empty() && right.is_empty());
         }
-        files.iter_mut().for_each(|file| file.consume(shared));
+        for file in files.iter_mut() {
+            file.consume(shared);
+        }
     }
 }

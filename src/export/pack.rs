@@ -51,7 +51,8 @@ pub fn pack(
 
     target.write_with(|file| {
         let mut archive = ZipWriter::new(BufWriter::with_capacity(256 << 10, file));
-        let (mut packed, mut findings) = (std::collections::HashMap::new(), Vec::new());
+        let mut packed = std::collections::HashMap::new();
+        let mut findings = Vec::new();
         work::in_order(
             &shown,
             progress,
@@ -65,7 +66,9 @@ pub fn pack(
                     }
                     contents => contents.map_err(|error| error.within(&page.name))?,
                 };
-                problem.into_iter().for_each(report);
+                if let Some(problem) = problem {
+                    report(problem);
+                }
                 let format =
                     Format::sniff(&bytes).or(Format::from_extension(&page.name.extension())).unwrap_or(Format::Png);
                 let name = format!("{:0digits$}.{}", packed.len() + 1, format.extensions()[0]);

@@ -111,7 +111,8 @@ impl<T> Loader<T> {
                 Ok(made) => {
                     shapes.push((page, made.shape));
                     for (key, picture) in made.pictures {
-                        let (size, is_draft) = (picture.size(), made.is_draft && key.kind == Kind::Page);
+                        let size = picture.size();
+                        let is_draft = made.is_draft && key.kind == Kind::Page;
                         // A thumbnail that is already in sight must not flicker.
                         if !self
                             .held

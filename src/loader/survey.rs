@@ -19,7 +19,8 @@ pub struct Survey {
 
 impl Survey {
     pub fn start(volume: Arc<Volume>, treatment: Treatment, wake: Wake) -> Self {
-        let ((sender, wide_pages), cancel) = (mpsc::channel(), Cancel::default());
+        let (sender, wide_pages) = mpsc::channel();
+        let cancel = Cancel::default();
         let stop = cancel.clone();
         let thread = thread::spawn(move || {
             work::yield_to_the_window();

@@ -45,19 +45,19 @@ struct State {
 
 impl Workers {
     pub fn start(pages: &Arc<dyn Pages>, treatment: Treatment, wake: &Wake) -> Self {
-        let (wants, running, done) = Default::default();
         let state = State {
-            wants,
+            wants: Vec::new(),
             thumbnail: Bounds::of(glam::Vec2::ONE),
-            running,
-            done,
+            running: Vec::new(),
+            done: Vec::new(),
             is_closed: false,
             is_hurried: true,
             quiet_until: Instant::now(),
         };
         let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new(), wake: wake.clone() });
         for _ in 0..work::cores().clamp(2, MOST_WORKERS) {
-            let (shared, pages) = (shared.clone(), pages.clone());
+            let shared = shared.clone();
+            let pages = pages.clone();
             thread::spawn(move || shared.work(&*pages, treatment));
         }
         Self(shared)
@@ -70,7 +70,8 @@ impl Workers {
         if !state.is_hurried && state.wants.is_empty() {
             state.quiet_until = Instant::now() + FRAME;
         }
-        (state.wants, state.thumbnail) = (wants, thumbnail);
+        state.wants = wants;
+        state.thumbnail = thumbnail;
         // These were finished during this frame, perhaps while they were still in no hurry.
         let urgency =
             state.done.iter().filter_map(|(page, outcome)| strike_answered(&mut state.wants, *page, outcome)).max();
@@ -106,7 +107,9 @@ impl Drop for Workers {
     fn drop(&mut self) {
         let mut state = self.0.state.lock();
         state.is_closed = true;
-        state.running.iter().for_each(|job| job.cancel.cancel());
+        for job in &state.running {
+            job.cancel.cancel();
+        }
         self.0.changed.notify_all();
     }
 }

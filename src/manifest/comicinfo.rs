@@ -36,7 +36,9 @@ const ROLES: [(Role, &str); 8] = [
 pub fn apply(bytes: &[u8], book: &mut Book) {
     let document = Document::parse(bytes);
     let metadata = &mut book.metadata;
-    let (title, series, number) = (document.text_of("title"), document.text_of("series"), document.text_of("number"));
+    let title = document.text_of("title");
+    let series = document.text_of("series");
+    let number = document.text_of("number");
     if !title.is_empty() {
         metadata.title = title.into();
     } else if !series.is_empty() {

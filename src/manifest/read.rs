@@ -122,7 +122,8 @@ fn heading(link: &Value, depth: usize) -> Option<Heading> {
 
 /// The chapters of the `toc`, and then those that lie wholly among hidden pages.
 fn add_headings(book: &mut Book, toc: &Value) {
-    let (mut first_with, mut shown_from) = (HashMap::new(), vec![None; book.pages.len() + 1]);
+    let mut first_with = HashMap::new();
+    let mut shown_from = vec![None; book.pages.len() + 1];
     for (index, page) in book.pages.iter().enumerate().rev() {
         first_with.insert(&page.name, index);
         shown_from[index] = if page.is_hidden { shown_from[index + 1] } else { Some(&page.name) };
@@ -133,8 +134,8 @@ fn add_headings(book: &mut Book, toc: &Value) {
         // A place that no longer leads to the `href` is from before someone edited the file.
         stated.filter(|&index| shown_from.get(index) == Some(&Some(&name))).or(first_with.get(&name).copied())
     };
-    let (mut headings, mut waiting): (Vec<_>, Vec<_>) =
-        (Vec::new(), list(toc).iter().rev().map(|it| (it, 0)).collect());
+    let mut headings = Vec::new();
+    let mut waiting: Vec<_> = list(toc).iter().rev().map(|it| (it, 0)).collect();
     while let Some((link, depth)) = waiting.pop() {
         let page = page_of(link);
         headings.extend(page.zip(heading(link, depth)));
@@ -146,7 +147,9 @@ fn add_headings(book: &mut Book, toc: &Value) {
             headings.extend(heading(link, depth).map(|heading| (index, heading)));
         }
     }
-    headings.into_iter().for_each(|(index, heading)| book.pages[index].headings.push(heading));
+    for (index, heading) in headings {
+        book.pages[index].headings.push(heading);
+    }
 }
 
 /// Finds where the pages are, and names them relative to that.

@@ -56,7 +56,8 @@ fn href(page: &Page, prefix: &Name, link: &Foreign) -> String {
 }
 
 fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> Foreign {
-    let (mut link, facts) = (page.foreign.clone(), &page.recorded);
+    let mut link = page.foreign.clone();
+    let facts = &page.recorded;
     set(&mut link, "href", href(page, prefix, &page.foreign));
     set(&mut link, "type", facts.media_type.as_deref().unwrap_or("application/octet-stream"));
     let rel = page.foreign.get("rel").unwrap_or(&Value::Null);
@@ -92,9 +93,12 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
         set(&mut link, "title", Some(heading.title.as_str()).filter(|title| !title.is_empty()));
         link
     };
-    let (shown, ids, starts): (Vec<_>, _, _) = (book.shown().collect(), book.ids_by_name(), book.chapter_starts());
+    let shown: Vec<_> = book.shown().collect();
+    let ids = book.ids_by_name();
+    let starts = book.chapter_starts();
     let listed = starts.iter().map(|start| {
-        let (page, heading) = (&book.pages[start.page], &book.pages[start.page].headings[start.heading]);
+        let page = &book.pages[start.page];
+        let heading = &book.pages[start.page].headings[start.heading];
         let mut link = link_to(shown[start.position], heading);
         let is_told_by_href = !page.is_hidden && ids[&page.name].len() == 1;
         set_property(&mut link, STARTS_KEY, (!is_told_by_href).then_some(start.page + 1));

@@ -38,10 +38,13 @@ impl Document {
         let (source, ..) = declared_encoding(bytes).unwrap_or(encoding_rs::UTF_8).decode(bytes);
         let mut reader = quick_xml::Reader::from_str(&source);
         let config = reader.config_mut();
-        (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) = (true, true, false);
+        config.allow_dangling_amp = true;
+        config.allow_unmatched_ends = true;
+        config.check_end_names = false;
         config.expand_empty_elements = true;
 
-        let (mut document, mut open) = (Self::default(), Vec::new());
+        let mut document = Self::default();
+        let mut open = Vec::new();
         loop {
             match reader.read_event() {
                 Ok(Event::Start(start)) => {

@@ -121,7 +121,8 @@ impl Av1StillDecoder for Rav1d {
         let depth = picture.bits_per_component().map_or(8, |bits| bits.0 as u8);
         let plane = |component, divisors: Option<(u32, u32)>| {
             let Some((across, down)) = divisors else { return Vec::new() };
-            let (width, height) = (picture.width().div_ceil(across) as usize, picture.height().div_ceil(down) as usize);
+            let width = picture.width().div_ceil(across) as usize;
+            let height = picture.height().div_ceil(down) as usize;
             let mut samples = Vec::with_capacity(width * height);
             for row in picture.plane(component).chunks(picture.stride(component) as usize).take(height) {
                 match depth {
@@ -132,7 +133,8 @@ impl Av1StillDecoder for Rav1d {
             samples
         };
         let luma = plane(PlanarImageComponent::Y, Some((1, 1)));
-        let (blue, red) = (plane(PlanarImageComponent::U, halved), plane(PlanarImageComponent::V, halved));
+        let blue = plane(PlanarImageComponent::U, halved);
+        let red = plane(PlanarImageComponent::V, halved);
         DecodedFrame::new(picture.width(), picture.height(), depth, chroma, luma, blue, red)
     }
 }

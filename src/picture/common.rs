@@ -26,7 +26,8 @@ pub(super) fn decode(bytes: &[u8], format: Format) -> Result<Raster, Error> {
     let mut decoder = open(Cursor::new(bytes), format)?;
     // The header has passed Riffle's own limit, which is the higher one.
     decoder.set_limits(image::Limits::no_limits()).map_err(damaged)?;
-    let (size, colour) = (decoder.dimensions().into(), decoder.color_type());
+    let size = decoder.dimensions().into();
+    let colour = decoder.color_type();
     let profile = parse_profile(decoder.icc_profile().ok().flatten());
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let (model, samples) = match (colour.has_color(), colour.has_alpha()) {

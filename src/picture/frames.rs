@@ -24,8 +24,10 @@ pub struct Frame {
 pub fn list(file: impl Read + Seek) -> (Vec<Frame>, Option<Error>) {
     let mut frames = Vec::new();
     let walked = work::contain(|| {
-        let (mut decoder, mut seen) = (tiff::open(file)?, HashSet::new());
-        let (dialect, mut next) = (Dialect::of(&mut decoder)?, decoder.ifd_pointer());
+        let mut decoder = tiff::open(file)?;
+        let mut seen = HashSet::new();
+        let dialect = Dialect::of(&mut decoder)?;
+        let mut next = decoder.ifd_pointer();
         for index in 0..=limits::PAGES.most as u32 {
             let Some(IfdPointer(directory)) = next.filter(|pointer| seen.insert(pointer.0)) else { break };
             let tags = decoder.read_directory(IfdPointer(directory))?;

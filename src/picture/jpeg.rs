@@ -94,7 +94,8 @@ fn draft(mut decoder: Decoder<'_>, scale: JpegScale, request: &Request) -> Resul
 }
 
 fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result<Picture, Error> {
-    let (space, profile) = (decoder.input_colorspace(), parse_profile(decoder.icc_profile()));
+    let space = decoder.input_colorspace();
+    let profile = parse_profile(decoder.icc_profile());
     let mut raw = decoder.raw_output();
     let (Some(layout), Some(count)) = (raw.layout(), raw.num_components()) else {
         return Err(damaged("its planes have no layout"));
@@ -116,7 +117,8 @@ fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result
     let mut stripes: Vec<_> =
         layout.iter().map(|plane| vec![0; plane.stride * plane.vertical_sampling_factor * 8]).collect();
 
-    let (mut has_rows, mut is_partial) = (false, false);
+    let mut has_rows = false;
+    let mut is_partial = false;
     while resamplers.iter().any(Resampler::wants_rows) {
         let mut planes: Vec<_> = stripes.iter_mut().map(Vec::as_mut_slice).collect();
         match raw.decode_next_imcu_row(&mut planes, &strides) {

@@ -43,7 +43,8 @@ pub(super) fn decode(mut bytes: &[u8]) -> Result<Raster, Error> {
     decoder.set_pixel_format(JxlPixelFormat { color_type, ..JxlPixelFormat::rgb8(extras.len()) }).map_err(damaged)?;
     let profile = parse_profile(decoder.output_color_profile().and_then(|profile| profile.try_as_icc()).as_deref());
 
-    let (rows, row_bytes) = (size.y as usize, size.x as usize * color_type.samples_per_pixel());
+    let rows = size.y as usize;
+    let row_bytes = size.x as usize * color_type.samples_per_pixel();
     let mut samples = vec![0; rows * row_bytes];
     let mut buffers = [JxlOutputBuffer::new(&mut samples, rows, row_bytes)];
     loop {
@@ -55,7 +56,9 @@ pub(super) fn decode(mut bytes: &[u8]) -> Result<Raster, Error> {
     }
     if model == Model::Cmyk {
         // JPEG XL stores how much paper shows, not how much ink.
-        samples.iter_mut().for_each(|sample| *sample = !*sample);
+        for sample in samples.iter_mut() {
+            *sample = !*sample;
+        }
     } else if color_type.has_alpha() {
         samples = on_paper(samples, model);
     }

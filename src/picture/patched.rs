@@ -17,7 +17,8 @@ impl<R> Patched<R> {
 
 impl<R: Read + Seek> Read for Patched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (start, count) = (self.file.stream_position()?, self.file.read(buffer)?);
+        let start = self.file.stream_position()?;
+        let count = self.file.read(buffer)?;
         for (position, &byte) in (self.offset..).zip(&self.bytes) {
             if (start..start + count as u64).contains(&position) {
                 buffer[(position - start) as usize] = byte;

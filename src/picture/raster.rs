@@ -51,7 +51,9 @@ pub fn on_paper(mut samples: Vec<u8>, model: Model) -> Vec<u8> {
 /// JPEG's full-range BT.601 conversion, in 16-bit fixed point.
 #[inline]
 pub fn rgb_from_ycbcr([y, cb, cr]: [u8; 3]) -> [u8; 3] {
-    let (y, cb, cr) = ((i32::from(y) << 16) + (1 << 15), i32::from(cb) - 128, i32::from(cr) - 128);
+    let y = (i32::from(y) << 16) + (1 << 15);
+    let cb = i32::from(cb) - 128;
+    let cr = i32::from(cr) - 128;
     [y + 91_881 * cr, y - 22_554 * cb - 46_802 * cr, y + 116_130 * cb].map(|value| (value >> 16).clamp(0, 255) as u8)
 }
 

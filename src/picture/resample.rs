@@ -84,7 +84,8 @@ impl Resampler {
     }
 
     fn squeeze(&mut self) -> Result<(), Error> {
-        let (row_bytes, band_rows) = (self.row_bytes(), self.band_rows());
+        let row_bytes = self.row_bytes();
+        let band_rows = self.band_rows();
         let band_start = (self.next_row - band_rows) as f64;
         let covered = (self.next_row as f64 - self.reach.y - self.origin.y) / self.step.y;
         let height = self.size.y as usize;
@@ -128,7 +129,8 @@ fn pass(
 ) -> Result<(), Error> {
     // Rounding must neither push the crop out of the image, nor turn a plain copy into a filter.
     let tidy = |corner: DVec2| ((corner * 65536.0).round() / 65536.0).clamp(DVec2::ZERO, from_size.as_dvec2());
-    let (min, size) = (tidy(min), tidy(max) - tidy(min));
+    let min = tidy(min);
+    let size = tidy(max) - min;
     let options = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(filter)).use_alpha(false);
     let from = ImageRef::new(from_size.x, from_size.y, from, pixel).map_err(damaged)?;
     let mut into = Image::from_slice_u8(into_size.x, into_size.y, into, pixel).map_err(damaged)?;

@@ -93,7 +93,9 @@ fn direct(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> Result<(Model
     };
     let mut samples = read_samples(decoder, size, model as usize + usize::from(has_alpha), colour.bit_depth())?;
     if matches!(colour, ColorType::YCbCr(_)) {
-        samples.as_chunks_mut().0.iter_mut().for_each(|pixel| *pixel = rgb_from_ycbcr(*pixel));
+        for pixel in samples.as_chunks_mut().0.iter_mut() {
+            *pixel = rgb_from_ycbcr(*pixel);
+        }
     }
     Ok((model, if has_alpha { on_paper(samples, model) } else { samples }))
 }
@@ -111,7 +113,8 @@ fn read_samples(
     let samples = match result {
         DecodingResult::U8(samples) if bits == 8 => samples,
         DecodingResult::U8(packed) if 8 % bits == 0 => {
-            let (bits, most) = (usize::from(bits), (1 << bits) - 1);
+            let most = (1 << bits) - 1;
+            let bits = usize::from(bits);
             let sample = move |row: &[u8], at: usize| (row[at / 8] >> (8 - bits - at % 8) & most) * (255 / most);
             let rows = packed.chunks_exact((row_samples * bits).div_ceil(8));
             rows.flat_map(|row| (0..row_samples).map(move |index| sample(row, index * bits))).collect()
@@ -146,7 +149,8 @@ fn palette(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> Result<Vec<u
 fn retagged_as_grey<R: Read + Seek>(decoder: &mut Decoder<R>) -> Result<Patched<&mut R>, Error> {
     let dialect = Dialect::of(decoder)?;
     // A directory is a count and then entries: a tag, a type, a count and a value.
-    let (count_bytes, value_at) = (if dialect.offset_bytes == 8 { 8 } else { 2 }, 4 + dialect.offset_bytes as u64);
+    let count_bytes = if dialect.offset_bytes == 8 { 8 } else { 2 };
+    let value_at = 4 + dialect.offset_bytes as u64;
     let mut entry = decoder.ifd_pointer().map_or(0, |pointer| pointer.0) + count_bytes;
     let mut tag_at = |entry| decoder.goto_offset_u64(entry).and_then(|()| decoder.read_short()).map_err(damaged);
     while tag_at(entry)? != Tag::PhotometricInterpretation.to_u16() {
@@ -186,9 +190,11 @@ fn fax(decoder: &mut Decoder<impl Read + Seek>, compression: u32, size: UVec2) -
         let mut data = Vec::new();
         decoder.goto_offset_u64(offset).map_err(damaged)?;
         decoder.inner().take(length).read_to_end(&mut data).map_err(damaged)?;
-        data.iter_mut().filter(|_| is_reversed).for_each(|byte| *byte = byte.reverse_bits());
-        let (left, top) =
-            (index % chunks_across * chunk_size.x as usize, index / chunks_across * chunk_size.y as usize);
+        for byte in data.iter_mut().filter(|_| is_reversed) {
+            *byte = byte.reverse_bits();
+        }
+        let left = index % chunks_across * chunk_size.x as usize;
+        let top = index / chunks_across * chunk_size.y as usize;
         let rows = samples.chunks_exact_mut(size.x as usize).skip(top).map(|row| &mut row[left..]);
         hayro_ccitt::decode(&data, &mut FaxRows { rows, ink: !paper, columns: chunk_size.x }, &settings)
             .map_err(damaged)?;

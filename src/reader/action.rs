@@ -64,7 +64,9 @@ impl Reader {
             Action::Retrace(way) => {
                 let here = self.spot;
                 let spot = if way == Way::Backward { self.history.back(here) } else { self.history.forward(here) };
-                spot.into_iter().for_each(|spot| self.go_to(spot));
+                if let Some(spot) = spot {
+                    self.go_to(spot);
+                }
             }
             Action::ToggleSpread => mode.layout = unless(Layout::Spread, Layout::Single),
             Action::ToggleScroll => mode.layout = unless(Layout::Scroll, Layout::Spread),
@@ -87,7 +89,8 @@ impl Reader {
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
-        let (layout_before, before) = (self.layout(), std::mem::replace(&mut self.mode, mode));
+        let layout_before = self.layout();
+        let before = std::mem::replace(&mut self.mode, mode);
         if mode == before {
             return;
         }
@@ -97,7 +100,8 @@ impl Reader {
             self.pagination.forget_shapes();
         }
         if self.layout() != layout_before {
-            (self.spot, self.view.zoom) = (Spot::top_of(self.spot.page), 1.0);
+            self.spot = Spot::top_of(self.spot.page);
+            self.view.zoom = 1.0;
         }
         self.paginate();
         self.show_start(Way::Forward);

@@ -49,7 +49,8 @@ impl Stage<'_> {
     /// The pages that reach into `region`.
     pub(super) fn column(&self, top: Spot, region: Rect) -> Vec<Placed> {
         let left = (self.centre().x - self.column_width() / 2.0).floor();
-        let (mut page, mut y) = (top.page, self.area.min.y - (top.share * self.height_of(top.page)).round());
+        let mut page = top.page;
+        let mut y = self.area.min.y - (top.share * self.height_of(top.page)).round();
         while y > region.min.y && page > 0 {
             page -= 1;
             y -= self.height_of(page);
@@ -58,7 +59,8 @@ impl Stage<'_> {
         while y < region.max.y && page < self.pagination.page_count() {
             let rect = Rect::new(Vec2::new(left, y), Vec2::new(self.column_width(), self.height_of(page)));
             placed.push(Placed { page: Some(page), page_rect: rect, sheet: rect, gutter_x: None });
-            (page, y) = (page + 1, rect.max.y);
+            page = page + 1;
+            y = rect.max.y;
         }
         placed
     }

@@ -160,7 +160,8 @@ impl Reader {
             return self.pagination.spreads[self.spread].pages();
         }
         // The page being read is the one a third of the way down, until the column ends.
-        let (stage, area) = (self.stage(), self.surroundings.area);
+        let stage = self.stage();
+        let area = self.surroundings.area;
         let is_at_end =
             self.spot != Spot::default() && stage.scrolled(self.spot, 1.0) == stage.scrolled(self.spot, 2.0);
         let depth = if is_at_end {
@@ -214,7 +215,8 @@ impl Reader {
     /// Call this before the frame's actions. The player waits for a page of which `is_loaded` says no.
     pub fn advance(&mut self, now_s: f64, surroundings: Surroundings, is_loaded: impl Fn(usize) -> bool) {
         let elapsed_s = (now_s - self.now_s).max(0.0) as f32;
-        (self.now_s, self.surroundings) = (now_s, surroundings);
+        self.now_s = now_s;
+        self.surroundings = surroundings;
         self.flight.speed = surroundings.turn_speed.unwrap_or(1.0);
         self.paginate();
         self.flight.advance(now_s);
@@ -305,7 +307,8 @@ impl Reader {
         let page = spot.page.min(self.page_count() - 1);
         self.turn_to(spread_of(&self.pagination.spreads, page));
         let share = if self.layout() == Layout::Scroll { spot.share } else { 0.0 };
-        (self.spot, self.travel.last_move_s) = (Spot { page, share }, self.now_s);
+        self.spot = Spot { page, share };
+        self.travel.last_move_s = self.now_s;
         self.view.glide = Glide::default();
     }
 }

@@ -53,7 +53,8 @@ impl Pagination {
 
     pub fn forget_shapes(&mut self) {
         self.shapes.fill(None);
-        (self.typical, self.made_for) = (None, None);
+        self.typical = None;
+        self.made_for = None;
     }
 
     /// Pairs the pages again if need be, and then returns the spreads as they were.

@@ -35,7 +35,8 @@ enum Kind {
 impl Reader {
     /// The side that the pointer would turn, and how far beyond that page's outer edge it is, in points.
     fn page_under(&self, pointer: Vec2) -> Option<(Way, Rect, f32)> {
-        let (stage, onward) = (self.stage(), self.mode.direction.sign());
+        let stage = self.stage();
+        let onward = self.mode.direction.sign();
         let halves = [Way::Forward, Way::Backward].map(|side| stage.half(self.spread, side).map(|placed| placed.sheet));
         let (way, sheet) = match halves {
             [Some(recto), Some(verso)] => {
@@ -114,10 +115,12 @@ impl Reader {
 
     pub fn drag(&mut self, pointer: Vec2) {
         let Some(mut gesture) = self.gesture else { return };
-        let (step, moved) = (pointer - gesture.at, pointer - gesture.from);
+        let step = pointer - gesture.at;
+        let moved = pointer - gesture.from;
         let click_px = CLICK_PT * self.surroundings.pixels_per_point;
         let starts_moving = !gesture.has_moved && moved.length() > click_px;
-        (gesture.at, gesture.has_moved) = (pointer, gesture.has_moved || starts_moving);
+        gesture.at = pointer;
+        gesture.has_moved = gesture.has_moved || starts_moving;
         match gesture.kind {
             Kind::Pan => self.scroll(-step),
             // A hand that just missed the page's edge and pulls inwards means to turn it.

@@ -132,7 +132,8 @@ impl Stage<'_> {
 
     pub fn page_size(&self, page: Option<usize>) -> Vec2 {
         let shape = page.map_or(self.pagination.typical(), |page| self.pagination.shape(page));
-        let (own, Bounds { upright, wide }) = (shape.size.as_vec2(), self.bounds());
+        let own = shape.size.as_vec2();
+        let Bounds { upright, wide } = self.bounds();
         let room = if shape.is_wide { wide } else { upright };
         let room = match self.mode.fit {
             _ if self.mode.layout == Layout::Scroll => Vec2::new(self.unzoomed_column_width(), f32::INFINITY),
@@ -192,8 +193,10 @@ impl Stage<'_> {
         }
         // Blank paper matches the page opposite.
         let model = face.or(self.face(spread, side.reversed()));
-        let (size, width) = (self.page_size(model.map(|face| face.page)), self.face_width(model));
-        let (spine_x, onward) = (self.spine_x(spread), self.mode.direction.sign());
+        let size = self.page_size(model.map(|face| face.page));
+        let width = self.face_width(model);
+        let spine_x = self.spine_x(spread);
+        let onward = self.mode.direction.sign();
         let top = (self.centre().y - size.y / 2.0).floor();
         let span = |from: f32, length: f32| {
             Rect::new(Vec2::new(from.min(from + length), top), Vec2::new(length.abs(), size.y))

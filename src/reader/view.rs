@@ -79,12 +79,14 @@ impl Reader {
         if self.layout() == Layout::Scroll {
             self.spread = spot.page;
             if distance.y != 0.0 {
-                (self.travel.way, self.travel.is_hurried, self.travel.last_move_s) =
-                    (Way::of(distance.y), false, self.now_s);
+                self.travel.way = Way::of(distance.y);
+                self.travel.is_hurried = false;
+                self.travel.last_move_s = self.now_s;
                 self.travel.is_against_end &= distance.y > 0.0;
             }
         }
-        (self.view.pan, self.spot) = (pan, spot);
+        self.view.pan = pan;
+        self.spot = spot;
     }
 
     pub fn scroll_smoothly(&mut self, distance: Vec2) {
@@ -111,7 +113,8 @@ impl Reader {
     /// Down the page, then across to the next part of the spread, then over the leaf.
     pub(super) fn read_on(&mut self, way: Way) {
         let screenful = self.surroundings.area.size() * SCREENFUL * way.sign();
-        let (down, across) = (screenful.with_x(0.0), Vec2::X * screenful.x * self.mode.direction.sign());
+        let down = screenful.with_x(0.0);
+        let across = Vec2::X * screenful.x * self.mode.direction.sign();
         if self.can_scroll(down.normalize_or_zero()) || self.layout() == Layout::Scroll {
             self.scroll_smoothly(down);
         } else if self.can_scroll(across.normalize_or_zero()) {
@@ -134,13 +137,15 @@ impl Reader {
     /// Pans to the corner where one starts on this spread when reading in `way`.
     pub(super) fn show_start(&mut self, way: Way) {
         if self.layout() != Layout::Scroll {
-            (self.view.pan, self.view.glide) = (self.start_pan(self.pan_range(), way), Glide::default());
+            self.view.pan = self.start_pan(self.pan_range(), way);
+            self.view.glide = Glide::default();
         }
     }
 
     /// The pages that will come into sight next while the view pans, each with the region that will show.
     pub fn upcoming(&self) -> Vec<(Placed, Rect)> {
-        let (mut stage, area) = (self.stage(), self.surroundings.area);
+        let mut stage = self.stage();
+        let area = self.surroundings.area;
         if self.layout() == Layout::Scroll {
             let region = area
                 .union(area.translate(Vec2::Y * 2.0 * area.size().y * self.travel.way.sign()))
@@ -172,7 +177,8 @@ impl Reader {
         let least = if self.mode.fit == Fit::Page && self.layout() != Layout::Scroll { 1.0 } else { 0.25 };
         let zoom = (self.view.zoom * factor).clamp(least, (DEEPEST_SCALE / scale).max(LEAST_DEEPEST_ZOOM));
         let zoom = if (zoom - 1.0).abs() < 1e-3 { 1.0 } else { zoom };
-        let (factor, area) = (zoom / self.view.zoom, self.surroundings.area);
+        let factor = zoom / self.view.zoom;
+        let area = self.surroundings.area;
         self.flight.clear();
         self.view.zoom = zoom;
         self.view.pan = (pointer - area.centre()) * (1.0 - factor) + self.view.pan * factor;

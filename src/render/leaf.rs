@@ -62,7 +62,8 @@ fn hides(leaf: &Leaf, side: f32) -> f32 {
 
 /// The part of `target` that lies on this side of the spine, further out than `hidden`.
 fn beyond(leaf: &Leaf, side: f32, hidden: f32, target: Rect) -> Rect {
-    let (mut scissor, outward) = (target, side * leaf.direction);
+    let mut scissor = target;
+    let outward = side * leaf.direction;
     *if outward > 0.0 { &mut scissor.min.x } else { &mut scissor.max.x } = leaf.spine.x.round() + outward * hidden;
     scissor.intersect(target)
 }

@@ -42,7 +42,8 @@ impl Mask {
         }
         let half = self.rect.size() / 2.0;
         let range = Vec4::from((-self.rect.centre() / half, 1.0 / half));
-        let (halves, soft) = (Vec4::from((half, half)), Vec4::from(self.soft_px));
+        let halves = Vec4::from((half, half));
+        let soft = Vec4::from(self.soft_px);
         MaskUniform { range, sharpness: halves / soft.max(halves / HARD) }
     }
 

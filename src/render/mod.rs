@@ -178,17 +178,29 @@ impl Renderer {
         self.target = Rect::new(Vec2::ZERO, size.as_vec2());
         let mut batch = Batch::default();
         if std::mem::take(&mut self.is_warm_up_due) {
-            Program::ALL.into_iter().for_each(|program| batch.add(program, None, None, &0_u32));
+            for program in Program::ALL {
+                batch.add(program, None, None, &0_u32);
+            }
         }
-        scene.pages.iter().for_each(|quad| batch.add_quad(quad, false));
+        for quad in &scene.pages {
+            batch.add_quad(quad, false);
+        }
         let (covered, free) = scene.leaves.split_at(if scene.panels.is_empty() { 0 } else { scene.leaves.len() });
         batch.add_leaves(covered, self.target);
-        scene.panels.iter().for_each(|quad| batch.add_quad(quad, false));
-        scene.cards.iter().for_each(|quad| batch.add_quad(quad, true));
-        scene.sparkles.iter().for_each(|sparkles| batch.add(Program::Sparkle, None, None, sparkles));
+        for quad in &scene.panels {
+            batch.add_quad(quad, false);
+        }
+        for quad in &scene.cards {
+            batch.add_quad(quad, true);
+        }
+        for sparkles in &scene.sparkles {
+            batch.add(Program::Sparkle, None, None, sparkles);
+        }
         batch.is_above_controls = true;
         batch.add_leaves(free, self.target);
-        scene.overlay.iter().for_each(|quad| batch.add_quad(quad, false));
+        for quad in &scene.overlay {
+            batch.add_quad(quad, false);
+        }
 
         let Uploader { device, queue, .. } = &self.uploader;
         if batch.instances.len() as u64 > self.instances.size() {
@@ -211,7 +223,8 @@ impl Renderer {
         pass.set_index_buffer(self.leaf_mesh.slice(..), wgpu::IndexFormat::Uint16);
         for draw in self.batch.draws.iter().filter(|draw| draw.is_above_controls == (layer == Layer::AboveControls)) {
             let scissor = draw.scissor.unwrap_or(self.target);
-            let (corner, size) = (scissor.min.as_uvec2(), scissor.size().as_uvec2());
+            let corner = scissor.min.as_uvec2();
+            let size = scissor.size().as_uvec2();
             pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
             pass.set_pipeline(self.pipelines.get(draw.program));
             pass.set_bind_group(1, &draw.texture.as_ref().unwrap_or(&self.white).group, &[]);

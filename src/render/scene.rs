@@ -44,8 +44,17 @@ pub enum Layer {
 
 impl Default for Scene {
     fn default() -> Self {
-        let (pages, panels, cards, sparkles, leaves, overlay, masks) = Default::default();
-        Self { pages, panels, cards, sparkles, leaves, overlay, masks, brightness: 1.0, gutter_px: 0.0 }
+        Self {
+            pages: Vec::new(),
+            panels: Vec::new(),
+            cards: Vec::new(),
+            sparkles: Vec::new(),
+            leaves: Vec::new(),
+            overlay: Vec::new(),
+            masks: Vec::new(),
+            brightness: 1.0,
+            gutter_px: 0.0,
+        }
     }
 }
 

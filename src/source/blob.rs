@@ -77,7 +77,8 @@ impl From<Vec<u8>> for Blob {
 impl Read for Blob {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let wanted = self.len.saturating_sub(self.position).min(buffer.len() as u64) as usize;
-        let (at, buffer) = (self.start + self.position.min(self.len), &mut buffer[..wanted]);
+        let at = self.start + self.position.min(self.len);
+        let buffer = &mut buffer[..wanted];
         let count = match &self.store {
             Store::File(file) => file.read_at(at, buffer),
             Store::Memory(bytes) => bytes.read_at(at, buffer),

@@ -64,7 +64,8 @@ impl<'a> Cataloguer<'a> {
         if self.depth > 1 {
             return Ok((volume, None));
         }
-        let (root, shared) = (Name::default(), shared_folder(&volume.book.pages));
+        let root = Name::default();
+        let shared = shared_folder(&volume.book.pages);
         let info = files.find(comicinfo::FILE_NAME, &shared);
         // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
         let own_manifest = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
@@ -104,7 +105,8 @@ impl<'a> Cataloguer<'a> {
         let mut volume = Volume { sources: vec![files.source.clone()], faults, ..Volume::default() };
         let mut runs = Vec::new();
         for file in files.in_order() {
-            let (before, mut is_archive) = (volume.book.pages.len(), false);
+            let before = volume.book.pages.len();
+            let mut is_archive = false;
             if is_picture(file) || has_no_extension(file) && files.open(file).is_ok_and(looks_like_picture) {
                 self.add_picture(&mut volume, file, files)?;
             } else if self.depth > 0 && container::has_extension(file) {

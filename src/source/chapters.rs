@@ -35,7 +35,9 @@ pub fn add_headings(mut pages: &mut [Page], runs: &[Run<'_>]) {
     for run in runs.iter().filter(|run| run.pages > 0) {
         let Some(own) = pages.split_off_mut(..run.pages) else { return };
         let folders: Vec<_> = run.folders().skip(shared).take(Heading::DEEPEST + 1).collect();
-        own.iter_mut().flat_map(|page| &mut page.headings).for_each(|heading| heading.depth += folders.len());
+        for heading in own.iter_mut().flat_map(|page| &mut page.headings) {
+            heading.depth += folders.len();
+        }
         let archive_depth = run.is_archive.then(|| run.file.folders().count());
         let heading = |(depth, folder): (usize, &&[u8])| match Some(shared + depth) == archive_depth {
             true => Heading::new(container::title(run.file), depth),

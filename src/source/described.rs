@@ -27,7 +27,9 @@ pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) -> Option<OwnM
     let applied = read.and_then(|(Manifest { mut book, home }, hash)| match home {
         Home::Folder { path, has_subfolders } if path.is_empty() => {
             let folder = name.folder();
-            book.pages.iter_mut().for_each(|page| page.name = folder.join(&page.name));
+            for page in &mut book.pages {
+                page.name = folder.join(&page.name);
+            }
             let reach =
                 |name: &Name| if name.parts().next() == Some(b"..") { Err(Error::Outside) } else { files.origin(name) };
             apply(volume, book, &folder, reach, |page| has_subfolders || page.folder() == folder)?;
@@ -85,11 +87,14 @@ pub fn apply(
 
     let mut mentioned = HashSet::new();
     for object in book.pages.iter().map(|page| &page.foreign).chain([&book.foreign]) {
-        object.values().for_each(|value| collect_hrefs(value, &mut mentioned));
+        for value in object.values() {
+            collect_hrefs(value, &mut mentioned);
+        }
     }
     let mentioned: HashSet<_> = mentioned.iter().map(|name| folder.join(name)).collect();
     // Each new page follows the listed page that precedes it in natural order.
-    let (mut followers, mut last_listed) = (HashMap::<Option<PageId>, Vec<Page>>::new(), None);
+    let mut followers = HashMap::<Option<PageId>, Vec<Page>>::new();
+    let mut last_listed = None;
     volume.new_pages.clear();
     for page in &natural {
         if taken.contains(&page.id) {
@@ -118,7 +123,9 @@ fn collect_hrefs(value: &Value, names: &mut HashSet<Name>) {
         Value::Array(items) => items.iter().for_each(|item| collect_hrefs(item, names)),
         Value::Object(object) => {
             names.extend(value["href"].as_str().and_then(Name::from_href));
-            object.values().for_each(|item| collect_hrefs(item, names));
+            for item in object.values() {
+                collect_hrefs(item, names);
+            }
         }
         _ => {}
     }

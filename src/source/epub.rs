@@ -46,7 +46,8 @@ pub fn open(files: &Files) -> Result<Volume, Error> {
     });
 
     let mut volume = Volume::default();
-    let (mut positions, mut pictures) = (HashMap::new(), 0);
+    let mut positions = HashMap::new();
+    let mut pictures = 0;
     for reference in opf.all("itemref") {
         let Some(item) = items.get(reference.get("idref")) else { continue };
         let Some(name) = package.resolve(item.get("href")) else { continue };
@@ -137,7 +138,9 @@ fn headings(contents: &Part) -> Vec<(Name, Heading)> {
     let mut elements =
         document.elements.iter().skip_while(|element| !["nav", "navmap"].contains(&element.name.as_str()));
     let list_depth = elements.next().map_or(0, |list| list.depth);
-    let (mut headings, mut open_entries, mut label) = (Vec::new(), Vec::new(), "");
+    let mut headings = Vec::new();
+    let mut open_entries = Vec::new();
+    let mut label = "";
     for element in elements.take_while(|element| element.depth > list_depth) {
         let href = match element.name.as_str() {
             "li" | "navpoint" => {

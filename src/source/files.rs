@@ -62,7 +62,8 @@ pub struct Files {
 
 impl Files {
     pub fn new(source: Arc<dyn Source>, Listing { mut names, links, fault }: Listing) -> Self {
-        let (mut entries, mut twins) = (HashMap::with_capacity(names.len()), 1);
+        let mut entries = HashMap::with_capacity(names.len());
+        let mut twins = 1;
         for (entry, name) in names.iter_mut().enumerate() {
             // A tar can hold one name twice, and each is a page.
             let given = name.clone();

@@ -26,7 +26,8 @@ impl Folder {
             WalkDir::new(root).follow_links(true).min_depth(1).max_depth(if has_subfolders { usize::MAX } else { 1 });
 
         fs::read_dir(root)?;
-        let (mut names, mut pictures) = (Vec::new(), 0);
+        let mut names = Vec::new();
+        let mut pictures = 0;
         for entry in
             walk.into_iter().filter_entry(|entry| !(is_clutter(entry) || entry.path_is_symlink() && leads_back(entry)))
         {

@@ -49,7 +49,8 @@ fn parent(path: &Path) -> Result<PathBuf, Error> {
 }
 
 fn file(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
-    let (start, name) = (Blob::open(path)?.magic()?, Name::of_file(path));
+    let start = Blob::open(path)?.magic()?;
+    let name = Name::of_file(path);
     let is_image = Format::sniff(&start).is_some();
     if !is_image && Kind::sniff(&start).is_some() {
         container(path, options)
@@ -86,9 +87,11 @@ fn container(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
 }
 
 fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Volume, Error> {
-    let (mut faults, mut own_manifest) = (Vec::new(), None);
+    let mut faults = Vec::new();
+    let mut own_manifest = None;
     let folder = Folder::walk(root, has_subfolders, &mut faults)?;
-    let (other_books, files) = (folder.books(), folder.into_files());
+    let other_books = folder.books();
+    let files = folder.into_files();
     let at = |has_subfolders| Location::Folder { path: root.into(), has_subfolders };
     let mut volume = catalogue(at(has_subfolders), &Name::of_file(root).to_string(), options, |cataloguer| {
         let volume;
@@ -147,7 +150,8 @@ pub fn rule_by(volume: &Volume, path: &Path) -> Result<Volume, Error> {
 /// The book of a manifest that the user named, which may lie anywhere.
 fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
     let (Manifest { book, home }, hash) = read_manifest(path)?;
-    let (here, options) = (parent(path)?, Options { preview: None, ..options });
+    let here = parent(path)?;
+    let options = Options { preview: None, ..options };
     let beside = |name: &Name| name.path_in(&here).ok_or(Error::Outside);
     let mut volume;
     match home {

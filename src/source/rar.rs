@@ -48,7 +48,9 @@ fn options(password: Option<&str>) -> ArchiveReadOptions<'_> {
 
 pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
     let archive = ArchiveReader::read_reader_with_options(blob, options(password))?;
-    let (mut files, mut encrypted, mut listing) = (Vec::new(), Vec::new(), Listing::default());
+    let mut files = Vec::new();
+    let mut encrypted = Vec::new();
+    let mut listing = Listing::default();
     for (member, ArchiveMember { meta, detail, .. }) in archive.members().enumerate() {
         let name = Name::from_entry(&meta.name);
         match detail {
@@ -102,7 +104,8 @@ impl Write for Buffer {
 
 impl Rar {
     fn unpack(&self, sink: &mut Sink) -> Result<(), Error> {
-        let (buffer, failure) = (Buffer::default(), RefCell::new(None));
+        let buffer = Buffer::default();
+        let failure = RefCell::new(None);
         // A member is known to be whole, and its checksum good, only once the next one is asked for.
         let deliver = |sink: &mut Sink, member: usize| {
             let content = failure.take().map_or(Ok(buffer.0.take()), Err);

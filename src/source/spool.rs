@@ -39,7 +39,8 @@ impl Spool {
 
     pub fn keep(&self, mut bytes: Vec<u8>) -> Result<Blob, Error> {
         let mut tail = self.0.lock();
-        let (start, len) = (tail.len, bytes.len() as u64);
+        let start = tail.len;
+        let len = bytes.len() as u64;
         let store = tail.append(&mut bytes).map_err(|error| {
             Error::Unreadable(format!("cannot be unpacked into {}: {error}", std::env::temp_dir().display()))
         })?;
@@ -53,7 +54,8 @@ impl Tail {
         let (writer, store) = match &mut self.file {
             Some(open) => open,
             none => {
-                let (file, mut key) = (tempfile::tempfile()?, [0; 32]);
+                let file = tempfile::tempfile()?;
+                let mut key = [0; 32];
                 getrandom::fill(&mut key).map_err(|error| io::Error::other(error.to_string()))?;
                 none.insert((file.try_clone()?, Arc::new(Encrypted { file, key })))
             }

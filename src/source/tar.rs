@@ -38,7 +38,9 @@ fn member(entry: &tar::Entry<'_, impl Read>) -> Member {
 }
 
 pub fn open(blob: &Blob) -> Result<Files, Error> {
-    let (mut files, mut listing, mut end) = (Vec::new(), Listing::default(), 0);
+    let mut files = Vec::new();
+    let mut listing = Listing::default();
+    let mut end = 0;
     for entry in tar::Archive::new(blob.clone()).entries_with_seek()? {
         let entry = match entry {
             Ok(entry) => entry,
@@ -95,7 +97,8 @@ impl Read for Watched {
 
 pub fn compressed(blob: Blob, compression: Compression) -> Solid {
     Solid::new(Vec::new(), move |sink| {
-        let (length, position) = (blob.len() as f32, Arc::new(AtomicU64::new(0)));
+        let length = blob.len() as f32;
+        let position = Arc::new(AtomicU64::new(0));
         let file = BufReader::with_capacity(64 << 10, Watched(blob, position.clone()));
         let progress = || position.load(Relaxed) as f32 / length;
         match compression {
@@ -115,11 +118,13 @@ fn unpack<R: Read>(
     progress: impl Fn() -> f32,
     is_padding: impl Fn(&R, &io::Error) -> bool,
 ) -> Result<(), Error> {
-    let (mut archive, mut pictures) = (tar::Archive::new(stream), 0);
+    let mut archive = tar::Archive::new(stream);
+    let mut pictures = 0;
     let broken_off = |error: io::Error| Error::BrokenOff(error.to_string());
     for entry in archive.entries()? {
         let entry = entry.map_err(broken_off)?;
-        let (name, size) = (Name::from_entry(&entry.path_bytes()), entry.size());
+        let name = Name::from_entry(&entry.path_bytes());
+        let size = entry.size();
         pictures += u64::from(is_picture(&name));
         limits::PAGES.check(pictures)?;
         // Getting past such an entry means unpacking it.
@@ -137,7 +142,8 @@ fn unpack<R: Read>(
         }
     }
     // The stream's checksum comes after the tar's own end.
-    let (mut stream, mut tail) = (archive.into_inner(), Vec::new());
+    let mut stream = archive.into_inner();
+    let mut tail = Vec::new();
     match (&mut stream).take(LONGEST_TAIL_BYTES).read_to_end(&mut tail) {
         Err(error) if !is_padding(&stream, &error) => Err(broken_off(error)),
         _ => check_tail(&tail),

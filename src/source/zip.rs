@@ -38,7 +38,10 @@ impl From<ZipError> for Error {
 
 pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
     let directory = ZipArchive::new(BufReader::new(blob.clone()))?.metadata();
-    let (mut files, mut links, mut encrypted, mut listing) = (Vec::new(), Vec::new(), Vec::new(), Listing::default());
+    let mut files = Vec::new();
+    let mut links = Vec::new();
+    let mut encrypted = Vec::new();
+    let mut listing = Listing::default();
     for index in 0..directory.len() {
         let entry = directory.entry(index)?;
         let name = Name::from_entry(entry.name_raw());

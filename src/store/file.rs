@@ -53,7 +53,8 @@ impl<T: Contents> Stored<T> {
     pub fn open(path: Option<PathBuf>, report: &Report) -> Self {
         let Some(path) = path else { return Self { value: T::default(), writer: None } };
         let value = load(&path, report).map_err(&**report).unwrap_or_default();
-        let ((sender, changes), report) = (mpsc::channel(), report.clone());
+        let (sender, changes) = mpsc::channel();
+        let report = report.clone();
         Self { value, writer: Some((Arc::new(sender), thread::spawn(move || keep_saving(&path, &changes, &report)))) }
     }
 
@@ -126,7 +127,8 @@ fn load<T: Contents>(path: &Path, report: &Report) -> Result<T, Trouble> {
 }
 
 fn keep_saving<T: Contents>(path: &Path, changes: &mpsc::Receiver<Change<T>>, report: &Report) {
-    let (mut waiting, mut is_open) = (Vec::new(), true);
+    let mut waiting = Vec::new();
+    let mut is_open = true;
     while is_open {
         match changes.recv_timeout(if waiting.is_empty() { Duration::MAX } else { RETRY }) {
             Ok(first) => {
@@ -154,7 +156,9 @@ fn save<T: Contents>(path: &Path, changes: &[Change<T>], report: &Report) -> Res
     };
     let _lock = lock()?;
     let mut contents = load(path, report)?;
-    changes.iter().for_each(|change| change(&mut contents));
+    for change in changes.iter() {
+        change(&mut contents);
+    }
 
     #[derive(Serialize)]
     struct Versioned<T> {

@@ -136,8 +136,11 @@ impl Record {
     pub fn note_mode(&mut self, before: Mode, mode: Mode) {
         self.layout = (mode.layout != before.layout).then_some(mode.layout).or(self.layout);
         self.direction = (mode.direction != before.direction).then_some(mode.direction).or(self.direction);
-        (self.fit, self.shifted, self.split) = (mode.fit, mode.is_shifted, mode.splits_wide_pages);
-        (self.quarter_turns, self.trimmed) = (mode.quarter_turns, mode.trims_margins);
+        self.fit = mode.fit;
+        self.shifted = mode.is_shifted;
+        self.split = mode.splits_wide_pages;
+        self.quarter_turns = mode.quarter_turns;
+        self.trimmed = mode.trims_margins;
     }
 
     /// How much has been read, from 0 to 1.

@@ -43,7 +43,8 @@ impl Store {
 
     /// A function that gives the library with what other windows have since added. It reads the disk.
     pub fn latest_library(&self) -> impl FnOnce() -> Library + Send + use<> {
-        let (own, path) = (self.library.get().clone(), self.library_path.clone());
+        let own = self.library.get().clone();
+        let path = self.library_path.clone();
         move || own.merged(path.as_deref().and_then(file::peek).unwrap_or_default())
     }
 }

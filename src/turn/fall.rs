@@ -23,7 +23,8 @@ pub struct Fall {
 impl Fall {
     /// `full_s` is how long a whole turn from rest takes; no fall takes longer.
     pub fn new(start_s: f64, (from, speed, lead): (f32, f32, f32), way: Way, full_s: f32) -> Self {
-        let (distance, onward) = (1.0 - way.done(from), speed * way.sign());
+        let distance = 1.0 - way.done(from);
+        let onward = speed * way.sign();
         // A cubic that starts at more than three times its mean speed overshoots.
         let unhurried_s = full_s * (0.45 + 0.55 * distance.sqrt());
         let duration_s = unhurried_s.min((2.5 * distance / onward.max(1e-3)).max(QUICKEST_S));
@@ -38,7 +39,9 @@ impl Fall {
     /// Progress, its speed, and the lead.
     pub fn at(self, now_s: f64) -> (f32, f32, f32) {
         let time = ((now_s - self.start_s) as f32 / self.duration_s).clamp(0.0, 1.0);
-        let (distance, push, left) = (self.way.end() - self.from, self.speed * self.duration_s, 1.0 - time);
+        let distance = self.way.end() - self.from;
+        let push = self.speed * self.duration_s;
+        let left = 1.0 - time;
         let progress = self.from + distance * smoothstep(0.0, 1.0, time) + push * time * left * left;
         let speed = (distance * 6.0 * time * left + push * left * (1.0 - 3.0 * time)) / self.duration_s;
         let lead = self.lead.lerp(-TRAIL * self.way.sign(), smoothstep(0.25, 0.85, time));

@@ -130,7 +130,8 @@ impl Flight {
 
     fn add(&mut self, from: usize, to: usize, is_board: bool, motion: Motion) -> &mut Leaf {
         let way = if to > from { Way::Forward } else { Way::Backward };
-        let (between, progress) = ([from.min(to), from.max(to)], way.reversed().end());
+        let between = [from.min(to), from.max(to)];
+        let progress = way.reversed().end();
         let bend = Bend::of_board(progress, self.width, self.tilt);
         let leaf = Leaf { between, progress, bend, way, lead: way.sign(), is_board, motion };
         let index = if way == Way::Forward { self.leaves.len() } else { 0 };
@@ -142,9 +143,11 @@ impl Flight {
     pub fn turn(&mut self, mut at: usize, to: usize, is_board: impl Fn([usize; 2]) -> bool) {
         self.drop_held();
         let way = if to > at { Way::Forward } else { Way::Backward };
-        let (now_s, speed) = (self.now_s, self.speed);
+        let now_s = self.now_s;
+        let speed = self.speed;
         if self.leaves.is_empty() {
-            (self.width, self.tilt) = (FREE_WIDTH, FREE_TILT);
+            self.width = FREE_WIDTH;
+            self.tilt = FREE_TILT;
         }
         // Leaves that were going the other way turn round.
         while let Some(index) = self.leaves.iter().position(|leaf| at != to && leaf.towards(way.reversed()) == at) {
@@ -171,7 +174,8 @@ impl Flight {
         for step in 0..count {
             let start_s = free_s + step as f64 * JUMP_GAP_S / f64::from(speed);
             let state = (way.reversed().end(), way.sign() * 0.9 * speed / full_s, way.sign() * lead);
-            let (from, to) = (stop(step), stop(step + 1));
+            let from = stop(step);
+            let to = stop(step + 1);
             let fall = Fall::new(start_s, state, way, full_s / speed);
             self.add(from, to, is_board([from.min(to), from.max(to)]), Motion::Falling(fall));
         }
@@ -226,7 +230,10 @@ impl Flight {
         for leaf in &mut self.leaves {
             if let Motion::Held(hold) = &mut leaf.motion {
                 let pose = hold.follow(self.now_s, pointer, sheet);
-                (leaf.progress, leaf.lead, self.width, self.tilt) = (pose.progress, pose.lead, pose.width, pose.tilt);
+                leaf.progress = pose.progress;
+                leaf.lead = pose.lead;
+                self.width = pose.width;
+                self.tilt = pose.tilt;
             }
         }
         self.shape();
@@ -269,7 +276,8 @@ impl Flight {
             // A leaf that only sinks back keeps its curl.
             let rate = eased(0.3)
                 * self.leaves.iter().map(|leaf| f32::from(leaf.way.done(leaf.progress) < 0.8)).fold(0.0, f32::max);
-            (self.width, self.tilt) = (self.width.lerp(width, rate), self.tilt.lerp(tilt, rate));
+            self.width = self.width.lerp(width, rate);
+            self.tilt = self.tilt.lerp(tilt, rate);
         }
         // A leaf lands only once those beneath it have.
         let has_landed = |leaf: &Leaf, way| {

@@ -51,7 +51,8 @@ impl Hold {
     pub fn new(now_s: f64, pointer: Vec2, sheet: Sheet, pose: Pose, pull: Way, is_caught: bool) -> Self {
         let outline = sheet.at(pose.progress);
         let grip = (pointer - outline.spine) / outline.size;
-        let (reach, lone_page_width) = (grip.x * pull.sign(), sheet.lone_page_width.filter(|_| pull == Way::Backward));
+        let reach = grip.x * pull.sign();
+        let lone_page_width = sheet.lone_page_width.filter(|_| pull == Way::Backward);
         let is_taken_by_edge = is_caught || lone_page_width.is_some();
         let anchor = Vec2::new(if is_taken_by_edge { 1.0 } else { reach.clamp(EDGE, 1.0) }, grip.y.clamp(-0.5, 0.5));
         let anchor_start_x = pose.x_of(sheet, anchor);
@@ -93,7 +94,8 @@ impl Hold {
             Pose { progress, lead, width: was.width.lerp(width, settled), tilt: was.tilt.lerp(tilt, settled), ..was }
         };
         // The anchor moves one way as the leaf turns, so bisection finds it.
-        let (mut low, mut high) = (0.0, 1.0);
+        let mut low = 0.0;
+        let mut high = 1.0;
         for _ in 0..22 {
             let middle = (low + high) / 2.0;
             if pose_at(middle).x_of(sheet, self.anchor) > wanted_x { low = middle } else { high = middle }

@@ -48,7 +48,8 @@ impl Controls<'_> {
         command: Command,
         make: impl FnOnce(&Entry, egui::RichText) -> Button<'static>,
     ) -> Response {
-        let (entry, Standing { is_enabled, is_on }) = (command.entry(), (self.standing)(command));
+        let entry = command.entry();
+        let Standing { is_enabled, is_on } = (self.standing)(command);
         let palette = Palette::of(ui.visuals());
         let icon = if command == Command::Read(Action::Play) && is_on == Some(true) { Icon::Pause } else { entry.icon };
         let icon = theme::icon(icon, 17.0).color(if is_on == Some(true) { palette.accent } else { palette.quiet_text });

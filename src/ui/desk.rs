@@ -46,7 +46,8 @@ impl Desk {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } if self.is_pressed => {
                     reader.drag(canvas.pixel(pos));
                     reader.release(canvas.pixel(velocity.to_pos2()));
-                    (self.is_pressed, self.is_hovering) = (false, false);
+                    self.is_pressed = false;
+                    self.is_hovering = false;
                 }
                 Event::PointerMoved(pos) if self.is_pressed => reader.drag(canvas.pixel(pos)),
                 Event::PointerMoved(_) => self.is_hovering = true,

@@ -21,7 +21,8 @@ pub struct Errand<T>(mpsc::Receiver<T>);
 
 impl<T: Send + 'static> Errand<T> {
     pub fn start(wake: &Wake, run: impl FnOnce() -> T + Send + 'static) -> Self {
-        let ((sender, receiver), wake) = (mpsc::channel(), wake.clone());
+        let (sender, receiver) = mpsc::channel();
+        let wake = wake.clone();
         thread::spawn(move || sender.send(run()).map(|()| wake(Duration::ZERO)).is_ok());
         Self(receiver)
     }

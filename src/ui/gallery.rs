@@ -75,7 +75,8 @@ impl Canvas {
     /// An icon on a card whose picture cannot be had.
     pub fn failure_mark(&self, ui: &Ui, picture: Rect, failure: Option<&source::Error>) {
         let Some(error) = failure else { return };
-        let (icon, card) = (if error.is_about_password() { Icon::Lock } else { Icon::FileX }, self.points(picture));
+        let icon = if error.is_about_password() { Icon::Lock } else { Icon::FileX };
+        let card = self.points(picture);
         let font = theme::icon_font((0.45 * card.width()).clamp(8.0, 30.0).round());
         let place = (card.center(), Align2::CENTER_CENTER);
         self.label(ui, place, card.width(), &icon.unicode().to_string(), font, self.palette.quiet_text);

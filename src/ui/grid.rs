@@ -47,7 +47,8 @@ impl Grid {
 
     /// Moves the cursor as the reading keys suggest, and says whether this was one of them.
     pub fn steer(&mut self, action: Action) -> bool {
-        let (row, rightwards) = (self.columns.max(1) as isize, if self.is_mirrored { -1 } else { 1 });
+        let row = self.columns.max(1) as isize;
+        let rightwards = if self.is_mirrored { -1 } else { 1 };
         let step = match action {
             Action::Left => -rightwards,
             Action::Right => rightwards,
@@ -79,10 +80,12 @@ impl Grid {
         count: usize,
         is_mirrored: bool,
     ) -> Vec<Cell> {
-        (self.columns, self.count, self.is_mirrored) =
-            ((((viewport.width() - 24.0) / CELL.x) as usize).max(1), count, is_mirrored);
+        self.columns = (((viewport.width() - 24.0) / CELL.x) as usize).max(1);
+        self.count = count;
+        self.is_mirrored = is_mirrored;
         self.cursor = self.cursor.min(count.saturating_sub(1));
-        let (track, height) = (self.track(viewport), f64::from(CELL.y));
+        let track = self.track(viewport);
+        let height = f64::from(CELL.y);
         let before = self.revealed.replace(self.cursor);
         if before != Some(self.cursor) {
             let top = (self.cursor / self.columns) as f64 * height;

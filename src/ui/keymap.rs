@@ -17,7 +17,8 @@ fn parse(mut text: &str) -> Option<KeyboardShortcut> {
     while let Some((rest, modifier)) =
         MODIFIERS.iter().find_map(|(name, modifier)| Some((text.strip_prefix(name)?, *modifier)))
     {
-        (text, modifiers) = (rest, modifiers | modifier);
+        text = rest;
+        modifiers = modifiers | modifier;
     }
     Some(KeyboardShortcut::new(modifiers, Key::from_name(text)?))
 }

@@ -93,7 +93,8 @@ impl Notice {
         let palette = Palette::of(ui.visuals());
         let (icon, colour) =
             if self.is_warning { (Icon::TriangleAlert, palette.warning) } else { (Icon::Check, palette.accent) };
-        (ui.spacing_mut().button_padding, ui.spacing_mut().interact_size.y) = (egui::Vec2::ZERO, 0.0);
+        ui.spacing_mut().button_padding = egui::Vec2::ZERO;
+        ui.spacing_mut().interact_size.y = 0.0;
         ui.label(theme::icon(icon, 17.0).color(colour));
         ui.vertical(|ui| {
             ui.set_width(300.0);

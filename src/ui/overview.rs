@@ -79,7 +79,8 @@ impl Overview {
         reading.edit(|editor| editor.change(|book| book.apply(edit, &self.selection)));
         let first = self.selected(reading).next().map(|(index, _)| index);
         if let (Edit::MoveBefore(_), Some(first)) = (edit, first) {
-            (self.grid.cursor, self.anchor) = (first, first);
+            self.grid.cursor = first;
+            self.anchor = first;
         }
     }
 
@@ -111,11 +112,14 @@ impl Overview {
     ) -> bool {
         let is_mirrored = reading.reader.mode().direction == Direction::RightToLeft;
         let cells = self.grid.begin(ui, canvas, viewport, reading.book().pages.len(), is_mirrored);
-        let (mut hovered, mut is_chosen, modifiers) = (None, false, ui.input(|input| input.modifiers));
+        let mut hovered = None;
+        let mut is_chosen = false;
+        let modifiers = ui.input(|input| input.modifiers);
         let cover = reading.book().cover().map(|page| page.id);
         for cell in &cells {
             let page = &reading.book().pages[cell.index];
-            let (id, number) = (page.id, (!page.is_hidden).then(|| reading.position_of(cell.index) + 1));
+            let id = page.id;
+            let number = (!page.is_hidden).then(|| reading.position_of(cell.index) + 1);
             let sense = if self.is_arranging { Sense::CLICK | Sense::DRAG } else { Sense::CLICK };
             let response = ui.interact(cell.room().intersect(viewport), ui.scope_id().with(("card", id)), sense);
             let name = number.map_or(format!("Hidden page {}", page.name), |number| format!("Page {number}"));
@@ -148,7 +152,8 @@ impl Overview {
         reading: &Reading,
         (number, is_cover, is_hovered): (Option<usize>, bool, bool),
     ) {
-        let (page, palette) = (&reading.book().pages[cell.index], canvas.palette);
+        let page = &reading.book().pages[cell.index];
+        let palette = canvas.palette;
         let is_selected = self.selection.contains(&page.id);
         let frame = if is_selected { Some(palette.accent) } else { is_hovered.then_some(palette.quiet_text) };
         let texture = [Kind::Card, Kind::Thumbnail].into_iter().find_map(|kind| reading.loader.get(page.id, kind));

@@ -58,7 +58,8 @@ impl Scroller {
         let target = target.clamp(0.0, track.most());
         // Only the last of a long way is animated: all of it would ask for thumbnails that nobody sees.
         let animated = if is_instant { 0.0 } else { (target - self.offset).clamp(-view / 2.0, view / 2.0) };
-        (self.offset, self.glide) = (target - animated, Glide::default());
+        self.offset = target - animated;
+        self.glide = Glide::default();
         self.push(animated as f32);
     }
 
@@ -108,7 +109,8 @@ impl Scroller {
         if track.most() == 0.0 {
             return;
         }
-        let (viewport, along) = (track.viewport, track.onward.abs());
+        let viewport = track.viewport;
+        let along = track.onward.abs();
         let across = egui::Vec2::splat(1.0) - along;
         let rail =
             Rect::from_min_max(viewport.min + across * (viewport.size() - egui::Vec2::splat(BAR_PT)), viewport.max)

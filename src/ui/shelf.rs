@@ -106,7 +106,9 @@ impl Shelf {
     pub fn show(&mut self, ui: &mut Ui, canvas: &mut Canvas, viewport: Rect, uploader: &Uploader) -> Option<Choice> {
         self.loader.receive(|picture| uploader.upload(&picture.pixels));
         let cells = self.grid.begin(ui, canvas, viewport, self.books.len(), false);
-        let (mut hovered, mut choice, mut removed) = (None, None, None);
+        let mut hovered = None;
+        let mut choice = None;
+        let mut removed = None;
         for cell in &cells {
             let book = &self.books[cell.index];
             let response = ui.interact(
@@ -153,7 +155,8 @@ impl Shelf {
     }
 
     fn paint_card(&self, ui: &Ui, canvas: &mut Canvas, cell: &Cell, is_hovered: bool) {
-        let (book, palette) = (&self.books[cell.index], canvas.palette);
+        let book = &self.books[cell.index];
+        let palette = canvas.palette;
         let frame = if cell.index == self.grid.cursor {
             Some(palette.accent)
         } else {

@@ -34,7 +34,8 @@ impl Shell {
             }
         }
         let maximised = ctx.input(|input| input.viewport().maximized == Some(true));
-        let (size, before) = (ctx.content_rect().size().into(), settings.get().window);
+        let size = ctx.content_rect().size().into();
+        let before = settings.get().window;
         // A maximised window goes back to the size that it had.
         let window = store::Window {
             size: if maximised { before.size } else { size },

@@ -29,7 +29,8 @@ pub struct Strip {
 impl Strip {
     /// `panel` slides partly out of the window while the strip comes and goes.
     pub fn show(&mut self, ui: &Ui, canvas: &mut Canvas, panel: Rect, reading: &mut Reading) {
-        let (count, open) = (reading.reader.page_count(), reading.reader.open_pages());
+        let count = reading.reader.page_count();
+        let open = reading.reader.open_pages();
         let onward = egui::Vec2::RIGHT * reading.reader.mode().direction.sign();
         let track = Track { viewport: panel.shrink2(vec2(INSET, 0.0)), onward, content: count as f64 * PITCH };
         let before = self.followed.replace((open.clone(), panel.width()));
@@ -45,7 +46,8 @@ impl Strip {
         let width = f64::from(track.viewport.width());
         let offset = self.scroller.offset - ((width - track.content) / 2.0).max(0.0);
         let visible = (offset / PITCH - 0.5) as usize..(((offset + width) / PITCH + 1.5) as usize).min(count);
-        let (mut hovered, mut clicked) = (None, None);
+        let mut hovered = None;
+        let mut clicked = None;
         for page in visible.clone() {
             let centre_x = panel.center().x + onward.x * ((page as f64 + 0.5) * PITCH - offset - width / 2.0) as f32;
             let room = Rect::from_min_size(egui::pos2(centre_x - THUMBNAIL.x / 2.0, panel.top() + TOP), THUMBNAIL);
@@ -68,8 +70,8 @@ impl Strip {
                 canvas.ribbon(picture);
             }
             self.sparkler.paint(ui, canvas, page, picture);
-            let (place, colour) =
-                ((room.center_bottom() + vec2(0.0, 11.0), Align2::CENTER_CENTER), frame.unwrap_or(palette.quiet_text));
+            let place = (room.center_bottom() + vec2(0.0, 11.0), Align2::CENTER_CENTER);
+            let colour = frame.unwrap_or(palette.quiet_text);
             canvas.label(ui, place, PITCH as f32, &(page + 1).to_string(), FontId::proportional(10.5), colour);
         }
         self.sparkler.light(ui, canvas, open.chain(hovered).collect());

@@ -108,19 +108,27 @@ fn style(style: &mut egui::Style) {
     style.text_styles.insert(TextStyle::Heading, strong_font(17.0));
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
-    (spacing.item_spacing, spacing.button_padding, spacing.interact_size.y) = (vec2(8.0, 8.0), vec2(12.0, 5.0), 26.0);
-    (spacing.menu_margin, spacing.icon_width, spacing.slider_width) = (6.into(), 16.0, 170.0);
+    spacing.item_spacing = vec2(8.0, 8.0);
+    spacing.button_padding = vec2(12.0, 5.0);
+    spacing.interact_size.y = 26.0;
+    spacing.menu_margin = 6.into();
+    spacing.icon_width = 16.0;
+    spacing.slider_width = 170.0;
 
     let visuals = &mut style.visuals;
-    (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-        (palette.desk, palette.surface, palette.raised);
-    (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(12), CornerRadius::same(9));
+    visuals.panel_fill = palette.desk;
+    visuals.window_fill = palette.surface;
+    visuals.extreme_bg_color = palette.raised;
+    visuals.window_corner_radius = CornerRadius::same(12);
+    visuals.menu_corner_radius = CornerRadius::same(9);
     visuals.window_stroke = Stroke::new(1.0, palette.raised);
     visuals.weak_text_color = Some(palette.quiet_text);
-    (visuals.selection.bg_fill, visuals.selection.stroke) = (palette.accent, Stroke::new(1.0, palette.on_accent));
+    visuals.selection.bg_fill = palette.accent;
+    visuals.selection.stroke = Stroke::new(1.0, palette.on_accent);
     visuals.text_cursor.stroke.color = palette.accent;
     // A blinking cursor would keep the window painting.
-    (visuals.text_cursor.blink, visuals.slider_trailing_fill) = (false, true);
+    visuals.text_cursor.blink = false;
+    visuals.slider_trailing_fill = true;
     let widgets = &mut visuals.widgets;
     let states = [
         (&mut widgets.noninteractive, palette.surface, palette.raised),
@@ -130,8 +138,11 @@ fn style(style: &mut egui::Style) {
         (&mut widgets.open, palette.hover, Color32::TRANSPARENT),
     ];
     for (widget, fill, outline) in states {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, Stroke::new(1.0, outline));
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-            (Stroke::new(1.4, palette.text), CornerRadius::same(6), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::new(1.0, outline);
+        widget.fg_stroke = Stroke::new(1.4, palette.text);
+        widget.corner_radius = CornerRadius::same(6);
+        widget.expansion = 0.0;
     }
 }

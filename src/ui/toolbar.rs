@@ -34,7 +34,8 @@ impl Toolbar<'_> {
         let mut ui = ui.new_child(
             UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0))).layout(Flow::left_to_right(Align::Center)),
         );
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding) = (2.0, vec2(6.0, 4.0));
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding = vec2(6.0, 4.0);
         let is_wide = rect.width() > WIDE_PT;
         controls.icon(&mut ui, Command::Shelf);
         menu(&mut ui, Icon::FolderOpen, "Open", |ui| {
@@ -92,7 +93,8 @@ fn reading_state(
     next_volume: Option<&std::path::Path>,
     is_wide: bool,
 ) {
-    let (open, player) = (reader.open_pages(), reader.player());
+    let open = reader.open_pages();
+    let player = reader.player();
     let pages = if open.start() == open.end() {
         format!("{}", open.end() + 1)
     } else {
@@ -144,7 +146,8 @@ fn menu(ui: &mut Ui, icon: Icon, name: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn spaced(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    (ui.spacing_mut().item_spacing.y, ui.spacing_mut().button_padding) = (1.0, vec2(8.0, 4.0));
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().button_padding = vec2(8.0, 4.0);
     ui.set_min_width(210.0);
     contents(ui);
 }

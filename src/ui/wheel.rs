@@ -55,7 +55,8 @@ impl Swipe {
         if roll.is_notched && self.last_s.is_none() {
             return (distance / LINE_PT).round() as i32;
         }
-        (self.travelled, self.last_s) = (self.travelled + distance, Some(now_s));
+        self.travelled = self.travelled + distance;
+        self.last_s = Some(now_s);
         let turns = !self.has_turned && self.travelled.abs() >= SWIPE_PT;
         self.has_turned |= turns;
         i32::from(turns) * self.travelled.signum() as i32

@@ -70,7 +70,8 @@ fn show_window(startup: Startup) -> Result<(), Error> {
     // Loading GL beside Vulkan would slow every start, so it is tried only where nothing else is.
     let backends =
         wgpu::Backends::from_env().map_or(vec![wgpu::Backends::PRIMARY, wgpu::Backends::GL], |chosen| vec![chosen]);
-    let (mut startup, mut refusal) = (Some(startup), String::new());
+    let mut startup = Some(startup);
+    let mut refusal = String::new();
     for backends in backends {
         let mut options = eframe::NativeOptions { viewport: viewport.clone(), dithering: false, ..Default::default() };
         options.wgpu_options.wgpu_setup = gpu_setup(backends);

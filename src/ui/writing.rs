@@ -67,10 +67,13 @@ impl Writing {
     }
 
     pub fn start(&mut self, order: Order, reading: &Reading) {
-        let (volume, mut book, page) = (reading.volume.clone(), reading.book().clone(), reading.current_page().clone());
+        let volume = reading.volume.clone();
+        let mut book = reading.book().clone();
+        let page = reading.current_page().clone();
         book.metadata = reading.metadata();
         let progress = Progress::default();
-        let (own_order, own_progress) = (order.clone(), progress.clone());
+        let own_order = order.clone();
+        let own_progress = progress.clone();
         let errand = Errand::start(&self.wake, move || own_order.run(&volume, book, &page, &own_progress));
         self.job = Some(Job { order, progress, started: Instant::now(), errand });
     }

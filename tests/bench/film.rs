@@ -27,7 +27,8 @@ fn contact_sheet(rig: &mut Rig, path: &Path, mut advance: impl FnMut(&mut Rig, f
 }
 
 fn drag(rig: &mut Rig, path: &Path, from: (f32, f32), to: (f32, f32)) -> ImageResult<()> {
-    let (from, to) = (rig.on_book(from.0, from.1), rig.on_book(to.0, to.1));
+    let from = rig.on_book(from.0, from.1);
+    let to = rig.on_book(to.0, to.1);
     rig.button(from, true);
     contact_sheet(rig, path, |rig, share| {
         rig.move_to(from.lerp(to, share.powf(1.4)));
@@ -62,7 +63,8 @@ pub fn record(rig: &mut Rig, folder: &Path) -> ImageResult<()> {
 
 /// A corner is drawn across and let go, and then the leaf turns back.
 fn animation(rig: &mut Rig, folder: &Path) -> ImageResult<()> {
-    let (from, to) = (rig.on_book(0.99, 0.97), rig.on_book(0.36, 0.8));
+    let from = rig.on_book(0.99, 0.97);
+    let to = rig.on_book(0.36, 0.8);
     for frame in 0..100 {
         match frame {
             0..10 => rig.move_to(from),

@@ -55,7 +55,9 @@ pub fn time(rig: &mut Rig) {
     press(rig, Key::ArrowRight);
     measure(rig, "at rest", |_, _| {}, |_| true);
 
-    let (corner, across, middle) = (rig.on_book(0.99, 0.97), rig.on_book(0.02, 0.8), rig.on_book(0.6, 0.5));
+    let corner = rig.on_book(0.99, 0.97);
+    let across = rig.on_book(0.02, 0.8);
+    let middle = rig.on_book(0.6, 0.5);
     let there_and_back = |frame: usize| 1.0 - (2.0 * frame as f32 / FRAMES as f32 - 1.0).abs();
     rig.button(corner, true);
     measure(rig, "dragging a leaf", |rig, frame| rig.move_to(corner.lerp(across, there_and_back(frame))), |_| true);

@@ -153,8 +153,11 @@ fn closing_a_minimised_window_asks_about_unsaved_changes_and_discarding_writes_n
     let scratch = Scratch::new();
     let mut rig = scratch.read(&numbered(3));
     rig.press("A H");
-    let (ctx, mut input) = (rig.harness.ctx.clone(), eframe::egui::RawInput::default());
-    input.viewports.values_mut().for_each(|viewport| viewport.events.push(ViewportEvent::Close));
+    let ctx = rig.harness.ctx.clone();
+    let mut input = eframe::egui::RawInput::default();
+    for viewport in input.viewports.values_mut() {
+        viewport.events.push(ViewportEvent::Close);
+    }
     let logic = |ctx: &_| eframe::App::logic(rig.harness.state_mut(), ctx, &mut eframe::Frame::_new_kittest());
     let commands = ctx.run_logic(&input, logic).viewport_commands;
     assert!(commands.values().flatten().any(|command| *command == ViewportCommand::CancelClose));
@@ -181,8 +184,11 @@ fn an_archives_arrangement_moves_with_its_folder_and_is_not_taken_from_another_b
     let [first, _] = [3, 4].map(|pages| scratch.file(format!("series/{pages}.cbz"), zip(&numbered(pages))));
     scratch.window(launch(&first)).press("A H Ctrl+S Enter");
     fs::rename(scratch.path("series"), scratch.path("moved")).unwrap();
-    let (first, second) = (scratch.path("moved/3.cbz"), scratch.path("moved/4.cbz"));
-    (0..2).for_each(|_| assert_eq!(scratch.window(launch(&first)).reader().page_count(), 2));
+    let first = scratch.path("moved/3.cbz");
+    let second = scratch.path("moved/4.cbz");
+    for _ in (0..2) {
+        assert_eq!(scratch.window(launch(&first)).reader().page_count(), 2);
+    }
 
     run(&[&"manifest", &second, &"-o", &scratch.path("moved/3.json"), &"--force"]).succeeded();
     let rig = scratch.window(launch(&first));

@@ -7,7 +7,8 @@ use crate::fixtures::{Scratch, named, numbered, run, text, zip};
 #[test]
 fn failures_exit_with_1_and_name_the_path_and_wrong_usage_with_2() {
     let scratch = Scratch::new();
-    let (book, out) = (scratch.folder("book", &numbered(2)), scratch.path("out.png"));
+    let book = scratch.folder("book", &numbered(2));
+    let out = scratch.path("out.png");
     run(&[&"manifest", &scratch.path("absent")]).failed_with(&["absent", "check the path"]);
     run(&[&scratch.folder("bare", &vec![])]).failed_with(&["bare", "holds no pages"]);
     run(&[&"page", &book, &"3", &"-o", &out]).failed_with(&["book", "no page 3"]);
@@ -27,7 +28,9 @@ fn output_replaces_a_different_file_only_by_force_and_never_the_books_own() {
     let book = scratch.folder("book", &numbered(2));
     for (command, name) in [("manifest", "out.json"), ("pack", "out.cbz")] {
         let out = scratch.file(name, "");
-        (0..2).for_each(|_| drop(run(&[&command, &book, &"-o", &out]).succeeded()));
+        for _ in (0..2) {
+            run(&[&command, &book, &"-o", &out]).succeeded();
+        }
         scratch.file(name, "precious");
         run(&[&command, &book, &"-o", &out]).failed_with(&[name, "--force"]);
         assert_eq!(fs::read(&out).unwrap(), b"precious");

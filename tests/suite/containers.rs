@@ -14,7 +14,9 @@ use crate::fixtures::*;
 
 fn rar(files: &Files, version: ArchiveVersion, is_solid: bool, password: Option<&str>) -> Vec<u8> {
     let mut builder = rars::Builder::new(version).solid(is_solid).password(password.map(Into::into));
-    files.iter().for_each(|(name, bytes)| builder.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap());
+    for (name, bytes) in files.iter() {
+        builder.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap();
+    }
     builder.to_bytes().unwrap()
 }
 
@@ -78,7 +80,9 @@ fn every_archive_gives_the_same_book_whatever_it_is_called() {
             (chapters(&volume), volume.book.metadata.title.as_str()),
             (vec![(2, 0, "ch 2"), (3, 0, "ch 10")], "Found")
         );
-        (0..4).for_each(|index| assert_eq!(pixels(&volume, index).unwrap()[(0, 0)].0, colour(index), "archive {kind}"));
+        for index in (0..4) {
+            assert_eq!(pixels(&volume, index).unwrap()[(0, 0)].0, colour(index), "archive {kind}");
+        }
     }
 }
 
@@ -89,7 +93,8 @@ fn archives_inside_an_archive_are_chapters_and_show_their_first_pages_early() {
         ("One.cbz".into(), zip(&named(&["x/1.png"]))),
         text("Z.cbr", "broken"),
     ];
-    let (scratch, previewed) = (Scratch::new(), std::cell::Cell::new(0));
+    let scratch = Scratch::new();
+    let previewed = std::cell::Cell::new(0);
     let preview = |volume: source::Volume| previewed.set(volume.book.pages.len());
     let volume =
         source::open(&scratch.file("all.zip", zip(&inner)), Options { password: None, preview: Some(&preview) })
@@ -101,7 +106,8 @@ fn archives_inside_an_archive_are_chapters_and_show_their_first_pages_early() {
 
 #[test]
 fn locked_books_need_the_right_password() {
-    let (files, password) = (numbered(3), Some("sésame"));
+    let files = numbered(3);
+    let password = Some("sésame");
     let solid = [rar(&files, ArchiveVersion::Rar50, true, password), sevenz(&files, true, password)];
     for archive in
         [locked_zip(&files, "sésame"), rar(&files, ArchiveVersion::Rar40, false, password)].into_iter().chain(solid)
@@ -135,7 +141,9 @@ fn unpacked_pages_are_not_readable_on_the_disk() {
 fn a_bad_checksum_costs_that_page_alone() {
     let files = numbered(3);
     let mut plain_rar = rars::Builder::new(ArchiveVersion::Rar50).store(true);
-    files.iter().for_each(|(name, bytes)| plain_rar.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap());
+    for (name, bytes) in files.iter() {
+        plain_rar.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap();
+    }
     for mut archive in [zip_with(&files, stored()), plain_rar.to_bytes().unwrap()] {
         let start = archive.windows(files[1].1.len()).position(|window| window == files[1].1).unwrap();
         archive[start + 60] ^= 1;
@@ -157,7 +165,8 @@ fn a_bad_checksum_is_found_in_a_tiff_that_is_read_page_by_page() {
 
 #[test]
 fn a_tar_that_is_damaged_between_its_pages_shows_the_first_but_is_neither_sound_nor_packed() {
-    let (scratch, plain) = (Scratch::new(), tar(&numbered(6), Vec::new()));
+    let scratch = Scratch::new();
+    let plain = tar(&numbered(6), Vec::new());
     let fourth = plain.windows(5).position(|name| name == b"4.png").unwrap();
     let gzip = |bytes: &[u8], is_finished| {
         let mut encoder = flate2::write::GzEncoder::new(Vec::new(), Default::default());
@@ -168,7 +177,8 @@ fn a_tar_that_is_damaged_between_its_pages_shows_the_first_but_is_neither_sound_
         bytes[at] ^= 1;
         bytes
     };
-    let (whole, in_zip) = (gzip(&plain, true), |bytes| zip(&vec![("in.cbt".into(), bytes)]));
+    let whole = gzip(&plain, true);
+    let in_zip = |bytes| zip(&vec![("in.cbt".into(), bytes)]);
     let zeroed = [&plain[..fourth], &[0; 512], &plain[fourth + 512..]].concat();
     let damaged = [
         (flipped(plain.clone(), fourth), 3),
@@ -197,12 +207,16 @@ fn a_page_that_an_archive_stores_as_a_link_is_a_page() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &numbered(2));
     std::fs::hard_link(book.join("2.png"), book.join("3.png")).unwrap();
-    [("1.png", "4.png"), ("/1.png", "5.png")].iter().for_each(|(to, name)| symlink(to, book.join(name)).unwrap());
+    for (to, name) in [("1.png", "4.png"), ("/1.png", "5.png")].iter() {
+        symlink(to, book.join(name)).unwrap();
+    }
     scratch.tool("tar cf plain.cbt book");
     scratch.tool("tar czf solid.cbt book");
     let mut zip = zip::ZipWriter::new_append(Cursor::new(zip(&numbered(2)))).unwrap();
     let mut rar = rars::Builder::new(ArchiveVersion::Rar50).solid(true);
-    numbered(2).into_iter().for_each(|(name, bytes)| rar.add_bytes(name.into(), bytes, None, None).unwrap());
+    for (name, bytes) in numbered(2) {
+        rar.add_bytes(name.into(), bytes, None, None).unwrap();
+    }
     for (name, target) in [("3.png", "6.png"), ("4.png", "./1.png"), ("5.png", "5.png"), ("6.png", "2.png")] {
         zip.add_symlink(name, target, stored()).unwrap();
         rar.add_unix_symlink(name.into(), target.into(), false, None, None).unwrap();
@@ -220,9 +234,11 @@ fn a_page_that_an_archive_stores_as_a_link_is_a_page() {
 fn a_zipped_folder_keeps_its_arrangement_and_a_manifest_of_the_zip_overrules_that() {
     let own = r#"{"readingOrder": [{"href": "p/3.png"}, {"href": "p/1.png"}, {"href": "p/3.png"}, {"href": "gone.png"}],
         "toc": [{"href": "p/1.png", "title": "End"}], "resources": [{"href": "p/2.png"}]}"#;
-    let (scratch, files) = (Scratch::new(), named(&["b/p/1.png", "b/p/2.png", "b/p/3.png"]));
+    let scratch = Scratch::new();
+    let files = named(&["b/p/1.png", "b/p/2.png", "b/p/3.png"]);
     let book = scratch.file("b.cbz", zip(&[files, vec![text("b/manifest.json", own)]].concat()));
-    let (volume, arranged) = (open(&book), ["b/p/3.png", "b/p/1.png", "b/p/3.png", "b/gone.png"]);
+    let volume = open(&book);
+    let arranged = ["b/p/3.png", "b/p/1.png", "b/p/3.png", "b/gone.png"];
     assert!(names(&volume) == arranged && chapters(&volume) == [(1, 0, "End")]);
     run(&[&"manifest", &book, &"-o", &scratch.path("again.json")]).succeeded();
     assert_eq!(names(&open(&scratch.path("again.json"))), arranged);
@@ -274,7 +290,8 @@ fn comicinfo_is_read_as_people_write_it_and_never_stops_a_book() {
         )
     };
     for manifest in [info.into(), utf16].map(manifest_with) {
-        let (metadata, pages) = (&manifest["metadata"], &manifest["readingOrder"]);
+        let metadata = &manifest["metadata"];
+        let pages = &manifest["readingOrder"];
         assert!(
             metadata["title"] == "Tom & Jo 07"
                 && metadata["author"][1] == "Bo"

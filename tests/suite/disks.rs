@@ -66,7 +66,8 @@ fn a_read_only_home_opens_at_the_place_says_so_and_is_tried_again_on_quitting() 
 #[test]
 fn a_full_disk_leaves_a_package_and_a_manifest_as_they_were_and_the_arrangement_open() {
     with_a_small_disk(|scratch| {
-        let (book, package) = (scratch.folder("home/book", &numbered(3)), scratch.file("home/book.cbz", "precious"));
+        let book = scratch.folder("home/book", &numbered(3));
+        let package = scratch.file("home/book.cbz", "precious");
         let manifest = book.join("manifest.json");
         run(&[&"manifest", &book, &"-o", &manifest]).succeeded();
         let before = fs::read(&manifest).unwrap();

@@ -37,7 +37,9 @@ impl Rig {
     }
 
     pub fn chord(&mut self, chord: &str) {
-        let (alt, shift, command) = (chord.contains("Alt+"), chord.contains("Shift+"), chord.contains("Ctrl+"));
+        let alt = chord.contains("Alt+");
+        let shift = chord.contains("Shift+");
+        let command = chord.contains("Ctrl+");
         let key = Key::from_name(chord.rsplit('+').next().unwrap()).unwrap();
         self.key(Modifiers { alt, shift, command, ctrl: command, mac_cmd: false }, key);
     }

@@ -44,7 +44,9 @@ pub fn numbered(count: usize) -> Files {
 pub fn tiff_of(pages: usize) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
-    (0..pages).for_each(|_| encoder.write_image::<tiff::encoder::colortype::Gray8>(40, 40, &[9; 1600]).unwrap());
+    for _ in (0..pages) {
+        encoder.write_image::<tiff::encoder::colortype::Gray8>(40, 40, &[9; 1600]).unwrap();
+    }
     file.into_inner()
 }
 
@@ -75,12 +77,14 @@ pub fn locked_zip(files: &Files, password: &str) -> Vec<u8> {
 
 /// A PDF of these objects, numbered from 1, of which the first is the catalogue.
 pub fn pdf(objects: &[Vec<u8>]) -> Vec<u8> {
-    let (mut file, mut table) = (b"%PDF-1.7\n".to_vec(), String::from("0000000000 65535 f \n"));
+    let mut file = b"%PDF-1.7\n".to_vec();
+    let mut table = String::from("0000000000 65535 f \n");
     for (index, object) in objects.iter().enumerate() {
         table += &format!("{:010} 00000 n \n", file.len());
         file.extend([format!("{} 0 obj\n", index + 1).as_bytes(), object, b"\nendobj\n"].concat());
     }
-    let (size, start) = (objects.len() + 1, file.len());
+    let size = objects.len() + 1;
+    let start = file.len();
     file.extend(
         format!("xref\n0 {size}\n{table}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{start}\n%%EOF").bytes(),
     );
@@ -130,7 +134,9 @@ impl Scratch {
 
     pub fn folder(&self, name: &str, files: &Files) -> PathBuf {
         fs::create_dir_all(self.path(name)).unwrap();
-        files.iter().for_each(|(file, bytes)| drop(self.file(Path::new(name).join(file), bytes)));
+        for (file, bytes) in files.iter() {
+            self.file(Path::new(name).join(file), bytes);
+        }
         self.path(name)
     }
 

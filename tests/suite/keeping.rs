@@ -27,10 +27,8 @@ fn a_book_reopens_at_its_place_after_a_move_and_new_pages_but_a_copy_does_not() 
 fn flags_win_for_one_run_and_merely_opening_elsewhere_keeps_the_place() {
     let scratch = Scratch::new();
     scratch.read(&numbered(9)).press("Right Right");
-    let (book, overrides) = (
-        scratch.path("book"),
-        Overrides { page: Some(7), layout: Some(Layout::Single), direction: Some(Direction::RightToLeft) },
-    );
+    let book = scratch.path("book");
+    let overrides = Overrides { page: Some(7), layout: Some(Layout::Single), direction: Some(Direction::RightToLeft) };
     assert_eq!(scratch.window(Launch { overrides, ..launch(&book) }).showing(), [7]);
     assert_eq!(scratch.window(launch(&book.join("1.png"))).showing(), [0]);
     assert_eq!(scratch.window(launch(&book)).showing(), [3, 4]);
@@ -54,7 +52,8 @@ fn the_shelf_is_the_start_screen_and_removing_a_book_keeps_its_place() {
 #[test]
 fn two_windows_keep_each_others_changes() {
     let scratch = Scratch::new();
-    let (mut first, mut second) = (scratch.read(&numbered(9)), scratch.window(launch(&scratch.path("book"))));
+    let mut first = scratch.read(&numbered(9));
+    let mut second = scratch.window(launch(&scratch.path("book")));
     first.press("B T");
     second.press("End B N");
     drop((first, second));
@@ -69,7 +68,8 @@ fn two_windows_keep_each_others_changes() {
 #[test]
 fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
     let scratch = Scratch::new();
-    let (damaged, newer) = (r#"{"version": 1, "books": [{"#, r#"{"version": 2, "strip": "sometimes"}"#);
+    let damaged = r#"{"version": 1, "books": [{"#;
+    let newer = r#"{"version": 2, "strip": "sometimes"}"#;
     scratch.file("home/data/library.json", damaged);
     let settings = scratch.file("home/config/settings.json", newer);
     let mut rig = scratch.read(&numbered(5));
@@ -136,7 +136,9 @@ fn version_1_files_open_whole() {
         "night": false, "theme": "light", "window": {"size": [900.0, 600.0], "maximised": false, "scale": 1.0}, "keys": {"contents": ["Alt+Y"]}}"#;
     scratch.file("home/config/settings.json", settings);
     let mut rig = scratch.window(launch(&book));
-    let (layout, direction, fit) = (Layout::Single, Direction::RightToLeft, riffle::book::Fit::Width);
+    let layout = Layout::Single;
+    let direction = Direction::RightToLeft;
+    let fit = riffle::book::Fit::Width;
     let mode = riffle::book::Mode {
         layout,
         direction,

@@ -50,7 +50,8 @@ fn folders_nested_without_end_cost_little() {
 
 #[test]
 fn a_tiff_of_many_pages_costs_no_more_than_its_length() {
-    let (scratch, files) = (Scratch::new(), vec![("scan.tif".into(), tiff_of(3000))]);
+    let scratch = Scratch::new();
+    let files = vec![("scan.tif".into(), tiff_of(3000))];
     for book in [scratch.folder("book", &files), scratch.file("book.cbz", zip(&files))] {
         let manifest = serde_json::from_slice(&run_capped("manifest", &book).succeeded().output).unwrap();
         assert_eq!(hrefs(&manifest).last(), Some(&"scan.tif#page=3000"));

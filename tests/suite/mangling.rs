@@ -30,7 +30,8 @@ fn mangled_names_manifests_comicinfo_and_epubs_are_refused_or_survive_being_writ
     for (parser, trial) in PARSERS {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/seeds").join(parser);
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-            let (seed, mut luck) = (fs::read(&path).unwrap(), fastrand::Rng::with_seed(8));
+            let seed = fs::read(&path).unwrap();
+            let mut luck = fastrand::Rng::with_seed(8);
             trial(&seed);
             let taken = (0..3000 * effort()).filter(|_| trial(&mangled(&mut luck, &seed))).count();
             assert!(taken > 100, "only {taken} mutations of {} got past the parser", path.display());

@@ -16,7 +16,8 @@ fn a_folders_manifest_describes_each_page_relative_to_where_it_is_written() {
     let book = scratch.folder("My book", &named(&["a#1 é.jpg", "One: %/1.png"]));
     let manifest = manifest_of(&book);
     assert_eq!(hrefs(&manifest), ["a%231%20%C3%A9.jpg", "One%3A%20%25/1.png"]);
-    let (first, metadata) = (&manifest["readingOrder"][0], &manifest["metadata"]);
+    let first = &manifest["readingOrder"][0];
+    let metadata = &manifest["metadata"];
     assert!(first["type"] == "image/png" && first["rel"] == "cover" && first["width"] == 70 && first["height"] == 100);
     assert!(
         metadata["title"] == "My book"
@@ -34,8 +35,8 @@ fn a_folders_manifest_describes_each_page_relative_to_where_it_is_written() {
 fn export_open_and_export_again_gives_the_same_bytes() {
     let scratch = Scratch::new();
     let files = named(&["1.png", "a/1.png", "a/b/1.png"]);
-    let (folder, scan) =
-        (scratch.folder("book", &files), encode(image::RgbImage::new(10, 20), image::ImageFormat::Jpeg));
+    let folder = scratch.folder("book", &files);
+    let scan = encode(image::RgbImage::new(10, 20), image::ImageFormat::Jpeg);
     let books = [
         folder.join("1.png"),
         folder.clone(),
@@ -64,7 +65,8 @@ fn another_tools_manifest_rules_and_its_unknown_fields_survive_a_windows_editor(
         let scratch = Scratch::new();
         scratch.file("book/manifest.json", bytes);
         let book = scratch.folder("book", &named(&["1.png", "2.png", "3.png", "art.png"]));
-        let (volume, ours) = (open(&book), manifest_of(&book));
+        let volume = open(&book);
+        let ours = manifest_of(&book);
         assert_eq!(names(&volume), ["3.png", "gone.png", "1.png", "2.png"]);
         assert!(volume.new_pages.len() == 1 && matches!(pixels(&volume, 1), Err(Error::Missing)));
         for pointer in
@@ -119,7 +121,8 @@ fn a_manifest_found_inside_a_book_reaches_nothing_outside_it() {
 #[test]
 fn check_reports_changed_missing_and_new_pages_and_only_rehash_blesses_a_change() {
     let scratch = Scratch::new();
-    let (book, path) = (scratch.folder("book", &numbered(3)), scratch.path("book/manifest.json"));
+    let book = scratch.folder("book", &numbered(3));
+    let path = scratch.path("book/manifest.json");
     run(&[&"manifest", &book, &"-o", &path]).succeeded();
     scratch.file("book/1.png", flat(9, 70, 100));
     run(&[&"manifest", &book, &"-o", &path, &"--force"]).succeeded();

@@ -29,7 +29,8 @@ fn the_manual_pages_and_completions_follow_the_arguments() {
         assert_is_current(&format!("packaging/completions/{name}"), &script);
     }
     for command in [&command].into_iter().chain(command.get_subcommands()) {
-        let (manual, mut page) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        let manual = clap_mangen::Man::new(command.clone());
+        let mut page = Vec::new();
         manual.render(&mut page).unwrap();
         assert_is_current(&format!("packaging/man/{}", manual.get_filename()), &page);
     }

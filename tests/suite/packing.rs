@@ -12,7 +12,8 @@ fn entries(path: &std::path::Path) -> Files {
     let mut archive = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
     let count = archive.len();
     let entry = |index| {
-        let (mut file, mut bytes) = (archive.by_index(index).unwrap(), Vec::new());
+        let mut file = archive.by_index(index).unwrap();
+        let mut bytes = Vec::new();
         std::io::copy(&mut file, &mut bytes).unwrap();
         (file.name().unwrap().into_owned(), bytes)
     };
@@ -49,7 +50,8 @@ fn pages_are_copied_untouched_under_names_that_sort_and_hidden_ones_are_left_out
 
 #[test]
 fn a_pdfs_jpeg_is_copied_and_its_drawing_rendered_at_300_dpi() {
-    let (scratch, scan) = (Scratch::new(), encode(image::RgbImage::new(100, 200), image::ImageFormat::Jpeg));
+    let scratch = Scratch::new();
+    let scan = encode(image::RgbImage::new(100, 200), image::ImageFormat::Jpeg);
     run(&[&"pack", &scratch.file("b.pdf", scan_and_drawing(&scan, [100, 200])), &"-o", &scratch.path("b.divina")])
         .succeeded();
     let packed = entries(&scratch.path("b.divina"));
@@ -60,8 +62,10 @@ fn a_pdfs_jpeg_is_copied_and_its_drawing_rendered_at_300_dpi() {
 #[test]
 fn a_failure_or_a_cancel_leaves_no_file() {
     let scratch = Scratch::new();
-    let (book, out) = (scratch.folder("book", &numbered(9)), scratch.folder("out", &vec![]));
-    let (volume, progress) = (open(&book), Progress::default());
+    let book = scratch.folder("book", &numbered(9));
+    let out = scratch.folder("out", &vec![]);
+    let volume = open(&book);
+    let progress = Progress::default();
     let target = Target::new(&out.join("b.cbz"), &volume, Overwrite::IfSame).unwrap();
     let pack = || export::pack(&volume, volume.book.clone(), &target, Hashes::Keep, &progress).unwrap_err().to_string();
     fs::remove_file(book.join("7.png")).unwrap();
@@ -78,7 +82,8 @@ fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns
         scratch.folder("book", &[numbered(1), vec![text("2.png", "junk"), text("ComicInfo.xml", info)]].concat());
     let mut manifest = manifest_of(&book);
     manifest["links"] = serde_json::json!([{"href": "art.pdf"}, {"href": "https://example.org/b", "rel": "self"}]);
-    let (manifest, out) = (scratch.file("book/manifest.json", manifest.to_string()), scratch.path("out.cbz"));
+    let manifest = scratch.file("book/manifest.json", manifest.to_string());
+    let out = scratch.path("out.cbz");
     for book in [book, manifest] {
         assert!(run(&[&"pack", &book, &"-o", &out, &"--force"]).succeeded().errors.contains("2.png"));
         let info: String = String::from_utf8_lossy(&entries(&out)[3].1).split_whitespace().collect();

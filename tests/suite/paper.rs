@@ -65,7 +65,8 @@ fn crossing(a: &Flying, b: &Flying, height: f32) -> f32 {
             .map(|it| Vec2::new(it.x, it.z))
             .collect()
     };
-    let (a, b) = (profile(a), profile(b));
+    let a = profile(a);
+    let b = profile(b);
     let depth = |own: &[Vec2], other: &[Vec2]| {
         let [first, second] = [own[0], own[1]].map(|end| (other[1] - other[0]).normalize().perp_dot(end - other[0]));
         if first * second < 0.0 { first.abs().min(second.abs()) } else { 0.0 }
@@ -84,8 +85,10 @@ proptest! {
         (x, y, heading) in (0.01..0.99_f32, -0.49..0.49_f32, 0.0..6.3_f32),
         proportions in 0.6..1.6_f32,
     ) {
-        let (bend, size) = (Bend::of_paper(progress, lead, width, tilt), Vec2::new(700.0, 700.0 * proportions));
-        let (here, step) = (Vec2::new(x, y) * size, Vec2::from_angle(heading) * 2.0);
+        let bend = Bend::of_paper(progress, lead, width, tilt);
+        let size = Vec2::new(700.0, 700.0 * proportions);
+        let here = Vec2::new(x, y) * size;
+        let step = Vec2::from_angle(heading) * 2.0;
         let length = bend.place(size, here + step).distance(bend.place(size, here - step));
         prop_assert!((length / 4.0 - 1.0).abs() < 0.005, "stretched to {}", length / 4.0);
         prop_assert!(bend.place(size, here.with_x(0.0)).distance(Vec3::new(0.0, here.y, 0.0)) < 1e-3, "the leaf left its binding");
@@ -99,7 +102,8 @@ proptest! {
         is_backward: bool,
     ) {
         let mut desk = Desk::at(21);
-        let (recto, side) = (desk.recto(), if is_backward { -1.0 } else { 1.0 });
+        let recto = desk.recto();
+        let side = if is_backward { -1.0 } else { 1.0 };
         let from = Vec2::new(recto.min.x + side * x * recto.size().x, recto.centre().y + y * recto.size().y);
         desk.reader.press(from);
         desk.sweep(from, Vec2::new(-side, 0.0), 1, 0.016);
@@ -117,7 +121,8 @@ proptest! {
 
     #[test]
     fn leaves_never_pass_through_each_other_and_all_land(seed: u64) {
-        let (mut desk, mut luck) = (Desk::at(101), fastrand::Rng::with_seed(seed));
+        let mut desk = Desk::at(101);
+        let mut luck = fastrand::Rng::with_seed(seed);
         let mut pointer = Vec2::ZERO;
         for _ in 0..40 {
             match luck.u8(..10) {
@@ -152,7 +157,9 @@ fn a_turn_is_alike_at_every_frame_rate() {
     let edges = [30, 60, 144].map(|rate| {
         let mut desk = Desk::at(21);
         desk.reader.act(Action::Turn(Way::Forward));
-        (0..rate / 6).for_each(|_| desk.wait(1.0 / f64::from(rate)));
+        for _ in (0..rate / 6) {
+            desk.wait(1.0 / f64::from(rate));
+        }
         edge_x(&desk.leaves()[0])
     });
     assert!(edges.iter().all(|x| (x - edges[0]).abs() < 1.0), "{edges:?}");
@@ -231,7 +238,9 @@ fn running_a_thumb_along_the_stack_riffles() {
 #[test]
 fn a_flip_book_shows_every_frame_on_a_steady_clock_and_loops() {
     let mut desk = Desk::at(189);
-    [Action::ToggleSpread, Action::ChangePace(20), Action::Play].into_iter().for_each(|action| desk.reader.act(action));
+    for action in [Action::ToggleSpread, Action::ChangePace(20), Action::Play] {
+        desk.reader.act(action);
+    }
     let mut shown = vec![189];
     for _ in 0..145 {
         desk.wait(1.0 / 144.0);

@@ -60,8 +60,12 @@ fn tiff_by_hand(data: &[u8], tags: &[(Tag, &[u16])]) -> Vec<u8> {
         (Tag::StripOffsets, offset),
         (Tag::StripByteCounts, data.len() as u16),
     ];
-    layout.into_iter().for_each(|(tag, value)| directory.write_tag(tag, value).unwrap());
-    tags.iter().for_each(|(tag, values)| directory.write_tag(*tag, *values).unwrap());
+    for (tag, value) in layout {
+        directory.write_tag(tag, value).unwrap();
+    }
+    for (tag, values) in tags.iter() {
+        directory.write_tag(*tag, *values).unwrap();
+    }
     directory.finish().unwrap();
     file.into_inner()
 }
@@ -69,7 +73,8 @@ fn tiff_by_hand(data: &[u8], tags: &[(Tag, &[u16])]) -> Vec<u8> {
 #[test]
 fn each_format_is_known_by_its_content() {
     use zune_jpeg::zune_core::{bit_depth::BitDepth, colorspace::ColorSpace, options::EncoderOptions};
-    let (image, mut jxl) = (quarters(), Vec::new());
+    let image = quarters();
+    let mut jxl = Vec::new();
     zune_jpegxl::JxlSimpleEncoder::new(&image, EncoderOptions::new(96, 64, ColorSpace::RGB, BitDepth::Eight))
         .encode(&mut jxl)
         .unwrap();
@@ -108,7 +113,9 @@ fn orientation_is_honoured_in_every_format() {
         upright.apply_orientation(Orientation::from_exif(code).unwrap());
         let exif = [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0", &[code, 0, 0, 0, 0, 0, 0, 0][..]].concat();
         let prefixed = [b"Exif\0\0", &exif[..]].concat();
-        let (mut png, mut webp, mut tiff) = (Vec::new(), Vec::new(), Cursor::new(Vec::new()));
+        let mut png = Vec::new();
+        let mut webp = Vec::new();
+        let mut tiff = Cursor::new(Vec::new());
         fn write(mut encoder: impl ImageEncoder, exif: &[u8]) {
             encoder.set_exif_metadata(exif.into()).unwrap();
             quarters().write_with_encoder(encoder).unwrap();
@@ -142,8 +149,8 @@ fn orientation_is_honoured_in_every_format() {
 
 #[test]
 fn profiles_convert_to_srgb_and_a_broken_one_is_ignored() {
-    let (image, p3) =
-        (RgbImage::from_pixel(96, 64, Rgb([200, 100, 50])), moxcms::ColorProfile::new_display_p3().encode().unwrap());
+    let image = RgbImage::from_pixel(96, 64, Rgb([200, 100, 50]));
+    let p3 = moxcms::ColorProfile::new_display_p3().encode().unwrap();
     let in_srgb = RgbImage::from_pixel(96, 64, Rgb([215, 93, 31]));
     assert_looks_like(
         &page(&jpeg(&image, ColorType::Rgb, |encoder| encoder.add_icc_profile(&p3).unwrap())),
@@ -172,7 +179,8 @@ fn transparency_lies_on_white_and_an_animation_shows_its_first_frame() {
 
 #[test]
 fn scanners_tiffs_open_with_all_their_pages() {
-    let (scratch, mut file) = (Scratch::new(), Cursor::new(Vec::new()));
+    let scratch = Scratch::new();
+    let mut file = Cursor::new(Vec::new());
     let mut encoder = TiffEncoder::new(&mut file).unwrap();
     encoder.write_image::<colortype::Gray16>(2, 2, &[0x8080; 4]).unwrap();
     encoder.write_image::<colortype::CMYK8>(1, 1, &[255, 0, 0, 0]).unwrap();
@@ -211,7 +219,8 @@ fn a_truncated_picture_shows_its_good_part_and_fails_the_check() {
     let mut luck = fastrand::Rng::with_seed(2);
     let image = RgbImage::from_fn(200, 600, |_, y| Rgb(if y < 32 { colour(0) } else { [luck.u8(..); 3] }));
     for format in [ImageFormat::Jpeg, ImageFormat::Png] {
-        let (scratch, file) = (Scratch::new(), encode(image.clone(), format));
+        let scratch = Scratch::new();
+        let file = encode(image.clone(), format);
         let cut = &file[..file.len() * 2 / 3];
         assert!(is_near(&page(cut)[(100, 10)].0, colour(0), 4));
         run(&[&"check", &scratch.file("book/cut.jpg", cut)]).failed_with(&["cut.jpg", "cut short"]);
@@ -220,11 +229,14 @@ fn a_truncated_picture_shows_its_good_part_and_fails_the_check() {
 
 #[test]
 fn corrupt_av1_costs_one_page_not_the_program() {
-    let (scratch, mut luck) = (Scratch::new(), fastrand::Rng::with_seed(4));
+    let scratch = Scratch::new();
+    let mut luck = fastrand::Rng::with_seed(4);
     let sound = avif(&gamut_avif::AvifEncoder::lossy(60), &quarters());
     for index in 0..20 {
         let mut file = sound.clone();
-        (0..6).for_each(|_| file[sound.len() - luck.usize(1..sound.len() - 280)] = luck.u8(..));
+        for _ in (0..6) {
+            file[sound.len() - luck.usize(1..sound.len() - 280)] = luck.u8(..);
+        }
         scratch.file(format!("book/{index}.avif"), file);
     }
     run(&[&"check", &scratch.path("book")]).failed_with(&["20 pages", ".avif: cannot be decoded"]);
@@ -237,7 +249,8 @@ proptest! {
     fn a_tile_equals_that_part_of_the_whole_page(width in 20..400_u32, height in 20..900_u32, left in 0..15_u32, top in 0..15_u32, is_jpeg: bool) {
         let image = RgbImage::from_fn(210, 700, |x, y| Rgb([(x * 7 + y) as u8, (y * 3) as u8, (x ^ y) as u8]));
         let original = Encoded::new(encode(image, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png })).unwrap();
-        let (size, corner) = (UVec2::new(width, height), UVec2::new(left, top) * UVec2::new(width, height) / 20);
+        let size = UVec2::new(width, height);
+        let corner = UVec2::new(left, top) * UVec2::new(width, height) / 20;
         let window = Window { min: corner.as_dvec2() / size.as_dvec2(), max: (corner + size / 4).as_dvec2() / size.as_dvec2() };
         let tile = original.draw(&Request { window, ..Request::whole(size / 4) }).unwrap();
         let part = original.draw(&Request::whole(size)).unwrap().cut(corner, size / 4);

@@ -49,7 +49,9 @@ fn pages_pair_shift_split_and_fall_to_single_in_a_narrow_window() {
     rig.settle();
     assert_eq!(rig.showing(), [4]);
     rig.chord("D");
-    (0..2).for_each(|_| rig.step(FRAME_S));
+    for _ in (0..2) {
+        rig.step(FRAME_S);
+    }
     assert!(rig.says("too narrow") && rig.reader().mode().layout == Layout::Spread);
 }
 
@@ -144,7 +146,9 @@ fn full_screen_hides_the_controls_until_the_pointer_moves() {
             .values()
             .any(|it| it.commands.contains(&ViewportCommand::Fullscreen(true)))
     );
-    rig.harness.input_mut().viewports.values_mut().for_each(|viewport| viewport.fullscreen = Some(true));
+    for viewport in rig.harness.input_mut().viewports.values_mut() {
+        viewport.fullscreen = Some(true);
+    }
     rig.settle();
     assert!(!rig.says("Menu") && rig.on_book(0.0, 0.0).y < 10.0);
     for x in [400.0, 420.0] {

@@ -63,7 +63,8 @@ fn leaf(bend: Bend, direction: f32, textures: [&Texture; 2]) -> Leaf {
 
 #[test]
 fn sparkles_stay_inside_the_mask_while_scrolling_and_spill_once_it_is_widened() {
-    let (mut screen, strip) = (Screen::new(), rect(200.0, 200.0, 440.0, 290.0));
+    let mut screen = Screen::new();
+    let strip = rect(200.0, 200.0, 440.0, 290.0);
     let mut lit_outside = |mask: Rect| {
         let frames = (0..30).map(|frame| {
             let thumbnail = rect(150.0, 210.0, 200.0, 280.0).translate(Vec2::X * 10.0 * frame as f32);
@@ -91,7 +92,8 @@ fn sparkles_stay_inside_the_mask_while_scrolling_and_spill_once_it_is_widened() 
 
 #[test]
 fn coverage_ramps_linearly_and_nested_masks_intersect() {
-    let (mut screen, all) = (Screen::new(), Rect::new(Vec2::ZERO, SIZE.as_vec2()));
+    let mut screen = Screen::new();
+    let all = Rect::new(Vec2::ZERO, SIZE.as_vec2());
     let soft = Mask { rect: rect(100.0, 100.0, 500.0, 400.0), soft_px: [50.0, 0.0, 0.0, 0.0] };
     let mut draw = |masks: &[Mask]| {
         screen.draw(&Scene { cards: vec![Quad::solid(all, WHITE)], masks: masks.into(), ..Scene::default() })
@@ -135,10 +137,8 @@ fn the_gpu_puts_the_paper_where_its_twin_does() {
                 .collect();
             // A fold may hide the dot, or show it edge-on.
             if red.len() > 25 {
-                let (seen, expected) = (
-                    red.iter().sum::<Vec2>() / red.len() as f32,
-                    SPINE + project(SHEET, bend.place(SHEET, spot - Vec2::Y * SHEET.y / 2.0)),
-                );
+                let seen = red.iter().sum::<Vec2>() / red.len() as f32;
+                let expected = SPINE + project(SHEET, bend.place(SHEET, spot - Vec2::Y * SHEET.y / 2.0));
                 assert!(seen.distance(expected) < 1.5, "{bend:?}: {seen} is not {expected}");
                 compared += 1;
             }
@@ -149,7 +149,8 @@ fn the_gpu_puts_the_paper_where_its_twin_does() {
 
 #[test]
 fn a_flat_leaf_equals_the_resting_page_at_both_ends_of_a_turn() {
-    let (mut screen, mut luck) = (Screen::new(), fastrand::Rng::with_seed(3));
+    let mut screen = Screen::new();
+    let mut luck = fastrand::Rng::with_seed(3);
     let [front, back] = [(); 2].map(|()| screen.texture(|_, _| Rgba([luck.u8(..), luck.u8(..), luck.u8(..), 255])));
     for (direction, tilt) in [(1.0, 0.0), (1.0, 0.5), (-1.0, -0.5)] {
         for (progress, texture, side) in [(0.0, &front, direction), (1.0, &back, -direction)] {
@@ -167,8 +168,8 @@ fn a_flat_leaf_equals_the_resting_page_at_both_ends_of_a_turn() {
 fn a_lifted_leaf_shows_both_faces_over_the_page_beneath_and_shades_it() {
     let mut screen = Screen::new();
     let [front, back] = [[255, 0, 0, 255], [0, 255, 0, 255]].map(|colour| screen.texture(|_, _| Rgba(colour)));
-    let (bend, beneath) =
-        (Bend::of_paper(0.35, 1.0, 0.5, 0.0), Quad::solid(resting(1.0).translate(SPINE), [0, 0, 255, 255]));
+    let bend = Bend::of_paper(0.35, 1.0, 0.5, 0.0);
+    let beneath = Quad::solid(resting(1.0).translate(SPINE), [0, 0, 255, 255]);
     let picture = screen.draw(&Scene {
         pages: vec![beneath],
         leaves: vec![leaf(bend, 1.0, [&front, &back])],

@@ -13,9 +13,11 @@ use crate::window::{Display, Process};
 
 #[test]
 fn kills_at_random_moments_leave_every_file_whole() {
-    let (scratch, mut luck) = (Scratch::new(), fastrand::Rng::with_seed(5));
+    let scratch = Scratch::new();
+    let mut luck = fastrand::Rng::with_seed(5);
     let book = scratch.folder("book", &(0..300).map(|index| (format!("{index}.png"), flat(0, 70, 100))).collect());
-    let (display, package) = (Display::start(&scratch), scratch.file("out/book.cbz", ""));
+    let display = Display::start(&scratch);
+    let package = scratch.file("out/book.cbz", "");
     run(&[&"pack", &book, &"-o", &package]).succeeded();
     for _ in 0..10 * effort() {
         let window = Process(display.riffle(&scratch, &[&book, &"--layout", &"single"]).spawn().unwrap());
@@ -44,7 +46,8 @@ fn kills_at_random_moments_leave_every_file_whole() {
 
 #[test]
 fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
-    let (scratch, mut luck) = (Scratch::new(), fastrand::Rng::with_seed(6));
+    let scratch = Scratch::new();
+    let mut luck = fastrand::Rng::with_seed(6);
     // One book is all red and the other all blue, in shapes of every kind.
     for (name, colour, count) in [("red", [255, 0, 0], 31), ("blue", [0, 0, 255], 6)] {
         let page = |index: u32| {

@@ -45,7 +45,9 @@ fn a_notch_turns_one_page_and_so_does_a_swipe_with_its_inertia() {
     let mut rig = scratch.read(&numbered(20));
     rig.move_to(rig.on_book(0.5, 0.5));
     // The second notch is X11's echo of the first.
-    (0..2).for_each(|_| rig.wheel(MouseWheelUnit::Line, vec2(0.0, -1.0), Modifiers::NONE));
+    for _ in (0..2) {
+        rig.wheel(MouseWheelUnit::Line, vec2(0.0, -1.0), Modifiers::NONE);
+    }
     rig.settle();
     assert_eq!(rig.open_pages(), [1, 2]);
     for (unit, strength, pages) in [(MouseWheelUnit::Point, 60.0, [3, 4]), (MouseWheelUnit::Line, 0.9, [5, 6])] {
@@ -89,7 +91,8 @@ fn a_drag_starts_without_a_pop_or_a_compiler_whatever_the_pages_shapes() {
             rig.gpu.renderer.read().callback_resources.get::<riffle::render::Renderer>().unwrap().pipelines_built()
         };
         let pipelines = built(&rig);
-        let (grip, away) = (rig.on_book(0.95, 0.5), rig.on_book(0.4, 0.5));
+        let grip = rig.on_book(0.95, 0.5);
+        let away = rig.on_book(0.4, 0.5);
         rig.pull(grip, grip, 1);
         assert_eq!(rig.reader().tableau().leaves.len(), 1);
         assert!(stage(&mut rig).iter().zip(before.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
@@ -108,7 +111,8 @@ fn a_wide_page_lies_across_both_halves_unstretched() {
     let mut rig = scratch.read(&files);
     assert_eq!(rig.press("End Left").showing(), [3]);
     let half = rig.reader().tableau().resting[0];
-    let (size, middle) = (half.page_rect.size(), half.page_rect.centre().x);
+    let size = half.page_rect.size();
+    let middle = half.page_rect.centre().x;
     assert!((size.x / size.y - 2.8).abs() < 0.01 && size.x > 750.0 && (middle - 500.0).abs() <= 1.0);
     assert!(half.sheet.size().y > 530.0, "it is set on paper as tall as the other pages'");
     assert_eq!(rig.press("Left").showing(), [1, 2]);
@@ -129,7 +133,8 @@ fn screentone_shows_no_moire_at_any_display_scale() {
         let picture = Rig::new(launch(&book), None, WINDOW, scale).picture();
         let greys: Vec<_> =
             (0..200).map(|step| picture[(picture.width() / 2 - 100 + step, 200 + step / 2)][1]).collect();
-        let (least, most) = (*greys.iter().min().unwrap(), *greys.iter().max().unwrap());
+        let least = *greys.iter().min().unwrap();
+        let most = *greys.iter().max().unwrap();
         assert!(least > 120 && most - least <= 6, "from {least} to {most} at scale {scale}");
     }
 }
@@ -166,7 +171,9 @@ fn the_strip_scrolls_follows_goes_and_slides_away() {
     rig.pull(before, before - vec2(120.0, 0.0), 6).button(before - vec2(120.0, 0.0), false);
     rig.step(FRAME_S);
     let let_go_at = rig.centre_of("Page 16").x;
-    (0..10).for_each(|_| rig.step(FRAME_S));
+    for _ in (0..10) {
+        rig.step(FRAME_S);
+    }
     assert!(rig.centre_of("Page 16").x < let_go_at - 50.0, "it coasts");
     rig.drag(pos2(40.0, 695.0), pos2(999.0, 695.0), 4);
     assert!(rig.says("Page 20000") && rig.open_pages() == [5, 6]);
@@ -212,7 +219,8 @@ fn a_leaf_that_is_held_while_the_screen_changes_is_let_go() {
 
 #[test]
 fn a_lifted_leaf_passes_over_the_toolbar_but_in_full_screen_under_the_controls() {
-    let (scratch, title) = (Scratch::new(), "A title that reaches past the spine. ".repeat(5));
+    let scratch = Scratch::new();
+    let title = "A title that reaches past the spine. ".repeat(5);
     let mut rig = scratch.window(launch(&scratch.folder(title.trim(), &numbered(6))));
     let toolbar = |rig: &mut Rig| image::imageops::crop_imm(&rig.picture(), 0, 0, 1000, 40).to_image();
     // The pages are vivid, and the controls grey.
@@ -225,7 +233,9 @@ fn a_lifted_leaf_passes_over_the_toolbar_but_in_full_screen_under_the_controls()
     assert!(at_rest.pixels().zip(lifted.pixels()).any(|(before, now)| before[2] > ink - 20 && is_leaf(now)));
     rig.button(away, false);
 
-    rig.harness.input_mut().viewports.values_mut().for_each(|viewport| viewport.fullscreen = Some(true));
+    for viewport in rig.harness.input_mut().viewports.values_mut() {
+        viewport.fullscreen = Some(true);
+    }
     rig.settle();
     rig.pull(rig.on_book(0.98, 0.5), rig.on_book(0.9, 0.5), 5);
     assert!(rig.says("Menu") && !rig.reader().tableau().leaves.is_empty());

@@ -65,7 +65,8 @@ impl Display {
     /// Waits until this pixel shows this page, in any light.
     #[track_caller]
     pub fn wait_for(&self, (x, y): (usize, usize), page: usize) {
-        let (deadline, wanted) = (Instant::now() + Duration::from_secs(30), glam::U8Vec3::from(colour(page)).as_vec3());
+        let deadline = Instant::now() + Duration::from_secs(30);
+        let wanted = glam::U8Vec3::from(colour(page)).as_vec3();
         loop {
             let file = std::fs::read(&self.screen).unwrap();
             let pixel = &file[file.len() - 4 * (WIDTH * (HEIGHT - y) - x)..];
@@ -82,7 +83,8 @@ impl Display {
 #[test]
 fn a_real_drag_turns_a_leaf_and_the_place_survives_a_kill() {
     let scratch = Scratch::new();
-    let (display, book) = (Display::start(&scratch), scratch.folder("book", &numbered(8)));
+    let display = Display::start(&scratch);
+    let book = scratch.folder("book", &numbered(8));
     let riffle = Process(display.riffle(&scratch, &[&book, &"--page", &"2"]).spawn().unwrap());
     display.wait_for((1100, 400), 2);
     display.xdotool("mousemove 1140 400 sleep 0.1 mousedown 1 mousemove 900 400 sleep 0.1 mousemove 300 400");
@@ -114,7 +116,8 @@ fn a_lost_device_brings_a_new_window_at_the_same_place_with_the_unsaved_arrangem
     scratch.file("driver.c", include_str!("lossy_driver.c"));
     scratch.tool("cc -Wall -Wextra -Werror -shared -fPIC driver.c -o driver.so");
     let driver = r#"{"file_format_version": "1.0.0", "ICD": {"library_path": "./driver.so", "api_version": "1.3.0"}}"#;
-    let (display, book) = (Display::start(&scratch), scratch.folder("book", &numbered(8)));
+    let display = Display::start(&scratch);
+    let book = scratch.folder("book", &numbered(8));
     let mut command = display.riffle(&scratch, &[&book, &"--page", &"2", &"--rtl", &"--no-animation"]);
     command.env("VK_ICD_FILENAMES", scratch.file("driver.json", driver)).env("LOSE_WHEN", scratch.path("lose"));
     let _riffle = Process(command.stderr(Stdio::null()).spawn().unwrap());

@@ -8,10 +8,8 @@ use image::RgbaImage;
 pub fn device() -> RenderState {
     let wgpu_setup = riffle::ui::gpu_setup(wgpu::Backends::from_env().unwrap_or(wgpu::Backends::PRIMARY));
     let instance = pollster::block_on(wgpu_setup.new_instance());
-    let (config, options) = (
-        WgpuConfiguration { wgpu_setup, ..Default::default() },
-        RendererOptions { dithering: false, ..Default::default() },
-    );
+    let config = WgpuConfiguration { wgpu_setup, ..Default::default() };
+    let options = RendererOptions { dithering: false, ..Default::default() };
     pollster::block_on(RenderState::create(&config, &instance, None, options))
         .expect("a graphics driver, such as mesa-vulkan-drivers")
 }
@@ -76,7 +74,8 @@ impl Target {
             usage,
             mapped_at_creation: false,
         };
-        let (buffer, mut encoder) = (self.gpu.device.create_buffer(&descriptor), self.encoder());
+        let buffer = self.gpu.device.create_buffer(&descriptor);
+        let mut encoder = self.encoder();
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         encoder.copy_texture_to_buffer(
             self.texture.as_image_copy(),

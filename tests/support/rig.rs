@@ -55,7 +55,8 @@ impl Rig {
 
     /// Waits for the threads, with the clock standing still.
     pub fn load(&mut self) {
-        let (deadline, mut idle_frames) = (Instant::now() + Duration::from_secs(60), 0);
+        let deadline = Instant::now() + Duration::from_secs(60);
+        let mut idle_frames = 0;
         while idle_frames < 2 {
             assert!(Instant::now() < deadline, "the threads never finished");
             self.step(0.0);
@@ -116,7 +117,8 @@ impl Rig {
 
     /// Draws the last frame as the window would, and waits for the GPU.
     pub fn draw(&mut self) -> &Target {
-        let (ctx, gpu) = (&self.harness.ctx, &self.gpu);
+        let ctx = &self.harness.ctx;
+        let gpu = &self.gpu;
         let pixels_per_point = ctx.pixels_per_point();
         let size = (glam::Vec2::from(<[f32; 2]>::from(ctx.viewport_rect().size())) * pixels_per_point)
             .round()
@@ -126,7 +128,8 @@ impl Rig {
         let target = self.target.get_or_insert_with(|| Target::new(gpu, size));
         let screen = ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point };
         let primitives = ctx.tessellate(self.harness.output().shapes.clone(), pixels_per_point);
-        let (mut renderer, mut encoder) = (gpu.renderer.write(), target.encoder());
+        let mut renderer = gpu.renderer.write();
+        let mut encoder = target.encoder();
         renderer.update_buffers(&gpu.device, &gpu.queue, &mut encoder, &primitives, &screen);
         let clear = eframe::App::clear_color(self.harness.state(), &ctx.global_style().visuals);
         target.draw(encoder, clear, |pass| renderer.render(pass, &primitives, &screen));

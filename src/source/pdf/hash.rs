@@ -12,10 +12,13 @@ use sha2::{Digest, Sha256};
 pub fn of(page: &Page<'_>) -> [String; 2] {
     let mut hash = Sha256::new_with_prefix(page.page_stream().unwrap_or_default());
     let drawn = objects_drawn(page.typed_operations(), page.resources());
-    drawn.iter().for_each(|object| hash.update(object.raw_data()));
+    for object in drawn.iter() {
+        hash.update(object.raw_data());
+    }
     let shallow = hash.clone();
 
-    let (mut waiting, mut seen) = (VecDeque::from(drawn), HashSet::new());
+    let mut waiting = VecDeque::from(drawn);
+    let mut seen = HashSet::new();
     while let Some(object) = waiting.pop_front() {
         if seen.insert(object.obj_id()) {
             for part in parts_of(&object, page.resources()) {

@@ -54,7 +54,8 @@ pub fn open(blob: &Blob, password: Option<&str>) -> Result<Volume, Error> {
         LoadPdfError::Invalid => Error::unreadable("the PDF is damaged"),
     })?;
     let document = Arc::new(Document { pdf: pdf.into(), mapped });
-    let (pdf, mut volume) = (&document.pdf, Volume::default());
+    let pdf = &document.pdf;
+    let mut volume = Volume::default();
     for entry in 0..pdf.pages().len() {
         let page = Page::named(format!("page-{:04}.png", entry + 1).as_str().into());
         volume.push(page, Ok(Origin { source: document.clone(), entry }))?;
@@ -128,7 +129,8 @@ impl Source for Document {
     }
 
     fn facts(&self, entry: usize) -> Result<Facts, Error> {
-        let (header, [sha256, former_sha256]) = (self.header(entry)?, hash::of(self.page(entry)?).map(Some));
+        let header = self.header(entry)?;
+        let [sha256, former_sha256] = hash::of(self.page(entry)?).map(Some);
         let media_type = Some(header.format.media_type().into());
         Ok(Facts { media_type, size_px: Some(header.size), size_bytes: None, sha256, former_sha256 })
     }
@@ -156,7 +158,8 @@ impl Original for Drawn {
             * Affine::scale_non_uniform(scale.x, scale.y)
             * page.initial_transform(true).to_kurbo();
         work::contain(|| {
-            let (mut context, mut pixmap) = (RenderContext::new(width, height), Pixmap::new(width, height));
+            let mut context = RenderContext::new(width, height);
+            let mut pixmap = Pixmap::new(width, height);
             let cache = hayro::RenderCache::new();
             hayro::render_into(page, &cache, &Default::default(), &Default::default(), &mut context, transform);
             context.flush();

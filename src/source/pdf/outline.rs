@@ -27,7 +27,9 @@ pub fn headings(pdf: &Pdf, root: &Dict<'_>) -> Vec<(usize, Heading)> {
         pages.get(&Some(target.raw_iter().next()?.as_obj_ref()?.into())).copied()
     };
 
-    let (mut headings, mut seen, mut waiting) = (Vec::new(), HashSet::new(), vec![(first, 0)]);
+    let mut headings = Vec::new();
+    let mut seen = HashSet::new();
+    let mut waiting = vec![(first, 0)];
     while let Some((item, depth)) = waiting.pop() {
         if !seen.insert(item.obj_id()) {
             continue;
@@ -41,7 +43,8 @@ pub fn headings(pdf: &Pdf, root: &Dict<'_>) -> Vec<(usize, Heading)> {
 }
 
 fn named_destinations<'a>(root: &Dict<'a>) -> HashMap<Vec<u8>, Object<'a>> {
-    let (mut named, mut seen) = (HashMap::new(), HashSet::new());
+    let mut named = HashMap::new();
+    let mut seen = HashSet::new();
     let mut nodes: Vec<Dict<'a>> =
         root.get::<Dict<'a>>("Names").and_then(|names| names.get("Dests")).into_iter().collect();
     while let Some(node) = nodes.pop() {

@@ -30,8 +30,11 @@ impl<'a> Scan<'a> {
         }
         let points = Vec2::from(page.render_dimensions());
         let sheet = Rect::new(0.0, 0.0, points.x.into(), points.y.into());
-        let (mut transform, mut text_mode, mut saved) = (page.initial_transform(true).to_kurbo(), 0, Vec::new());
-        let (mut images, mut marks) = (Vec::new(), 0_usize);
+        let mut transform = page.initial_transform(true).to_kurbo();
+        let mut text_mode = 0;
+        let mut saved = Vec::new();
+        let mut images = Vec::new();
+        let mut marks = 0_usize;
         let mut operations = page.typed_operations();
         while let Some(operation) = operations.next() {
             match operation {

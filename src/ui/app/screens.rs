@@ -50,7 +50,8 @@ impl App {
 
     /// From a book to the folder's shelf that it was taken from, then to the recent books, then back.
     pub(super) fn next_shelf(&mut self) {
-        let (library, open) = (self.store.library.get(), self.books.reading().map(|it| it.volume.location.path()));
+        let library = self.store.library.get();
+        let open = self.books.reading().map(|it| it.volume.location.path());
         let series = self.series.clone().filter(|(_, books)| books.iter().any(|book| open == Some(Some(book))));
         match (&self.screen, series) {
             (Screen::Shelf(shelf), _) if shelf.is_recent && open.is_some() => self.back_to_reading(),
@@ -62,7 +63,8 @@ impl App {
     }
 
     pub(super) fn show_screen(&mut self, ui: &mut Ui, canvas: &mut Canvas, panels: Panels) {
-        let (ctx, settings) = (&ui.ctx().clone(), self.store.settings.get());
+        let ctx = &ui.ctx().clone();
+        let settings = self.store.settings.get();
         canvas.scene.brightness = if settings.night { NIGHT_BRIGHTNESS } else { 1.0 };
         canvas.scene.gutter_px = f32::from(settings.gutter_shade) * GUTTER_PT * canvas.pixels_per_point;
         let grid_area = panels.stage.with_max_y(ctx.content_rect().bottom().max(panels.stage.bottom()));

@@ -11,11 +11,10 @@ use crate::ui::shell::is_fullscreen;
 
 impl App {
     pub(super) fn standing(&self, ctx: &egui::Context, command: Command) -> Standing {
-        let (reading, settings) = (self.books.reading(), self.settings());
-        let (mode, player) = (
-            reading.map(|it| it.reader.mode()).unwrap_or_default(),
-            reading.map(|it| it.reader.player()).unwrap_or_default(),
-        );
+        let reading = self.books.reading();
+        let settings = self.settings();
+        let mode = reading.map(|it| it.reader.mode()).unwrap_or_default();
+        let player = reading.map(|it| it.reader.player()).unwrap_or_default();
         let is_on = match (command, &self.screen) {
             (Command::Read(Action::ToggleSpread), _) => Some(mode.layout == Layout::Spread),
             (Command::Read(Action::SetLayout(layout)), _) => Some(mode.layout == layout),

@@ -50,7 +50,8 @@ impl Startup {
         let wake: Wake = Arc::new(move |delay| {
             window.get().into_iter().for_each(|ctx| ctx.request_repaint_after(delay.max(Duration::from_nanos(1))))
         });
-        let ((sender, warnings), waker) = (mpsc::channel(), wake.clone());
+        let (sender, warnings) = mpsc::channel();
+        let waker = wake.clone();
         // A full disk fails every save, and is worth one notice.
         let said = Mutex::new(std::collections::HashSet::new());
         let warn = Arc::new(move |text: String| {

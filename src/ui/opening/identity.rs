@@ -22,7 +22,8 @@ pub fn at_path(library: &Library, volume: &Volume) -> Record {
 }
 
 pub fn recognise(library: &Library, volume: &Volume) -> Record {
-    let (mut ids, mut facts) = (None, HashMap::new());
+    let mut ids = None;
+    let mut facts = HashMap::new();
     let has_page = |mark: &Mark| {
         let ids = ids.get_or_insert_with(|| volume.book.ids_by_name());
         let id = Name::from_href(&mark.page).and_then(|name| ids.get(&name)?.front().copied());

@@ -61,7 +61,8 @@ impl Opening {
         surroundings: Surroundings,
         wake: Wake,
     ) -> Self {
-        let ((outbox, news), (watch, signals)) = (mpsc::channel(), Watch::new());
+        let (outbox, news) = mpsc::channel();
+        let (watch, signals) = Watch::new();
         let opener = Opener { request: request.clone(), surroundings, wake, outbox };
         thread::spawn(move || opener.run(library(), watch));
         Self { request, news, signals, saves: 0 }

@@ -80,7 +80,8 @@ impl Reading {
     /// The tiles of `region`, if the page is shown at another size than its picture's.
     fn tiles(&self, placed: &Placed, region: Rect) -> Vec<Key> {
         let Some(position) = placed.page else { return Vec::new() };
-        let (page, size) = (self.page(position).id, placed.page_rect.size().round());
+        let page = self.page(position).id;
+        let size = placed.page_rect.size().round();
         if !self.shapes.contains_key(&page) || size == self.reader.stage().bounds().fit(self.reader.shape(position)) {
             return Vec::new();
         }
@@ -139,7 +140,8 @@ impl Reading {
     fn explain_failure(&self, ui: &Ui, canvas: &Canvas, placed: &Placed, area: Rect) {
         let Some(page) = placed.page.map(|position| self.page(position)) else { return };
         let Some(error) = self.loader.failure(page.id) else { return };
-        let (sheet, text) = (canvas.points(placed.sheet.intersect(area)), format!("{}\n\n{error}", page.name));
+        let sheet = canvas.points(placed.sheet.intersect(area));
+        let text = format!("{}\n\n{error}", page.name);
         let mut job = egui::text::LayoutJob::simple(
             text.clone(),
             FontId::proportional(15.0),
@@ -165,7 +167,8 @@ impl Reading {
 /// Each edge is a little shorter than the one before, as if further from the eye.
 fn stack_lines(stack: &Stack) -> impl Iterator<Item = Quad> {
     (0..stack.thickness.abs() as usize).map(move |line| {
-        let (out, inset) = (line as f32, (line as f32 * 0.5 + 1.0).floor());
+        let out = line as f32;
+        let inset = (line as f32 * 0.5 + 1.0).floor();
         let corner = stack.corner + Vec2::new(if stack.thickness > 0.0 { out } else { -out - 1.0 }, inset);
         Quad::solid(
             Rect::new(corner, Vec2::new(1.0, stack.height - 2.0 * inset)),

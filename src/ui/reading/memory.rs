@@ -24,7 +24,8 @@ impl Memory {
     }
 
     fn change(&self, library: &mut Stored<Library>, change: impl Fn(&mut Record) + Send + 'static) {
-        let (path, found) = (self.path.clone(), self.found.clone());
+        let path = self.path.clone();
+        let found = self.found.clone();
         library.change(move |library| change(library.record(&path, &found)));
     }
 
@@ -54,7 +55,8 @@ impl Memory {
 impl Reading {
     /// Puts the book on the shelf, under its present title.
     pub fn shelve(&self, library: &mut Stored<Library>) {
-        let (title, pages) = (self.book().metadata.title.clone(), self.reader.page_count());
+        let title = self.book().metadata.title.clone();
+        let pages = self.reader.page_count();
         let on_shelf = self.volume.location.path().is_some();
         self.memory.change(library, move |record| {
             (record.title, record.pages, record.on_shelf) = (title.clone(), pages, on_shelf)
@@ -75,7 +77,9 @@ impl Reading {
     }
 
     pub fn remember(&mut self, library: &mut Stored<Library>) {
-        let ((mode_before, spot_before), mode, spot) = (self.memory.seen, self.reader.mode(), self.reader.spot());
+        let (mode_before, spot_before) = self.memory.seen;
+        let mode = self.reader.mode();
+        let spot = self.reader.spot();
         if mode != mode_before {
             self.memory.change(library, move |record| record.note_mode(mode_before, mode));
         }

@@ -122,10 +122,12 @@ impl Reading {
     /// Goes from the first pages of a book to all of it, keeping what the reader has done meanwhile.
     pub fn complete(&mut self, whole: Self) {
         let preview = std::mem::replace(self, whole);
-        let (before, after) = (preview.memory.mode(), preview.reader.mode());
+        let before = preview.memory.mode();
+        let after = preview.reader.mode();
         self.reader.set_mode(self.reader.mode().with_change(before, after));
         self.follow_treatment();
-        let (spot, name) = (preview.reader.spot(), &preview.page(preview.reader.spot().page).name);
+        let spot = preview.reader.spot();
+        let name = &preview.page(preview.reader.spot().page).name;
         if let Some(page) = self.book().position_near(name, spot.page).filter(|_| preview.reader.has_moved()) {
             self.reader.put_at(Spot { page, ..spot });
         }
@@ -179,7 +181,8 @@ impl Reading {
         let new_ids = self.book().ids_in(&volume.book);
         let staying_at = new_ids.get(&self.page(self.reader.spot().page).id).copied();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
-        (self.editor, self.ruler) = (Editor::new(volume.book.clone()), volume.ruler.clone());
+        self.editor = Editor::new(volume.book.clone());
+        self.ruler = volume.ruler.clone();
         self.volume = volume;
         self.restart_loader(|id| new_ids.get(&id).copied());
         self.lay_out_pages(staying_at);
@@ -215,7 +218,9 @@ impl Reading {
         let decoded = self.loader.receive(|picture| uploader.upload(&picture.pixels));
         self.learn_shapes(surveyed.into_iter().chain(decoded));
 
-        let (loader, pages, shown) = (&self.loader, &self.editor.book().pages, &self.shown);
+        let loader = &self.loader;
+        let pages = &self.editor.book().pages;
+        let shown = &self.shown;
         self.reader.advance(now_s, surroundings, |position| loader.has_answer(pages[shown[position]].id));
     }
 

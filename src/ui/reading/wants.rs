@@ -19,7 +19,8 @@ impl Reading {
     }
 
     pub fn want_thumbnails(&mut self, visible: Range<usize>) {
-        let (bounds, centre) = (self.thumbnail_bounds(), self.reader.spot().page);
+        let bounds = self.thumbnail_bounds();
+        let centre = self.reader.spot().page;
         let mut pages: Vec<_> = visible.collect();
         pages.sort_by_key(|page| page.abs_diff(centre));
         for page in pages {
@@ -44,7 +45,8 @@ impl Reading {
     }
 
     fn reading_wants(&self, tableau: &Tableau, extras: Vec<Want>) -> Vec<Want> {
-        let (reader, bounds) = (&self.reader, self.reader.stage().bounds());
+        let reader = &self.reader;
+        let bounds = self.reader.stage().bounds();
         let pages = |pages: &[usize], is_draft, urgency| -> Vec<_> {
             let want = |&page: &usize| Want {
                 key: Key { page: self.page(page).id, kind: Kind::Page },
@@ -65,7 +67,8 @@ impl Reading {
         };
         let passing = tableau.resting.iter().chain(tableau.leaves.iter().flat_map(|leaf| &leaf.faces));
         let passing: Vec<_> = passing.filter_map(|placed| placed.page).collect();
-        let (next, previous) = (turns(1..=1), turns(-1..=-1));
+        let next = turns(1..=1);
+        let previous = turns(-1..=-1);
         let mut ahead = turns(1..=DRAFTS_AHEAD as isize);
         ahead.truncate(DRAFTS_AHEAD);
         let last = reader.page_count() - 1;

@@ -67,7 +67,8 @@ impl Details {
 
     fn checked(&self) -> Result<Metadata, &'static str> {
         let mut metadata = self.metadata.clone();
-        (metadata.title, metadata.series) = (metadata.title.trim().into(), metadata.series.trim().into());
+        metadata.title = metadata.title.trim().into();
+        metadata.series = metadata.series.trim().into();
         metadata.set_people(Role::Author, self.authors.split(SEPARATOR));
         if metadata.title.is_empty() {
             return Err("A book needs a title.");

@@ -39,7 +39,8 @@ pub(super) fn show(
     ui.weak("Drag a page to turn it, or along a page stack to riffle. To change a key, choose it and press another.");
     let columns = ((ui.available_width() / COLUMN_PT) as usize).clamp(1, 3);
     egui::ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height.min(720.0)).show(ui, |ui| {
-        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) = (egui::vec2(28.0, 0.0), 20.0);
+        ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
+        ui.spacing_mut().interact_size.y = 20.0;
         ui.spacing_mut().button_padding = egui::vec2(6.0, 1.0);
         ui.columns(columns, |columns| {
             for (title, entries) in GROUPS {
