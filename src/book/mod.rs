@@ -20,7 +20,7 @@ pub use name::{Name, path_from_bytes};
 pub use shape::{Bounds, Shape};
 
 /// Fields of a manifest as they were read, kept so that those unknown to Riffle are written again.
-pub type Foreign = serde_json::Map<String, serde_json::Value>;
+pub type ExtraFields = serde_json::Map<String, serde_json::Value>;
 
 /// Names a page for as long as its book is open, wherever it is moved to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,7 +33,7 @@ pub struct Book {
     pub pages: Vec<Page>,
     /// `None` stands for the first page.
     pub cover: Option<PageId>,
-    pub foreign: Foreign,
+    pub extra_fields: ExtraFields,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,12 +47,12 @@ pub struct Page {
     /// The chapters that start here, outermost first.
     pub headings: Vec<Heading>,
     /// What a manifest says of the page's file.
-    pub recorded: Facts,
-    pub foreign: Foreign,
+    pub recorded: FileInfo,
+    pub extra_fields: ExtraFields,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Facts {
+pub struct FileInfo {
     pub media_type: Option<String>,
     pub size_px: Option<UVec2>,
     pub size_bytes: Option<u64>,
@@ -76,7 +76,7 @@ pub struct Heading {
     pub title: String,
     /// 0 for a chapter, 1 for a section of it, and so on.
     pub depth: usize,
-    pub foreign: Foreign,
+    pub extra_fields: ExtraFields,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -164,7 +164,7 @@ impl Page {
     }
 }
 
-impl Facts {
+impl FileInfo {
     pub fn has_hash(&self, sha256: &str) -> bool {
         self.sha256.iter().chain(&self.former_sha256).any(|own| own == sha256)
     }
@@ -175,7 +175,7 @@ impl Heading {
     pub const DEEPEST: usize = 16;
 
     pub fn new(title: impl Into<String>, depth: usize) -> Self {
-        Self { title: title.into(), depth, foreign: Foreign::new() }
+        Self { title: title.into(), depth, extra_fields: ExtraFields::new() }
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::arguments::{Command, Writing};
 use super::progress::with_progress;
 use crate::export::{self, Finding, Hashes, Overwrite, Problem, Target};
-use crate::source::{self, Volume};
+use crate::source::{self, OpenBook};
 use crate::terminal::{complain, printable};
 
 const PASSWORD_VARIABLE: &str = "RIFFLE_PASSWORD";
@@ -57,7 +57,7 @@ fn hashes(writing: &Writing) -> Hashes {
     if writing.rehash { Hashes::Renew } else { Hashes::Keep }
 }
 
-fn open_quietly(book: &Path) -> Result<Volume, source::Error> {
+fn open_quietly(book: &Path) -> Result<OpenBook, source::Error> {
     let password = std::env::var(PASSWORD_VARIABLE).ok().filter(|password| !password.is_empty());
     let mut volume = source::open(book, source::Options { password: password.as_deref(), preview: None })?;
     // Without its manifest the book would be in another order, and every command's result wrong.
@@ -71,16 +71,16 @@ fn refusal(book: &Path, error: &source::Error) -> String {
     }
 }
 
-fn warn_of(book: &Path, volume: &Volume) {
+fn warn_of(book: &Path, volume: &OpenBook) {
     for fault in &volume.faults {
         complain(&about(book, fault));
     }
     if volume.omits_subfolders {
-        complain(&about(book, Volume::OMITS_SUBFOLDERS));
+        complain(&about(book, OpenBook::OMITS_SUBFOLDERS));
     }
 }
 
-fn open(book: &Path) -> Result<Volume, String> {
+fn open(book: &Path) -> Result<OpenBook, String> {
     let volume = open_quietly(book).map_err(|error| refusal(book, &error))?;
     warn_of(book, &volume);
     Ok(volume)
@@ -90,7 +90,7 @@ fn open(book: &Path) -> Result<Volume, String> {
 fn with_book(
     book: &Path,
     output: Option<&Path>,
-    export: impl FnOnce(&Volume) -> Result<Vec<Finding>, export::Error>,
+    export: impl FnOnce(&OpenBook) -> Result<Vec<Finding>, export::Error>,
 ) -> Result<(), String> {
     let volume = open(book)?;
     let output = output.and_then(|path| path.canonicalize().ok());
@@ -108,7 +108,7 @@ fn with_book(
     Ok(())
 }
 
-fn manifest(volume: &Volume, output: Option<&Path>, writing: &Writing) -> Result<Vec<Finding>, export::Error> {
+fn manifest(volume: &OpenBook, output: Option<&Path>, writing: &Writing) -> Result<Vec<Finding>, export::Error> {
     let target = output
         .filter(|&path| path != "-")
         .map(|path| Target::new(path, volume, overwrite(writing.force)))
@@ -165,7 +165,7 @@ fn check(named: Vec<PathBuf>) -> Result<(), String> {
     }
 }
 
-fn check_volume(book: &Path, volume: &Volume) -> Result<(), String> {
+fn check_volume(book: &Path, volume: &OpenBook) -> Result<(), String> {
     warn_of(book, volume);
     let findings = with_progress(|progress| export::check(volume, progress)).map_err(|error| about(book, error))?;
     for finding in findings.iter() {

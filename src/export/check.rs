@@ -5,10 +5,10 @@ use std::fmt;
 
 use glam::Vec2;
 
-use crate::book::{Facts, Name, Page};
+use crate::book::{FileInfo, Name, Page};
 use crate::geometry::fit;
 use crate::picture::Request;
-use crate::source::{self, Volume};
+use crate::source::{self, OpenBook};
 use crate::work::{self, Cancelled, Progress};
 
 /// Every sample is decoded, but nothing is gained by resampling to more than this.
@@ -40,15 +40,15 @@ impl fmt::Display for Finding {
     }
 }
 
-pub(super) fn differs(recorded: &Facts, measured: &Facts) -> bool {
+pub(super) fn differs(recorded: &FileInfo, measured: &FileInfo) -> bool {
     recorded.sha256.as_ref().is_some_and(|sha256| !measured.has_hash(sha256))
 }
 
-pub fn check(volume: &Volume, progress: &Progress) -> Result<Vec<Finding>, Cancelled> {
+pub fn check(volume: &OpenBook, progress: &Progress) -> Result<Vec<Finding>, Cancelled> {
     let (new_pages, mut findings): (HashSet<_>, _) = (volume.new_pages.iter().collect(), Vec::new());
     let problems = |page: &Page| {
         let is_changed =
-            page.recorded.sha256.is_some() && volume.facts(page.id).is_ok_and(|it| differs(&page.recorded, &it));
+            page.recorded.sha256.is_some() && volume.file_info(page.id).is_ok_and(|it| differs(&page.recorded, &it));
         [
             is_changed.then_some(Problem::Changed),
             damage(volume, page),
@@ -62,10 +62,10 @@ pub fn check(volume: &Volume, progress: &Progress) -> Result<Vec<Finding>, Cance
     Ok(findings)
 }
 
-fn damage(volume: &Volume, page: &Page) -> Option<Problem> {
-    let drawn = volume.verify(page.id).and_then(|()| volume.original(page.id)).and_then(|original| {
-        let own = original.header().size.as_vec2();
-        Ok(original.draw(&Request::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()))?)
+fn damage(volume: &OpenBook, page: &Page) -> Option<Problem> {
+    let drawn = volume.verify(page.id).and_then(|()| volume.image(page.id)).and_then(|image| {
+        let own = image.header().size.as_vec2();
+        Ok(image.draw(&Request::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()))?)
     });
     match drawn {
         Ok(picture) => picture.is_partial.then_some(Problem::Partial),

@@ -13,11 +13,11 @@ use std::path::{Path, PathBuf};
 use glam::Vec2;
 use image::ImageFormat;
 
-use crate::book::{Book, Facts, Name, Page, PageId};
+use crate::book::{Book, FileInfo, Name, Page, PageId};
 use crate::geometry::fit;
 use crate::manifest::{self, Home};
 use crate::picture::{self, Format, Picture, Request};
-use crate::source::{self, Location, Volume};
+use crate::source::{self, Location, OpenBook};
 use crate::work::{self, Cancelled, Panicked, Progress};
 pub use check::{Finding, Problem, check};
 pub use output::{Overwrite, Target};
@@ -54,7 +54,7 @@ pub enum Hashes {
 }
 
 /// The facts to write for a page, given those just measured, and whatever is amiss.
-fn reconcile(page: &Page, measured: Result<Facts, source::Error>, hashes: Hashes) -> (Facts, Option<Problem>) {
+fn reconcile(page: &Page, measured: Result<FileInfo, source::Error>, hashes: Hashes) -> (FileInfo, Option<Problem>) {
     let (mut facts, problem) = match measured {
         Err(source::Error::TextPage) => (page.recorded.clone(), None),
         Err(error) => (page.recorded.clone(), Some(Problem::Unreadable(error))),
@@ -63,7 +63,7 @@ fn reconcile(page: &Page, measured: Result<Facts, source::Error>, hashes: Hashes
         }
         Ok(facts) => {
             let problem = facts.size_px.is_none().then_some(Problem::NoSize);
-            (Facts { former_sha256: None, ..facts }, problem)
+            (FileInfo { former_sha256: None, ..facts }, problem)
         }
     };
     let by_name = || Format::from_extension(&page.name.extension()).map(|format| format.media_type().into());
@@ -80,7 +80,7 @@ pub struct Described {
 
 /// The manifest of `book`, which is the volume's own or a rearrangement of it, for writing to `target`.
 pub fn describe(
-    volume: &Volume,
+    volume: &OpenBook,
     mut book: Book,
     target: Option<&Target>,
     hashes: Hashes,
@@ -93,7 +93,7 @@ pub fn describe(
     work::in_order(
         &book.pages,
         progress,
-        |page| reconcile(page, volume.facts(page.id), hashes),
+        |page| reconcile(page, volume.file_info(page.id), hashes),
         |page, (measured, problem)| {
             facts.push(measured);
             findings.extend(problem.map(|problem| Finding { name: page.name.clone(), problem }));
@@ -132,16 +132,16 @@ fn home(location: &Location, target: Option<&Target>) -> Result<Home, Error> {
 }
 
 /// A page upright and in sRGB, at its own size or with its longer side at `side_px`.
-pub fn picture(volume: &Volume, page: PageId, side_px: Option<u32>) -> Result<Picture, source::Error> {
-    let original = volume.original(page)?;
-    let own = original.header().size;
+pub fn picture(volume: &OpenBook, page: PageId, side_px: Option<u32>) -> Result<Picture, source::Error> {
+    let image = volume.image(page)?;
+    let own = image.header().size;
     let size = side_px.map_or(own, |side| fit(own.as_vec2(), Vec2::splat(side as f32)).as_uvec2());
     picture::check_size(size)?;
-    Ok(original.draw(&Request::whole(size))?)
+    Ok(image.draw(&Request::whole(size))?)
 }
 
 /// Writes a page in the format that the target's name asks for, or as PNG if it asks for none.
-pub fn save_page(volume: &Volume, page: &Page, side_px: Option<u32>, target: &Target) -> Result<(), Error> {
+pub fn save_page(volume: &OpenBook, page: &Page, side_px: Option<u32>, target: &Target) -> Result<(), Error> {
     let extension = target.extension();
     let format = match Format::from_extension(&extension) {
         Some(Format::Png) => ImageFormat::Png,

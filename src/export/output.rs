@@ -9,7 +9,7 @@ use atomic_write_file::AtomicWriteFile;
 use super::Error;
 use crate::book::Name;
 use crate::limits;
-use crate::source::{ContentHash, Volume};
+use crate::source::{ContentHash, OpenBook};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overwrite {
@@ -30,7 +30,7 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(path: &Path, volume: &Volume, overwrite: Overwrite) -> Result<Self, Error> {
+    pub fn new(path: &Path, volume: &OpenBook, overwrite: Overwrite) -> Result<Self, Error> {
         if volume.owns(path) {
             return Err(Error::OwnFile(path.into()));
         }

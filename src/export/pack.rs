@@ -6,10 +6,10 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
 use super::{Error, Finding, Hashes, Problem, Target, check, reconcile};
-use crate::book::{Book, Facts, Name, Page};
+use crate::book::{Book, FileInfo, Name, Page};
 use crate::manifest::{self, Home, comicinfo};
 use crate::picture::Format;
-use crate::source::{self, Volume};
+use crate::source::{self, OpenBook};
 use crate::work::{self, Progress};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl PackageKind {
 
 /// Packs `book`, which is the volume's own or a rearrangement of it, and returns what was amiss.
 pub fn pack(
-    volume: &Volume,
+    volume: &OpenBook,
     mut book: Book,
     target: &Target,
     hashes: Hashes,
@@ -73,7 +73,7 @@ pub fn pack(
                     Format::sniff(&bytes).or(Format::from_extension(&page.name.extension())).unwrap_or(Format::Png);
                 let name = format!("{:0digits$}.{}", packed.len() + 1, format.extensions()[0]);
                 add(&mut archive, &name, &bytes, CompressionMethod::Stored).map_err(failed)?;
-                packed.insert(page.id, (name, Facts { media_type: Some(format.media_type().into()), ..facts }));
+                packed.insert(page.id, (name, FileInfo { media_type: Some(format.media_type().into()), ..facts }));
                 Ok::<_, Error>(())
             },
         )?;
@@ -83,12 +83,12 @@ pub fn pack(
                 Some((name, facts)) => (page.name, page.recorded) = (name.as_str().into(), facts),
                 None => page.is_hidden = true,
             }
-            page.foreign.shift_remove("alternate");
+            page.extra_fields.shift_remove("alternate");
         }
         book.drop_hidden();
         // The files that these name are not in the package.
-        book.foreign.shift_remove("resources");
-        if let Some(links) = book.foreign.get_mut("links").and_then(|links| links.as_array_mut()) {
+        book.extra_fields.shift_remove("resources");
+        if let Some(links) = book.extra_fields.get_mut("links").and_then(|links| links.as_array_mut()) {
             links.retain(|link| link["href"].as_str().and_then(Name::from_href).is_none());
         }
         add(&mut archive, manifest::FILE_NAME, &manifest::write(&book, &Home::here()), CompressionMethod::Deflated)
@@ -114,13 +114,17 @@ fn add(
 }
 
 /// A page's file, the facts to record of it, and whatever is amiss.
-fn contents(volume: &Volume, page: &Page, hashes: Hashes) -> Result<(Vec<u8>, Facts, Option<Problem>), source::Error> {
+fn contents(
+    volume: &OpenBook,
+    page: &Page,
+    hashes: Hashes,
+) -> Result<(Vec<u8>, FileInfo, Option<Problem>), source::Error> {
     let bytes = volume.file(page.id)?;
-    let facts = source::facts_of(&bytes);
+    let facts = source::file_info_of(&bytes);
     // A page that had to be drawn never matches its record, so its source is asked too.
     let is_changed = hashes == Hashes::Keep
         && check::differs(&page.recorded, &facts)
-        && check::differs(&page.recorded, &volume.facts(page.id)?);
+        && check::differs(&page.recorded, &volume.file_info(page.id)?);
     let (facts, problem) = reconcile(page, Ok(facts), if is_changed { Hashes::Keep } else { Hashes::Renew });
     Ok((bytes, facts, problem))
 }

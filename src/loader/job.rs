@@ -6,7 +6,7 @@ use super::{Key, Kind, Pages, Urgency, Want};
 use crate::book::{Bounds, Shape};
 use crate::geometry::Rect;
 use crate::picture::treat::{Treated, Treatment};
-use crate::picture::{DRAFT_SHARE, Original, Picture, Request, Window};
+use crate::picture::{Crop, DRAFT_SHARE, PageImage, Picture, Request};
 use crate::source;
 use crate::work::Cancel;
 
@@ -28,16 +28,12 @@ pub struct Made {
 impl Job {
     pub fn run(&self, pages: &dyn Pages, treatment: Treatment) -> Result<Made, source::Error> {
         let Want { key, bounds, is_draft, urgency } = self.wants[0];
-        let original = pages.original(key.page)?;
-        let is_wide = treatment.shape(original.header().size).is_wide;
-        let original = Treated::new(original, treatment)?;
-        let shape = Shape { size: original.header().size, is_wide };
-        let request = |window, size: Vec2, is_draft| Request {
-            window,
-            size: size.as_uvec2(),
-            is_draft,
-            cancel: self.cancel.clone(),
-        };
+        let image = pages.image(key.page)?;
+        let is_wide = treatment.shape(image.header().size).is_wide;
+        let image = Treated::new(image, treatment)?;
+        let shape = Shape { size: image.header().size, is_wide };
+        let request =
+            |crop, size: Vec2, is_draft| Request { crop, size: size.as_uvec2(), is_draft, cancel: self.cancel.clone() };
 
         if let Kind::Tile(first) = key.kind {
             let tiles = self.wants.iter().filter_map(|want| {
@@ -45,8 +41,8 @@ impl Job {
             });
             let region = tiles.clone().map(|(_, rect)| rect).fold(first.rect(), Rect::union);
             let page_px = first.page_px.as_dvec2();
-            let window = Window { min: region.min.as_dvec2() / page_px, max: region.max.as_dvec2() / page_px };
-            let whole = original.draw(&request(window, region.size(), false))?;
+            let crop = Crop { min: region.min.as_dvec2() / page_px, max: region.max.as_dvec2() / page_px };
+            let whole = image.draw(&request(crop, region.size(), false))?;
             let cut =
                 |(key, rect): (Key, Rect)| (key, whole.cut((rect.min - region.min).as_uvec2(), rect.size().as_uvec2()));
             return Ok(Made { shape, pictures: tiles.map(cut).collect(), is_draft: false });
@@ -58,7 +54,7 @@ impl Job {
         let is_spare = is_page && is_draft && urgency != Urgency::Now;
         // A small picture may come from a draft too, if that has pixels to spare.
         let draft_size = if is_page { size } else { (size / DRAFT_SHARE).ceil() };
-        let is_draft = (is_draft || !is_page) && original.has_draft(draft_size.as_uvec2());
+        let is_draft = (is_draft || !is_page) && image.has_draft(draft_size.as_uvec2());
         let asked = if is_spare {
             (size * DRAFT_SHARE).ceil()
         } else if is_draft {
@@ -66,7 +62,7 @@ impl Job {
         } else {
             size
         };
-        let mut picture = original.draw(&request(Window::WHOLE, asked, is_draft))?;
+        let mut picture = image.draw(&request(Crop::WHOLE, asked, is_draft))?;
         let mut pictures = Vec::new();
         if is_page {
             pictures

@@ -16,8 +16,8 @@ use glam::UVec2;
 
 use crate::book::{Bounds, PageId, Shape};
 use crate::picture::treat::Treatment;
-use crate::picture::{Original, Picture};
-use crate::source::{self, Volume};
+use crate::picture::{PageImage, Picture};
+use crate::source::{self, OpenBook};
 use crate::work::Wake;
 pub use survey::Survey;
 pub use want::{Key, Kind, Tile, Urgency, Want};
@@ -36,16 +36,16 @@ pub fn budget_bytes(window_px: glam::Vec2) -> usize {
 
 /// Where pictures come from: a book's pages, or a shelf's covers.
 pub trait Pages: Send + Sync {
-    fn original(&self, page: PageId) -> Result<Box<dyn Original>, source::Error>;
+    fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, source::Error>;
 
     fn is_ready(&self, _page: PageId) -> bool {
         true
     }
 }
 
-impl Pages for Volume {
-    fn original(&self, page: PageId) -> Result<Box<dyn Original>, source::Error> {
-        Self::original(self, page)
+impl Pages for OpenBook {
+    fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, source::Error> {
+        Self::image(self, page)
     }
 
     fn is_ready(&self, page: PageId) -> bool {

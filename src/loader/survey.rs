@@ -6,7 +6,7 @@ use std::thread;
 use super::SOON;
 use crate::book::{PageId, Shape};
 use crate::picture::treat::Treatment;
-use crate::source::Volume;
+use crate::source::OpenBook;
 use crate::work::{self, Cancel, Wake};
 
 /// Stops when dropped.
@@ -18,7 +18,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn start(volume: Arc<Volume>, treatment: Treatment, wake: Wake) -> Self {
+    pub fn start(volume: Arc<OpenBook>, treatment: Treatment, wake: Wake) -> Self {
         let (sender, wide_pages) = mpsc::channel();
         let cancel = Cancel::default();
         let stop = cancel.clone();

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::book::{Direction, Foreign, Metadata, Role, language_tag, series_number};
+use crate::book::{Direction, ExtraFields, Metadata, Role, language_tag, series_number};
 
 const DIVINA: &str = "https://readium.org/webpub-manifest/profiles/divina";
 
@@ -32,7 +32,7 @@ pub(super) fn list_value(mut items: Vec<Value>) -> Value {
 }
 
 /// Sets a key in place, or removes it for a null.
-pub(super) fn set(object: &mut Foreign, key: &str, value: impl Into<Value>) {
+pub(super) fn set(object: &mut ExtraFields, key: &str, value: impl Into<Value>) {
     match value.into() {
         Value::Null => object.shift_remove(key),
         value => object.insert(key.into(), value),
@@ -75,7 +75,7 @@ pub(super) fn read(raw: &Value) -> Metadata {
     metadata
 }
 
-pub(super) fn write(metadata: &Metadata, raw: &Value) -> Foreign {
+pub(super) fn write(metadata: &Metadata, raw: &Value) -> ExtraFields {
     let before = read(raw);
     let mut object = raw.as_object().cloned().unwrap_or_default();
     let optional = |text: &str| if text.is_empty() { Value::Null } else { text.into() };

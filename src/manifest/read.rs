@@ -9,7 +9,7 @@ use super::{
     CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, Manifest, SHA256_KEY, STARTS_KEY,
     SUBFOLDERS_KEY,
 };
-use crate::book::{Book, Facts, Heading, Name, Page, PageId, Side};
+use crate::book::{Book, FileInfo, Heading, Name, Page, PageId, Side};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -51,14 +51,14 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     for (index, page) in book.pages.iter_mut().enumerate() {
         page.id = PageId(index);
     }
-    book.cover = book.pages.iter().find(|page| page.foreign.get("rel").is_some_and(is_cover)).map(|page| page.id);
+    book.cover = book.pages.iter().find(|page| page.extra_fields.get("rel").is_some_and(is_cover)).map(|page| page.id);
 
     add_headings(&mut book, &document["toc"]);
     let home = settle_home(&mut book, &document["metadata"]);
     if let Value::Object(mut document) = document {
         // The pages keep their own links. The key stays, to keep its place.
         document.insert("readingOrder".into(), Value::Null);
-        book.foreign = document;
+        book.extra_fields = document;
     }
     Ok(Manifest { book, home })
 }
@@ -89,14 +89,14 @@ fn page(link: &Value) -> Option<Page> {
             Some("center" | "centre") => Some(Side::Centre),
             _ => None,
         },
-        recorded: Facts {
+        recorded: FileInfo {
             media_type: link["type"].as_str().map(String::from),
             size_px: side_px("width").zip(side_px("height")).map(Into::into),
             size_bytes: positive("size"),
             sha256: link["properties"][SHA256_KEY].as_str().map(str::to_lowercase),
             former_sha256: None,
         },
-        foreign: link.as_object()?.clone(),
+        extra_fields: link.as_object()?.clone(),
         ..Page::default()
     })
 }
@@ -115,9 +115,9 @@ fn add_hidden_pages(book: &mut Book, document: &Value) {
 }
 
 fn heading(link: &Value, depth: usize) -> Option<Heading> {
-    let mut foreign = link.as_object()?.clone();
-    foreign.retain(|key, _| key != "children" && key != DEPTH_KEY);
-    Some(Heading { title: link["title"].as_str().unwrap_or_default().into(), depth, foreign })
+    let mut extra_fields = link.as_object()?.clone();
+    extra_fields.retain(|key, _| key != "children" && key != DEPTH_KEY);
+    Some(Heading { title: link["title"].as_str().unwrap_or_default().into(), depth, extra_fields })
 }
 
 /// The chapters of the `toc`, and then those that lie wholly among hidden pages.
@@ -142,7 +142,7 @@ fn add_headings(book: &mut Book, toc: &Value) {
         waiting.extend(list(&link["children"]).iter().rev().map(|child| (child, depth + usize::from(page.is_some()))));
     }
     for (index, page) in book.pages.iter().enumerate().filter(|(_, page)| page.is_hidden) {
-        for link in list(&page.foreign["properties"][CHAPTERS_KEY]) {
+        for link in list(&page.extra_fields["properties"][CHAPTERS_KEY]) {
             let depth = link[DEPTH_KEY].as_u64().unwrap_or(0).min(Heading::DEEPEST as u64) as usize;
             headings.extend(heading(link, depth).map(|heading| (index, heading)));
         }

@@ -10,12 +10,12 @@ use super::read::is_cover;
 use super::{
     CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, SHA256_KEY, STARTS_KEY, SUBFOLDERS_KEY,
 };
-use crate::book::{Book, Foreign, Heading, Name, Page, Side};
+use crate::book::{Book, ExtraFields, Heading, Name, Page, Side};
 
 const CONTEXT: &str = "https://readium.org/webpub-manifest/context.jsonld";
 
 pub fn write(book: &Book, home: &Home) -> Vec<u8> {
-    let before = |key| book.foreign.get(key).unwrap_or(&Value::Null);
+    let before = |key| book.extra_fields.get(key).unwrap_or(&Value::Null);
     let prefix = home.prefix();
     let is_page = |link: &&Value| !link["properties"][HIDDEN_KEY].is_null();
     let mut resources: Vec<_> = list(before("resources")).iter().filter(|link| !is_page(link)).cloned().collect();
@@ -37,7 +37,7 @@ pub fn write(book: &Book, home: &Home) -> Vec<u8> {
     set(&mut metadata, FOLDER_KEY, (!prefix.is_empty()).then(|| prefix.href()));
     set(&mut metadata, SUBFOLDERS_KEY, matches!(home, Home::Folder { has_subfolders: false, .. }).then_some(false));
 
-    let mut document = book.foreign.clone();
+    let mut document = book.extra_fields.clone();
     document.entry("@context").or_insert(CONTEXT.into());
     set(&mut document, "metadata", metadata);
     set(&mut document, "readingOrder", reading_order);
@@ -47,7 +47,7 @@ pub fn write(book: &Book, home: &Home) -> Vec<u8> {
 }
 
 /// A fragment that the link had, such as a panel's `#xywh=`, is kept.
-fn href(page: &Page, prefix: &Name, link: &Foreign) -> String {
+fn href(page: &Page, prefix: &Name, link: &ExtraFields) -> String {
     let href = page.url.clone().unwrap_or_else(|| prefix.join(&page.name).href());
     match link.get("href").and_then(Value::as_str).and_then(|before| before.split_once('#')) {
         Some((_, fragment)) if !href.contains('#') && !fragment.starts_with("page=") => format!("{href}#{fragment}"),
@@ -55,12 +55,12 @@ fn href(page: &Page, prefix: &Name, link: &Foreign) -> String {
     }
 }
 
-fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> Foreign {
-    let mut link = page.foreign.clone();
+fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> ExtraFields {
+    let mut link = page.extra_fields.clone();
     let facts = &page.recorded;
-    set(&mut link, "href", href(page, prefix, &page.foreign));
+    set(&mut link, "href", href(page, prefix, &page.extra_fields));
     set(&mut link, "type", facts.media_type.as_deref().unwrap_or("application/octet-stream"));
-    let rel = page.foreign.get("rel").unwrap_or(&Value::Null);
+    let rel = page.extra_fields.get("rel").unwrap_or(&Value::Null);
     if is_cover(rel) != is_the_cover {
         let others = list(rel).iter().filter(|rel| !is_cover(rel)).cloned();
         set(&mut link, "rel", list_value(others.chain(is_the_cover.then(|| "cover".into())).collect()));
@@ -79,7 +79,7 @@ fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> Foreign {
     link
 }
 
-fn set_property(link: &mut Foreign, key: &str, value: impl Into<Value>) {
+fn set_property(link: &mut ExtraFields, key: &str, value: impl Into<Value>) {
     let mut properties = link.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
     set(&mut properties, key, value);
     set(link, "properties", Some(properties).filter(|properties| !properties.is_empty()));
@@ -88,8 +88,8 @@ fn set_property(link: &mut Foreign, key: &str, value: impl Into<Value>) {
 /// The `toc`, which is what a reader sees, and by page the chapters that are hidden from it.
 fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value>>) {
     let link_to = |page: &Page, heading: &Heading| {
-        let mut link = heading.foreign.clone();
-        set(&mut link, "href", href(page, prefix, &heading.foreign));
+        let mut link = heading.extra_fields.clone();
+        set(&mut link, "href", href(page, prefix, &heading.extra_fields));
         set(&mut link, "title", Some(heading.title.as_str()).filter(|title| !title.is_empty()));
         link
     };
@@ -121,7 +121,7 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
 }
 
 /// Takes the links at `least_depth` or deeper, with each one's deeper followers as its children.
-fn nest(links: &mut Peekable<impl Iterator<Item = (usize, Foreign)>>, least_depth: usize) -> Vec<Value> {
+fn nest(links: &mut Peekable<impl Iterator<Item = (usize, ExtraFields)>>, least_depth: usize) -> Vec<Value> {
     let mut level = Vec::new();
     while let Some((depth, mut link)) = links.next_if(|&(depth, _)| depth >= least_depth) {
         set(&mut link, "children", Some(nest(links, depth + 1)).filter(|children| !children.is_empty()));

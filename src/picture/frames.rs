@@ -10,7 +10,7 @@ use image::metadata::Orientation;
 
 use super::patched::Patched;
 use super::tiff::{self, Dialect};
-use super::{Error, Header, Original, Picture, Request, inspect, window};
+use super::{Error, Header, PageImage, Picture, Request, crop, inspect};
 use crate::{limits, work};
 
 pub struct Frame {
@@ -43,7 +43,7 @@ pub fn list(file: impl Read + Seek) -> (Vec<Frame>, Option<Error>) {
 }
 
 impl Frame {
-    pub fn within<R: Read + Seek + Clone>(&self, file: R) -> Result<impl Original + use<R>, Error> {
+    pub fn within<R: Read + Seek + Clone>(&self, file: R) -> Result<impl PageImage + use<R>, Error> {
         // The header ends with the first directory's offset, and is twice as long as that.
         let width = self.dialect.offset_bytes;
         let file = Patched::new(file, width as u64, self.dialect.encode(self.directory, width));
@@ -58,13 +58,13 @@ struct Page<R> {
     orientation: Orientation,
 }
 
-impl<R: Read + Seek + Clone> Original for Page<R> {
+impl<R: Read + Seek + Clone> PageImage for Page<R> {
     fn header(&self) -> Header {
         self.header
     }
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
-        window::draw_turned(request, self.orientation, |stored| {
+        crop::draw_turned(request, self.orientation, |stored| {
             work::contain(|| tiff::decode(BufReader::new(self.file.clone()))?.draw(stored))
         })
     }

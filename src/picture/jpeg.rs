@@ -15,7 +15,7 @@ use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
 
 use super::raster::{Model, Raster, parse_profile, rgb_from_ycbcr};
 use super::resample::Resampler;
-use super::{DRAFT_SHARE, Error, Picture, Request, Stored, Window, damaged};
+use super::{Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged};
 use crate::work::Cancelled;
 
 /// Neutral in every plane, so the lost part of a file is a plain grey.
@@ -61,7 +61,7 @@ pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {
         Ok::<_, Error>((decoder, size))
     };
     let (mut decoder, size) = start()?;
-    let shown = (request.size.as_dvec2() / request.window.size()).as_uvec2();
+    let shown = (request.size.as_dvec2() / request.crop.size()).as_uvec2();
     let has_ink = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
     if let Some(scale) = draft_scale(size, shown).filter(|_| request.is_draft && !has_ink) {
         match draft(decoder, scale, request) {
@@ -86,11 +86,7 @@ fn draft(mut decoder: Decoder<'_>, scale: JpegScale, request: &Request) -> Resul
     decoder.decode_scaled_into(scale, &mut samples)?;
     let size = UVec2::new(width as u32, height as u32);
     let raster = Raster { size, model, samples, profile: parse_profile(decoder.icc_profile()) };
-    if request.window == Window::WHOLE && size.y <= request.size.y {
-        raster.into_picture()
-    } else {
-        raster.draw(request)
-    }
+    if request.crop == Crop::WHOLE && size.y <= request.size.y { raster.into_picture() } else { raster.draw(request) }
 }
 
 fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result<Picture, Error> {
@@ -109,7 +105,7 @@ fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result
     let resampler_for = |&sampling: &DVec2| {
         let extent = size.as_dvec2() * sampling / finest;
         // Lanczos would ring in chroma that has to be enlarged.
-        let is_coarse = sampling != finest && extent.x * request.window.size().x < f64::from(request.size.x);
+        let is_coarse = sampling != finest && extent.x * request.crop.size().x < f64::from(request.size.x);
         Resampler::new(extent, 1, if is_coarse { FilterType::Bilinear } else { FilterType::Lanczos3 }, request)
     };
     let mut resamplers: Vec<_> = sampling.iter().map(resampler_for).collect();

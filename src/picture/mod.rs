@@ -5,6 +5,7 @@
 
 pub mod avif;
 mod common;
+mod crop;
 mod format;
 pub mod frames;
 mod jpeg;
@@ -15,7 +16,6 @@ mod resample;
 mod salvage;
 mod tiff;
 pub mod treat;
-mod window;
 
 use std::io::{BufRead, Cursor, Seek};
 
@@ -24,8 +24,8 @@ use image::metadata::Orientation;
 
 use crate::limits::{self, Exceeded};
 use crate::work::{self, Cancel, Cancelled, Panicked};
+pub use crop::Crop;
 pub use format::Format;
-pub use window::Window;
 
 /// A draft has at least this share of the size that was asked for.
 pub const DRAFT_SHARE: f32 = 0.4;
@@ -66,7 +66,7 @@ pub struct Picture {
 
 #[derive(Clone, Debug)]
 pub struct Request {
-    pub window: Window,
+    pub crop: Crop,
     pub size: UVec2,
     /// Asks for speed. A draft may be smaller than `size` and show moiré, so it is only a stand-in.
     pub is_draft: bool,
@@ -75,12 +75,12 @@ pub struct Request {
 
 impl Request {
     pub fn whole(size: UVec2) -> Self {
-        Self { window: Window::WHOLE, size, is_draft: false, cancel: Cancel::default() }
+        Self { crop: Crop::WHOLE, size, is_draft: false, cancel: Cancel::default() }
     }
 }
 
 /// A page that can be drawn at any size.
-pub trait Original {
+pub trait PageImage {
     fn header(&self) -> Header;
 
     fn draw(&self, request: &Request) -> Result<Picture, Error>;
@@ -108,7 +108,7 @@ fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error
         Format::Png | Format::WebP | Format::Gif | Format::Bmp => common::inspect(file, format),
     })?;
     check_size(size)?;
-    Ok((Header { format, size: window::turned(size, orientation) }, orientation))
+    Ok((Header { format, size: crop::turned(size, orientation) }, orientation))
 }
 
 /// Refuses a picture of no pixels or too many.
@@ -146,13 +146,13 @@ impl Encoded {
     }
 }
 
-impl Original for Encoded {
+impl PageImage for Encoded {
     fn header(&self) -> Header {
         self.header
     }
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
-        window::draw_turned(request, self.orientation, |stored| {
+        crop::draw_turned(request, self.orientation, |stored| {
             work::contain(|| {
                 let raster = match self.header.format {
                     Format::Jpeg => return jpeg::draw(&self.bytes, stored),

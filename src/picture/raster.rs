@@ -3,7 +3,7 @@
 use glam::UVec2;
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransformOptions};
 
-use super::{Error, Picture, Request, Window, resample};
+use super::{Crop, Error, Picture, Request, resample};
 
 /// What a pixel's samples mean. Each value is the number of samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ pub fn rgb_from_ycbcr([y, cb, cr]: [u8; 3]) -> [u8; 3] {
 
 impl Raster {
     pub fn draw(mut self, request: &Request) -> Result<Picture, Error> {
-        if request.size != self.size || request.window != Window::WHOLE {
+        if request.size != self.size || request.crop != Crop::WHOLE {
             self.samples = resample::whole(&self.samples, self.size, self.model as usize, request)?;
             self.size = request.size;
         }

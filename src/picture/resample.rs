@@ -20,7 +20,7 @@ pub struct Resampler {
     filter: FilterType,
     channels: usize,
     size: UVec2,
-    /// The corner of the wanted window in the source, and source pixels for each result pixel.
+    /// The corner of the wanted crop in the source, and source pixels for each result pixel.
     origin: DVec2,
     step: DVec2,
     /// How far the filter reaches, in source pixels.
@@ -37,11 +37,11 @@ pub struct Resampler {
 impl Resampler {
     /// `extent` is the source's size. It is fractional for subsampled chroma, whose last sample overhangs.
     pub fn new(extent: DVec2, channels: usize, filter: FilterType, request: &Request) -> Self {
-        let origin = request.window.min * extent;
-        let step = request.window.size() * extent / request.size.as_dvec2();
+        let origin = request.crop.min * extent;
+        let step = request.crop.size() * extent / request.size.as_dvec2();
         let reach = step.max(DVec2::ONE) * FILTER_RADIUS + 1.0;
         let first = (origin - reach).floor().max(DVec2::ZERO).as_usizevec2();
-        let end = (request.window.max * extent + reach).min(extent).ceil().as_usizevec2();
+        let end = (request.crop.max * extent + reach).min(extent).ceil().as_usizevec2();
         let squeezed = vec![0; (end.x - first.x) * channels * request.size.y as usize];
         Self {
             filter,

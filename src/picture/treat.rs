@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2, Vec2};
 use image::metadata::Orientation;
 
-use super::{Error, Header, Original, Picture, Request, Window, window};
+use super::{Crop, Error, Header, PageImage, Picture, Request, crop};
 use crate::book::Shape;
 use crate::geometry::fit;
 
@@ -22,48 +22,48 @@ impl Treatment {
 
     /// A page's shape after rotation alone.
     pub fn shape(self, size: UVec2) -> Shape {
-        Shape::of(window::turned(size, self.orientation()))
+        Shape::of(crop::turned(size, self.orientation()))
     }
 }
 
 pub struct Treated {
-    original: Box<dyn Original>,
+    image: Box<dyn PageImage>,
     treatment: Treatment,
-    content: Window,
+    content: Crop,
 }
 
 impl Treated {
-    pub fn new(original: Box<dyn Original>, treatment: Treatment) -> Result<Self, Error> {
+    pub fn new(image: Box<dyn PageImage>, treatment: Treatment) -> Result<Self, Error> {
         const SURVEY_PX: f32 = 300.0;
-        let mut content = Window::WHOLE;
+        let mut content = Crop::WHOLE;
         if treatment.trims_margins {
-            let size = fit(original.header().size.as_vec2(), Vec2::splat(SURVEY_PX)).as_uvec2();
-            content = content_of(&original.draw(&Request { is_draft: true, ..Request::whole(size) })?);
+            let size = fit(image.header().size.as_vec2(), Vec2::splat(SURVEY_PX)).as_uvec2();
+            content = content_of(&image.draw(&Request { is_draft: true, ..Request::whole(size) })?);
         }
-        Ok(Self { original, treatment, content })
+        Ok(Self { image, treatment, content })
     }
 }
 
-impl Original for Treated {
+impl PageImage for Treated {
     fn header(&self) -> Header {
-        let header = self.original.header();
+        let header = self.image.header();
         let size = (header.size.as_dvec2() * self.content.size()).round().as_uvec2().max(UVec2::ONE);
         Header { size: self.treatment.shape(size).size, ..header }
     }
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
-        window::draw_turned(request, self.treatment.orientation(), |request| {
-            self.original.draw(&Request { window: self.content.part(request.window), ..request.clone() })
+        crop::draw_turned(request, self.treatment.orientation(), |request| {
+            self.image.draw(&Request { crop: self.content.part(request.crop), ..request.clone() })
         })
     }
 
     fn has_draft(&self, size: UVec2) -> bool {
-        self.original.has_draft(size)
+        self.image.has_draft(size)
     }
 }
 
 /// What is left of a page without the plain lines, of any one tone, at each edge.
-fn content_of(survey: &Picture) -> Window {
+fn content_of(survey: &Picture) -> Crop {
     /// A title alone on a page is not blown up to fill the window.
     const MOST_PER_EDGE: f64 = 0.2;
     const TONE_TOLERANCE: u8 = 28;
@@ -81,7 +81,7 @@ fn content_of(survey: &Picture) -> Window {
         let plain = (0..size[axis]).take_while(|&line| marks(line) <= SPECKS_PER_LINE).count();
         (plain.saturating_sub(1) as f64 / f64::from(size[axis])).min(MOST_PER_EDGE)
     };
-    Window {
+    Crop {
         min: DVec2::new(margin(0, false), margin(1, false)),
         max: 1.0 - DVec2::new(margin(0, true), margin(1, true)),
     }

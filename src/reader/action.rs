@@ -44,7 +44,7 @@ pub enum Action {
 impl Reader {
     pub fn act(&mut self, action: Action) {
         let mut mode = self.mode;
-        let line = Vec2::Y * LINE_PT * self.surroundings.pixels_per_point;
+        let line = Vec2::Y * LINE_PT * self.viewport.pixels_per_point;
         let unless = |layout, other| if mode.layout == layout { other } else { layout };
         match action {
             Action::ReadOn(way) => self.read_on(way),

@@ -5,7 +5,7 @@
 
 use glam::Vec2;
 
-use super::stage::{Placed, Stage};
+use super::stage::{PlacedPage, Stage};
 use crate::geometry::Rect;
 
 /// What lies at the top of the stage.
@@ -47,7 +47,7 @@ impl Stage<'_> {
     }
 
     /// The pages that reach into `region`.
-    pub(super) fn column(&self, top: Spot, region: Rect) -> Vec<Placed> {
+    pub(super) fn column(&self, top: Spot, region: Rect) -> Vec<PlacedPage> {
         let left = (self.centre().x - self.column_width() / 2.0).floor();
         let mut page = top.page;
         let mut y = self.area.min.y - (top.share * self.height_of(top.page)).round();
@@ -58,7 +58,7 @@ impl Stage<'_> {
         let mut placed = Vec::new();
         while y < region.max.y && page < self.pagination.page_count() {
             let rect = Rect::new(Vec2::new(left, y), Vec2::new(self.column_width(), self.height_of(page)));
-            placed.push(Placed { page: Some(page), page_rect: rect, sheet: rect, gutter_x: None });
+            placed.push(PlacedPage { page: Some(page), page_rect: rect, sheet: rect, gutter_x: None });
             page = page + 1;
             y = rect.max.y;
         }

@@ -25,7 +25,7 @@ use history::History;
 use pagination::Pagination;
 pub use player::Player;
 use pointer::Gesture;
-pub use stage::{Flying, Placed, Stack, Stage, Tableau};
+pub use stage::{FlyingLeaf, PageLayout, PlacedPage, Stack, Stage};
 use view::View;
 
 /// Turns that come quicker than this are a skim, and the skim is over this long after the last.
@@ -33,7 +33,7 @@ const SKIM_S: f64 = 0.12;
 
 /// What the window and the settings give the reader.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Surroundings {
+pub struct Viewport {
     /// The part of the window that the book has, in pixels.
     pub area: Rect,
     pub pixels_per_point: f32,
@@ -54,7 +54,7 @@ pub struct Reader {
     player: Player,
     gesture: Option<Gesture>,
     travel: Travel,
-    surroundings: Surroundings,
+    viewport: Viewport,
     now_s: f64,
 }
 
@@ -70,7 +70,7 @@ struct Travel {
 
 impl Reader {
     /// `sides` has an item for each page, and there is at least one.
-    pub fn new(sides: Vec<Option<Side>>, mode: Mode, spot: Spot, surroundings: Surroundings) -> Self {
+    pub fn new(sides: Vec<Option<Side>>, mode: Mode, spot: Spot, viewport: Viewport) -> Self {
         let mut reader = Self {
             mode,
             spot: Spot { page: spot.page.min(sides.len() - 1), ..spot },
@@ -82,7 +82,7 @@ impl Reader {
             player: Player::default(),
             gesture: None,
             travel: Travel { way: Way::Forward, last_move_s: f64::MIN, is_hurried: false, is_against_end: false },
-            surroundings,
+            viewport,
             now_s: 0.0,
         };
         reader.paginate();
@@ -106,7 +106,7 @@ impl Reader {
     }
 
     pub fn layout(&self) -> Layout {
-        let size = self.surroundings.area.size();
+        let size = self.viewport.area.size();
         if self.mode.layout == Layout::Spread && size.x < size.y { Layout::Single } else { self.mode.layout }
     }
 
@@ -140,15 +140,15 @@ impl Reader {
     }
 
     pub fn stage(&self) -> Stage<'_> {
-        let Surroundings { area, pixels_per_point, .. } = self.surroundings;
+        let Viewport { area, pixels_per_point, .. } = self.viewport;
         let mode = Mode { layout: self.layout(), ..self.mode };
         Stage { pagination: &self.pagination, mode, area, pixels_per_point, zoom: self.view.zoom, pan: self.view.pan }
     }
 
-    pub fn tableau(&self) -> Tableau {
+    pub fn page_layout(&self) -> PageLayout {
         match self.layout() {
             Layout::Scroll => {
-                Tableau { resting: self.stage().column(self.spot, self.surroundings.area), ..Tableau::default() }
+                PageLayout { resting: self.stage().column(self.spot, self.viewport.area), ..PageLayout::default() }
             }
             Layout::Spread | Layout::Single => self.stage().book(self.spread, self.flight.leaves()),
         }
@@ -161,7 +161,7 @@ impl Reader {
         }
         // The page being read is the one a third of the way down, until the column ends.
         let stage = self.stage();
-        let area = self.surroundings.area;
+        let area = self.viewport.area;
         let is_at_end =
             self.spot != Spot::default() && stage.scrolled(self.spot, 1.0) == stage.scrolled(self.spot, 2.0);
         let depth = if is_at_end {
@@ -188,7 +188,7 @@ impl Reader {
             return Vec::new();
         }
         if self.layout() == Layout::Scroll && !self.player.is_flip_book() {
-            let area = self.surroundings.area;
+            let area = self.viewport.area;
             let below = self.stage().column(self.spot, area.translate(Vec2::Y * area.size().y));
             return below.into_iter().filter_map(|placed| placed.page).collect();
         }
@@ -213,11 +213,11 @@ impl Reader {
     }
 
     /// Call this before the frame's actions. The player waits for a page of which `is_loaded` says no.
-    pub fn advance(&mut self, now_s: f64, surroundings: Surroundings, is_loaded: impl Fn(usize) -> bool) {
+    pub fn advance(&mut self, now_s: f64, viewport: Viewport, is_loaded: impl Fn(usize) -> bool) {
         let elapsed_s = (now_s - self.now_s).max(0.0) as f32;
         self.now_s = now_s;
-        self.surroundings = surroundings;
-        self.flight.speed = surroundings.turn_speed.unwrap_or(1.0);
+        self.viewport = viewport;
+        self.flight.speed = viewport.turn_speed.unwrap_or(1.0);
         self.paginate();
         self.flight.advance(now_s);
         self.glide(elapsed_s);
@@ -280,7 +280,7 @@ impl Reader {
 
     /// A leaf is drawn from whole-page pictures, which are too coarse for a zoomed page.
     fn animates_turns(&self) -> bool {
-        self.surroundings.turn_speed.is_some() && !self.pans() && !self.player.is_flip_book()
+        self.viewport.turn_speed.is_some() && !self.pans() && !self.player.is_flip_book()
     }
 
     fn neighbour(&self, way: Way) -> Option<usize> {

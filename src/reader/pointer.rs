@@ -69,7 +69,7 @@ impl Reader {
         let corner = pointer.filter(|_| self.animates_turns() && self.gesture.is_none()).and_then(|pointer| {
             let (way, sheet, beyond) = self.page_under(pointer)?;
             let below_middle = pointer.y - sheet.centre().y;
-            let from_edge = (sheet.size().y / 2.0 - below_middle.abs()) / self.surroundings.pixels_per_point;
+            let from_edge = (sheet.size().y / 2.0 - below_middle.abs()) / self.viewport.pixels_per_point;
             let is_near = (-CORNER_PT..REACH_PT).contains(&beyond) && from_edge < CORNER_PT;
             let is_in_sight = way == Way::Forward || self.layout() == Layout::Spread;
             Some((self.neighbour(way).filter(|_| is_near && is_in_sight)?, 0.5_f32.copysign(below_middle)))
@@ -117,7 +117,7 @@ impl Reader {
         let Some(mut gesture) = self.gesture else { return };
         let step = pointer - gesture.at;
         let moved = pointer - gesture.from;
-        let click_px = CLICK_PT * self.surroundings.pixels_per_point;
+        let click_px = CLICK_PT * self.viewport.pixels_per_point;
         let starts_moving = !gesture.has_moved && moved.length() > click_px;
         gesture.at = pointer;
         gesture.has_moved = gesture.has_moved || starts_moving;
@@ -125,7 +125,7 @@ impl Reader {
             Kind::Pan => self.scroll(-step),
             // A hand that just missed the page's edge and pulls inwards means to turn it.
             Kind::Thumb(way, _) if starts_moving && moved.x.abs() > moved.y.abs() => {
-                let inwards = Vec2::X * -way.sign() * self.mode.direction.sign() * self.surroundings.pixels_per_point;
+                let inwards = Vec2::X * -way.sign() * self.mode.direction.sign() * self.viewport.pixels_per_point;
                 let beyond = self.page_under(gesture.from).map_or(0.0, |(.., beyond)| beyond);
                 gesture.kind = self.take_hold(gesture.from + inwards * beyond);
             }
@@ -135,7 +135,7 @@ impl Reader {
                 }
                 // The stack's height runs through all of its leaves, slowly at first.
                 let left = if way == Way::Forward { self.pagination.spreads.len() - 1 - from } else { from } as f32;
-                let share = moved.y.abs() / (0.6 * self.surroundings.area.size().y);
+                let share = moved.y.abs() / (0.6 * self.viewport.area.size().y);
                 let leaves = (share * 12.0 + share * share * left).min(left) as isize;
                 self.turn_to(
                     from.saturating_add_signed(leaves * way.sign() as isize).min(self.pagination.spreads.len() - 1),
@@ -160,12 +160,12 @@ impl Reader {
             Some(gesture) if !gesture.has_moved => {
                 self.gesture = None;
                 self.flight.drop_held();
-                let side = (gesture.at.x - self.surroundings.area.centre().x) * self.mode.direction.sign();
+                let side = (gesture.at.x - self.viewport.area.centre().x) * self.mode.direction.sign();
                 if self.layout() != Layout::Scroll {
                     self.step(Way::of(side));
                 }
             }
-            Some(Gesture { kind: Kind::Pan, .. }) if self.surroundings.turn_speed.is_some() => {
+            Some(Gesture { kind: Kind::Pan, .. }) if self.viewport.turn_speed.is_some() => {
                 self.view.glide.fling(-velocity)
             }
             _ => {}
@@ -179,7 +179,7 @@ impl Reader {
         if let Some(spread) = self.flight.release() {
             self.arrive(spread);
         }
-        if self.surroundings.turn_speed.is_none() {
+        if self.viewport.turn_speed.is_none() {
             self.flight.clear();
         }
     }

@@ -21,7 +21,7 @@ const SHORTEST_SHEET: f32 = 0.9;
 
 /// A page, or blank paper, lying flat.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Placed {
+pub struct PlacedPage {
     pub page: Option<usize>,
     /// Where the whole page lies.
     pub page_rect: Rect,
@@ -42,23 +42,23 @@ pub struct Stack {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Flying {
+pub struct FlyingLeaf {
     pub bend: Bend,
     /// The middle of its bound edge, on the screen.
     pub spine: Vec2,
     pub size: Vec2,
     /// Front and back, each where it would lie flat, relative to `spine`.
-    pub faces: [Placed; 2],
+    pub faces: [PlacedPage; 2],
     pub opacity: f32,
 }
 
 /// Everything on the stage at one moment.
 #[derive(Clone, Debug, Default)]
-pub struct Tableau {
-    pub resting: Vec<Placed>,
+pub struct PageLayout {
+    pub resting: Vec<PlacedPage>,
     pub stacks: Vec<Stack>,
     /// In the book's order.
-    pub leaves: Vec<Flying>,
+    pub leaves: Vec<FlyingLeaf>,
 }
 
 /// The part of the window that the book has, and how the book lies in it.
@@ -72,7 +72,7 @@ pub struct Stage<'a> {
     pub(super) pan: Vec2,
 }
 
-impl Placed {
+impl PlacedPage {
     fn translate(self, by: Vec2) -> Self {
         let gutter_x = self.gutter_x.map(|x| x + by.x);
         Self { page_rect: self.page_rect.translate(by), sheet: self.sheet.translate(by), gutter_x, ..self }
@@ -186,7 +186,7 @@ impl Stage<'_> {
     }
 
     /// What lies on the recto (`Forward`) or verso side when the book rests open at `spread`.
-    pub(super) fn half(&self, spread: usize, side: Way) -> Option<Placed> {
+    pub(super) fn half(&self, spread: usize, side: Way) -> Option<PlacedPage> {
         let face = self.face(spread, side);
         if face.is_none() && (!self.is_spread() || self.is_shut(spread, side.reversed())) {
             return None;
@@ -207,7 +207,7 @@ impl Stage<'_> {
         let is_panorama = self.is_spread() && part != Part::Whole && self.mode.fit == Fit::Page;
         let paper = self.pagination.known_typical().filter(|_| is_panorama).map_or(size.y, |_| self.page_size(None).y);
         let margin = if size.y < SHORTEST_SHEET * paper { ((paper - size.y) / 2.0).round() } else { 0.0 };
-        Some(Placed {
+        Some(PlacedPage {
             page: face.map(|face| face.page),
             page_rect: span(start_x - onward * hidden, onward * size.x),
             sheet: span(start_x, onward * width).expand(Vec2::Y * margin),
@@ -215,16 +215,16 @@ impl Stage<'_> {
         })
     }
 
-    pub(super) fn halves(&self, spread: usize) -> impl Iterator<Item = Placed> {
+    pub(super) fn halves(&self, spread: usize) -> impl Iterator<Item = PlacedPage> {
         [Way::Backward, Way::Forward].map(|side| self.half(spread, side)).into_iter().flatten()
     }
 
     /// A leaf's front and back, as they lie at rest. A single page's back is plain paper.
-    fn faces(&self, [before, after]: [usize; 2]) -> [(Placed, f32); 2] {
-        let blank = Placed { page: None, page_rect: Rect::UNIT, sheet: Rect::UNIT, gutter_x: None };
+    fn faces(&self, [before, after]: [usize; 2]) -> [(PlacedPage, f32); 2] {
+        let blank = PlacedPage { page: None, page_rect: Rect::UNIT, sheet: Rect::UNIT, gutter_x: None };
         let front = (self.half(before, Way::Forward).unwrap_or(blank), self.spine_x(before));
         let back = self.half(after, Way::Backward).map(|back| (back, self.spine_x(after)));
-        [front, back.unwrap_or((Placed { page: None, ..front.0 }, front.1))]
+        [front, back.unwrap_or((PlacedPage { page: None, ..front.0 }, front.1))]
     }
 
     pub(super) fn sheet(&self, between: [usize; 2]) -> Sheet {
@@ -236,7 +236,7 @@ impl Stage<'_> {
         Sheet { front, back, lone_page_width: (!self.is_spread()).then(uncovered) }
     }
 
-    pub(super) fn book(&self, spread: usize, leaves: &[Leaf]) -> Tableau {
+    pub(super) fn book(&self, spread: usize, leaves: &[Leaf]) -> PageLayout {
         let ends = [
             leaves.first().map_or(spread, |leaf| leaf.between[0]),
             leaves.last().map_or(spread, |leaf| leaf.between[1]),
@@ -246,10 +246,11 @@ impl Stage<'_> {
             |leaf: &Leaf| (self.spine_x(leaf.between[1]) - self.spine_x(leaf.between[0])) * Sheet::slide(leaf.progress);
         let shared_spine_x = self.is_spread().then(|| self.spine_x(ends[0]) + gone(&slide));
         let position = ends[0] as f32 + gone(&|leaf| (leaf.between[1] - leaf.between[0]) as f32 * leaf.progress);
-        let slid =
-            |(placed, spine_x): (Placed, f32)| placed.translate(Vec2::X * shared_spine_x.map_or(0.0, |x| x - spine_x));
+        let slid = |(placed, spine_x): (PlacedPage, f32)| {
+            placed.translate(Vec2::X * shared_spine_x.map_or(0.0, |x| x - spine_x))
+        };
 
-        let mut tableau = Tableau::default();
+        let mut page_layout = PageLayout::default();
         for (side, spread, over) in [(Way::Backward, ends[0], leaves.first()), (Way::Forward, ends[1], leaves.last())] {
             let Some(mut placed) = self.half(spread, side).map(|placed| slid((placed, self.spine_x(spread)))) else {
                 continue;
@@ -262,14 +263,14 @@ impl Stage<'_> {
                 Rect { min: cover.min.lerp(placed.sheet.min, shown), max: cover.max.lerp(placed.sheet.max, shown) }
             });
             placed.sheet = placed.sheet.intersect(outline);
-            tableau.stacks.extend(self.stack(outline, side, position));
-            tableau.resting.push(placed);
+            page_layout.stacks.extend(self.stack(outline, side, position));
+            page_layout.resting.push(placed);
         }
         for leaf in leaves {
             let outline = self.sheet(leaf.between).at(leaf.progress);
             let own_spine = self.reading_from_screen(outline.spine);
             let spine = own_spine.with_x(shared_spine_x.unwrap_or(own_spine.x));
-            tableau.leaves.push(Flying {
+            page_layout.leaves.push(FlyingLeaf {
                 bend: leaf.bend,
                 spine,
                 size: outline.size,
@@ -277,7 +278,7 @@ impl Stage<'_> {
                 opacity: if self.is_spread() { 1.0 } else { 1.0 - smoothstep(0.7, 0.97, leaf.progress) },
             });
         }
-        tableau
+        page_layout
     }
 
     /// `position` is the open spread, with a fraction while leaves are in the air.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Glide, Placed, Reader, Spot};
+use super::{Glide, PlacedPage, Reader, Spot};
 use crate::book::{Fit, Layout};
 use crate::geometry::Rect;
 use crate::turn::Way;
@@ -101,7 +101,7 @@ impl Reader {
     }
 
     pub(super) fn glide(&mut self, elapsed_s: f32) {
-        let is_instant = self.surroundings.turn_speed.is_none();
+        let is_instant = self.viewport.turn_speed.is_none();
         let distance = self.view.glide.advance(if is_instant { f32::INFINITY } else { elapsed_s });
         let before = (self.view.pan, self.spot);
         self.scroll(distance);
@@ -112,7 +112,7 @@ impl Reader {
 
     /// Down the page, then across to the next part of the spread, then over the leaf.
     pub(super) fn read_on(&mut self, way: Way) {
-        let screenful = self.surroundings.area.size() * SCREENFUL * way.sign();
+        let screenful = self.viewport.area.size() * SCREENFUL * way.sign();
         let down = screenful.with_x(0.0);
         let across = Vec2::X * screenful.x * self.mode.direction.sign();
         if self.can_scroll(down.normalize_or_zero()) || self.layout() == Layout::Scroll {
@@ -143,9 +143,9 @@ impl Reader {
     }
 
     /// The pages that will come into sight next while the view pans, each with the region that will show.
-    pub fn upcoming(&self) -> Vec<(Placed, Rect)> {
+    pub fn upcoming(&self) -> Vec<(PlacedPage, Rect)> {
         let mut stage = self.stage();
-        let area = self.surroundings.area;
+        let area = self.viewport.area;
         if self.layout() == Layout::Scroll {
             let region = area
                 .union(area.translate(Vec2::Y * 2.0 * area.size().y * self.travel.way.sign()))
@@ -164,7 +164,7 @@ impl Reader {
     /// About the centre, unless one is still at the spread's start, where one then stays.
     pub(super) fn zoom_by_key(&mut self, factor: f32) {
         let is_at_start = self.view.pan == self.start_pan(self.pan_range(), Way::Forward);
-        self.zoom_about(self.surroundings.area.centre(), factor);
+        self.zoom_about(self.viewport.area.centre(), factor);
         if is_at_start {
             self.show_start(Way::Forward);
         }
@@ -178,7 +178,7 @@ impl Reader {
         let zoom = (self.view.zoom * factor).clamp(least, (DEEPEST_SCALE / scale).max(LEAST_DEEPEST_ZOOM));
         let zoom = if (zoom - 1.0).abs() < 1e-3 { 1.0 } else { zoom };
         let factor = zoom / self.view.zoom;
-        let area = self.surroundings.area;
+        let area = self.viewport.area;
         self.flight.clear();
         self.view.zoom = zoom;
         self.view.pan = (pointer - area.centre()) * (1.0 - factor) + self.view.pan * factor;

@@ -8,7 +8,7 @@ use super::described::{self, OwnManifest};
 use super::files::{Files, is_picture};
 use super::frames::{self, is_tiff};
 use super::spool::Spool;
-use super::{Blob, Error, Volume, epub, pdf, rar, sevenz, tar, zip};
+use super::{Blob, Error, OpenBook, epub, pdf, rar, sevenz, tar, zip};
 use crate::book::{Name, Page};
 use crate::manifest::{self, comicinfo};
 use crate::picture::Format;
@@ -21,18 +21,18 @@ const FEW_TIFFS: usize = 16;
 pub struct Cataloguer<'a> {
     password: Option<&'a str>,
     /// Is shown a first few pages if the whole list will take a while.
-    preview: Option<&'a dyn Fn(Volume)>,
+    preview: Option<&'a dyn Fn(OpenBook)>,
     spool: Spool,
     /// How many containers lie around the files at hand.
     depth: u64,
 }
 
 impl<'a> Cataloguer<'a> {
-    pub fn new(password: Option<&'a str>, preview: Option<&'a dyn Fn(Volume)>) -> Self {
+    pub fn new(password: Option<&'a str>, preview: Option<&'a dyn Fn(OpenBook)>) -> Self {
         Self { password, preview, spool: Spool::default(), depth: 0 }
     }
 
-    pub fn container(&mut self, blob: Blob) -> Result<Volume, Error> {
+    pub fn container(&mut self, blob: Blob) -> Result<OpenBook, Error> {
         limits::NESTING.check(self.depth + 1)?;
         self.depth += 1;
         let volume = work::contain(|| self.open_container(blob));
@@ -40,7 +40,7 @@ impl<'a> Cataloguer<'a> {
         volume
     }
 
-    fn open_container(&mut self, blob: Blob) -> Result<Volume, Error> {
+    fn open_container(&mut self, blob: Blob) -> Result<OpenBook, Error> {
         let files = match Kind::sniff(&blob.magic()?).ok_or(Error::NotABook)? {
             Kind::Zip => zip::open(blob, self.password)?,
             Kind::Rar => rar::open(blob, self.password)?,
@@ -59,7 +59,7 @@ impl<'a> Cataloguer<'a> {
     }
 
     /// The pages among `files`, as the book's own `ComicInfo.xml` and manifest arrange them.
-    pub fn arranged(&mut self, files: &Files) -> Result<(Volume, Option<OwnManifest>), Error> {
+    pub fn arranged(&mut self, files: &Files) -> Result<(OpenBook, Option<OwnManifest>), Error> {
         let mut volume = self.pages(files)?;
         if self.depth > 1 {
             return Ok((volume, None));
@@ -86,7 +86,7 @@ impl<'a> Cataloguer<'a> {
 
     /// The plain pictures alone, which takes no reading.
     fn show_preview(&mut self, files: &Files) {
-        let mut volume = Volume { sources: vec![files.source.clone()], ..Volume::default() };
+        let mut volume = OpenBook { sources: vec![files.source.clone()], ..OpenBook::default() };
         let mut pictures = files.in_order().into_iter().filter(|name| is_picture(name));
         let listed = pictures.try_for_each(|name| volume.push(Page::named(name.clone()), files.origin(name)));
         if let Some(preview) = self.preview.take_if(|_| listed.is_ok() && !volume.book.pages.is_empty()) {
@@ -95,14 +95,14 @@ impl<'a> Cataloguer<'a> {
     }
 
     /// The pages among `files`, in natural order.
-    pub fn pages(&mut self, files: &Files) -> Result<Volume, Error> {
+    pub fn pages(&mut self, files: &Files) -> Result<OpenBook, Error> {
         limits::PAGES.check(files.names.iter().filter(|name| is_picture(name)).count() as u64)?;
         let mut tiffs = files.names.iter().filter(|name| is_tiff(name));
         if self.preview.is_some() && (tiffs.clone().count() > FEW_TIFFS || tiffs.any(|name| !files.is_ready(name))) {
             self.show_preview(files);
         }
         let faults = files.fault.iter().cloned().collect();
-        let mut volume = Volume { sources: vec![files.source.clone()], faults, ..Volume::default() };
+        let mut volume = OpenBook { sources: vec![files.source.clone()], faults, ..OpenBook::default() };
         let mut runs = Vec::new();
         for file in files.in_order() {
             let before = volume.book.pages.len();
@@ -118,7 +118,7 @@ impl<'a> Cataloguer<'a> {
         Ok(volume)
     }
 
-    fn add_picture(&mut self, volume: &mut Volume, name: &Name, files: &Files) -> Result<(), Error> {
+    fn add_picture(&mut self, volume: &mut OpenBook, name: &Name, files: &Files) -> Result<(), Error> {
         match files.origin(name) {
             Ok(file) => frames::pages_of(name, file, &self.spool, &mut volume.faults)
                 .into_iter()
@@ -128,7 +128,7 @@ impl<'a> Cataloguer<'a> {
     }
 
     /// Adds the pages of an archive inside this one, and says whether it opened. If not, one page says why.
-    fn add_chapter(&mut self, volume: &mut Volume, name: &Name, blob: Result<Blob, Error>) -> Result<bool, Error> {
+    fn add_chapter(&mut self, volume: &mut OpenBook, name: &Name, blob: Result<Blob, Error>) -> Result<bool, Error> {
         let preview = self.preview.take();
         let inner = blob.and_then(|blob| self.spool.move_out_of_memory(blob)).and_then(|blob| self.container(blob));
         let has_opened = inner.is_ok();

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use serde_json::Value;
 
 use super::files::Files;
-use super::{ContentHash, Error, Origin, Volume};
+use super::{ContentHash, Error, OpenBook, Origin};
 use crate::book::{Book, Name, Page, PageId};
 use crate::limits;
 use crate::manifest::{self, Home, Manifest};
@@ -19,7 +19,7 @@ pub struct OwnManifest {
 }
 
 /// Applies the manifest that lies among a book's own files. It can name nothing but those files.
-pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) -> Option<OwnManifest> {
+pub fn apply_own(volume: &mut OpenBook, files: &Files, name: &Name) -> Option<OwnManifest> {
     let read = files.text(name).and_then(|bytes| {
         let manifest = manifest::read(&bytes).map_err(|error| Error::from(error).within(name))?;
         Ok((manifest, ContentHash::of(&bytes)))
@@ -46,14 +46,14 @@ pub fn apply_own(volume: &mut Volume, files: &Files, name: &Name) -> Option<OwnM
 }
 
 /// Applies a manifest that can add no file to the volume's own pages.
-pub fn apply_within(volume: &mut Volume, book: Book) -> Result<(), Error> {
+pub fn apply_within(volume: &mut OpenBook, book: Book) -> Result<(), Error> {
     apply(volume, book, &Name::default(), |_| Err(Error::Missing), |_| true)
 }
 
 /// `folder` is what the manifest's other links are relative to.
 /// `reach` finds a listed file that is not among the volume's pages. `may_be_new` says where new pages are looked for.
 pub fn apply(
-    volume: &mut Volume,
+    volume: &mut OpenBook,
     mut book: Book,
     folder: &Name,
     mut reach: impl FnMut(&Name) -> Result<Origin, Error>,
@@ -86,7 +86,7 @@ pub fn apply(
     }
 
     let mut mentioned = HashSet::new();
-    for object in book.pages.iter().map(|page| &page.foreign).chain([&book.foreign]) {
+    for object in book.pages.iter().map(|page| &page.extra_fields).chain([&book.extra_fields]) {
         for value in object.values() {
             collect_hrefs(value, &mut mentioned);
         }

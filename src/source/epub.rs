@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::files::Files;
-use super::{Error, Volume};
+use super::{Error, OpenBook};
 use crate::book::{Direction, Heading, Metadata, Name, Page, Role, Side, language_tag};
 use crate::manifest::xml::{Document, Element};
 
@@ -35,7 +35,7 @@ fn has_word(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|it| it.ends_with(word))
 }
 
-pub fn open(files: &Files) -> Result<Volume, Error> {
+pub fn open(files: &Files) -> Result<OpenBook, Error> {
     let container = Part::read(files, &CONTAINER.into())?.document;
     let package_name = container.all("rootfile").find_map(|root| Name::from_href(root.get("full-path")));
     let package = Part::read(files, &package_name.ok_or_else(|| Error::unreadable("the EPUB names no package"))?)?;
@@ -45,7 +45,7 @@ pub fn open(files: &Files) -> Result<Volume, Error> {
         opf.text(meta) == "pre-paginated" || (meta.get("name"), meta.get("content")) == ("fixed-layout", "true")
     });
 
-    let mut volume = Volume::default();
+    let mut volume = OpenBook::default();
     let mut positions = HashMap::new();
     let mut pictures = 0;
     for reference in opf.all("itemref") {

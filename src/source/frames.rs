@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 
 use super::spool::Spool;
 use super::{Blob, Error, Origin, Source, as_png};
-use crate::book::{Facts, Name};
+use crate::book::{FileInfo, Name};
 use crate::limits::Limit;
 use crate::picture::frames::{self, Frame};
-use crate::picture::{Format, Header, Original};
+use crate::picture::{Format, Header, PageImage};
 
 struct Frames {
     file: Origin,
@@ -19,7 +19,7 @@ struct Frames {
     spool: Spool,
     frames: Vec<Frame>,
     /// Each page is recorded with the length and hash of the whole file.
-    whole: OnceLock<Result<Facts, Error>>,
+    whole: OnceLock<Result<FileInfo, Error>>,
 }
 
 pub fn is_tiff(name: &Name) -> bool {
@@ -53,15 +53,15 @@ impl Frames {
         Ok(blob)
     }
 
-    fn whole(&self) -> Result<Facts, Error> {
-        self.whole.get_or_init(|| self.file.source.facts(self.file.entry)).clone()
+    fn whole(&self) -> Result<FileInfo, Error> {
+        self.whole.get_or_init(|| self.file.source.file_info(self.file.entry)).clone()
     }
 }
 
 impl Source for Frames {
     fn read(&self, entry: usize, _: Limit) -> Result<Vec<u8>, Error> {
         self.verify()?;
-        as_png(&*self.original(entry)?)
+        as_png(&*self.image(entry)?)
     }
 
     fn verify(&self) -> Result<(), Error> {
@@ -69,14 +69,14 @@ impl Source for Frames {
     }
 
     fn header(&self, entry: usize) -> Result<Header, Error> {
-        Ok(self.original(entry)?.header())
+        Ok(self.image(entry)?.header())
     }
 
-    fn original(&self, entry: usize) -> Result<Box<dyn Original>, Error> {
+    fn image(&self, entry: usize) -> Result<Box<dyn PageImage>, Error> {
         Ok(Box::new(self.frames[entry].within(self.blob()?)?))
     }
 
-    fn facts(&self, entry: usize) -> Result<Facts, Error> {
-        Ok(Facts { size_px: self.header(entry).ok().map(|header| header.size), ..self.whole()? })
+    fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
+        Ok(FileInfo { size_px: self.header(entry).ok().map(|header| header.size), ..self.whole()? })
     }
 }

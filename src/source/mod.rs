@@ -25,16 +25,16 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use crate::book::Facts;
+use crate::book::FileInfo;
 use crate::limits::{self, Exceeded, Limit};
-use crate::picture::{self, Encoded, Header, Original, Request};
+use crate::picture::{self, Encoded, Header, PageImage, Request};
 use crate::work::{Cancelled, Panicked};
 use crate::{manifest, work};
 use blob::Blob;
 pub use container::{EXTENSIONS as CONTAINER_EXTENSIONS, title as container_title};
 pub use folder::books_in;
 pub use open::{Options, open, open_sample, rule_by};
-pub use volume::{Location, Ruler, Volume};
+pub use volume::{Location, ManifestRef, OpenBook};
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
@@ -127,15 +127,15 @@ trait Source: Send + Sync {
         Ok(picture::header(BufReader::new(self.open(entry)?))?)
     }
 
-    fn original(&self, entry: usize) -> Result<Box<dyn Original>, Error> {
+    fn image(&self, entry: usize) -> Result<Box<dyn PageImage>, Error> {
         Ok(Box::new(Encoded::new(self.read(entry, limits::ENTRY_BYTES)?)?))
     }
 
-    fn facts(&self, entry: usize) -> Result<Facts, Error> {
-        Ok(facts_of(&self.read(entry, limits::ENTRY_BYTES)?))
+    fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
+        Ok(file_info_of(&self.read(entry, limits::ENTRY_BYTES)?))
     }
 
-    /// Holds the source against its checksum, if [`Self::original`] reads too little of it to do so.
+    /// Holds the source against its checksum, if [`Self::image`] reads too little of it to do so.
     fn verify(&self) -> Result<(), Error> {
         Ok(())
     }
@@ -175,13 +175,13 @@ impl Origin {
 }
 
 /// A file for a page that has none of its own.
-fn as_png(page: &dyn Original) -> Result<Vec<u8>, Error> {
+fn as_png(page: &dyn PageImage) -> Result<Vec<u8>, Error> {
     page.draw(&Request::whole(page.header().size))?.encode(image::ImageFormat::Png).map_err(Error::unreadable)
 }
 
 /// What a manifest records of an image file.
-pub fn facts_of(bytes: &[u8]) -> Facts {
-    Facts {
+pub fn file_info_of(bytes: &[u8]) -> FileInfo {
+    FileInfo {
         media_type: picture::Format::sniff(bytes).map(|format| format.media_type().into()),
         size_px: picture::header(Cursor::new(bytes)).ok().map(|header| header.size),
         size_bytes: Some(bytes.len() as u64),

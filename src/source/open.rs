@@ -10,7 +10,7 @@ use super::container::{self, Kind};
 use super::files::is_picture;
 use super::folder::{Folder, loose_file};
 use super::spool::Spool;
-use super::{Blob, ContentHash, Error, Location, Ruler, Volume, described, frames};
+use super::{Blob, ContentHash, Error, Location, ManifestRef, OpenBook, described, frames};
 use crate::book::{Name, Page};
 use crate::limits;
 use crate::manifest::{self, Home, Manifest, comicinfo};
@@ -24,15 +24,15 @@ const POSTERS: [&str; 7] = ["cover", "folder", "poster", "series", "banner", "fa
 pub struct Options<'a> {
     pub password: Option<&'a str>,
     /// Is handed the first pages of a book whose whole list takes a while.
-    pub preview: Option<&'a dyn Fn(Volume)>,
+    pub preview: Option<&'a dyn Fn(OpenBook)>,
 }
 
-pub fn open_sample() -> Result<Volume, Error> {
+pub fn open_sample() -> Result<OpenBook, Error> {
     Cataloguer::new(None, None).container(SAMPLE.to_vec().into())
 }
 
 /// The volume has at least one page to show.
-pub fn open(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
+pub fn open(path: &Path, options: Options<'_>) -> Result<OpenBook, Error> {
     let volume =
         if canonical(path)?.is_dir() { folder(&canonical(path)?, true, options) } else { file(path, options) }?;
     if volume.book.cover().is_some() { Ok(volume) } else { Err(volume.manifest_fault.unwrap_or(Error::NoPages)) }
@@ -48,7 +48,7 @@ fn parent(path: &Path) -> Result<PathBuf, Error> {
     canonical(std::path::absolute(path)?.parent().unwrap_or(path))
 }
 
-fn file(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
+fn file(path: &Path, options: Options<'_>) -> Result<OpenBook, Error> {
     let start = Blob::open(path)?.magic()?;
     let name = Name::of_file(path);
     let is_image = Format::sniff(&start).is_some();
@@ -68,9 +68,9 @@ fn catalogue(
     location: Location,
     title: &str,
     options: Options<'_>,
-    list: impl FnOnce(&mut Cataloguer<'_>) -> Result<Volume, Error>,
-) -> Result<Volume, Error> {
-    let settle = |mut volume: Volume| {
+    list: impl FnOnce(&mut Cataloguer<'_>) -> Result<OpenBook, Error>,
+) -> Result<OpenBook, Error> {
+    let settle = |mut volume: OpenBook| {
         volume.location = location.clone();
         if volume.book.metadata.title.is_empty() {
             volume.book.metadata.title = title.into();
@@ -81,12 +81,12 @@ fn catalogue(
     list(&mut Cataloguer::new(options.password, preview.as_ref().map(|preview| preview as _))).map(settle)
 }
 
-fn container(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
+fn container(path: &Path, options: Options<'_>) -> Result<OpenBook, Error> {
     let (path, title) = (canonical(path)?, container::title(&Name::of_file(path)));
     catalogue(Location::Container(path.clone()), &title, options, |cataloguer| cataloguer.container(Blob::open(&path)?))
 }
 
-fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Volume, Error> {
+fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<OpenBook, Error> {
     let mut faults = Vec::new();
     let mut own_manifest = None;
     let folder = Folder::walk(root, has_subfolders, &mut faults)?;
@@ -100,7 +100,7 @@ fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Vol
     })?;
     if let Some(own) = own_manifest {
         volume.location = at(has_subfolders && own.has_subfolders);
-        volume.ruler = own.name.path_in(root).map(|path| Ruler { path, hash: own.hash });
+        volume.ruler = own.name.path_in(root).map(|path| ManifestRef { path, hash: own.hash });
         volume.omits_subfolders =
             !own.has_subfolders && files.names.iter().any(|name| is_picture(name) && !name.folder().is_empty());
     }
@@ -109,11 +109,11 @@ fn folder(root: &Path, has_subfolders: bool, options: Options<'_>) -> Result<Vol
     if has_subfolders && volume.book.pages.iter().all(is_poster) && !other_books.is_empty() {
         return Err(Error::Collection(other_books));
     }
-    Ok(Volume { other_books, ..volume })
+    Ok(OpenBook { other_books, ..volume })
 }
 
 /// A folder's own pictures, open at one of them.
-fn folder_at(root: &Path, name: &Name, options: Options<'_>) -> Result<Volume, Error> {
+fn folder_at(root: &Path, name: &Name, options: Options<'_>) -> Result<OpenBook, Error> {
     let options = Options { preview: None, ..options };
     let mut volume = folder(root, false, options)?;
     // The folder's manifest rules it, and may list pages in subfolders.
@@ -136,19 +136,20 @@ fn read_manifest(path: &Path) -> Result<(Manifest, ContentHash), Error> {
 }
 
 /// Arranges a volume as a manifest says. The book may have moved, but the manifest must not lead to another.
-pub fn rule_by(volume: &Volume, path: &Path) -> Result<Volume, Error> {
+pub fn rule_by(volume: &OpenBook, path: &Path) -> Result<OpenBook, Error> {
     let (Manifest { book, home: Home::Container(name) | Home::Folder { path: name, .. } }, hash) = read_manifest(path)?;
     let named = name.path_in(&parent(path)?).filter(|_| !name.is_empty()).and_then(|named| canonical(&named).ok());
     if let Some(other) = named.filter(|named| Some(named.as_path()) != volume.location.path()) {
         return Err(Error::OtherBook(other));
     }
-    let mut ruled = Volume { ruler: Some(Ruler { path: path.into(), hash }), manifest_fault: None, ..volume.clone() };
+    let mut ruled =
+        OpenBook { ruler: Some(ManifestRef { path: path.into(), hash }), manifest_fault: None, ..volume.clone() };
     described::apply_within(&mut ruled, book)?;
     if ruled.book.cover().is_some() { Ok(ruled) } else { Err(Error::NoPages) }
 }
 
 /// The book of a manifest that the user named, which may lie anywhere.
-fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
+fn described_by(path: &Path, options: Options<'_>) -> Result<OpenBook, Error> {
     let (Manifest { book, home }, hash) = read_manifest(path)?;
     let here = parent(path)?;
     let options = Options { preview: None, ..options };
@@ -189,6 +190,6 @@ fn described_by(path: &Path, options: Options<'_>) -> Result<Volume, Error> {
             described::apply(&mut volume, book, &Name::default(), reach, may_be_new)?;
         }
     }
-    let ruler = Name::of_file(path).path_in(&here).map(|path| Ruler { path, hash });
-    Ok(Volume { ruler, is_opened_by_manifest: true, manifest_fault: None, ..volume })
+    let ruler = Name::of_file(path).path_in(&here).map(|path| ManifestRef { path, hash });
+    Ok(OpenBook { ruler, is_opened_by_manifest: true, manifest_fault: None, ..volume })
 }

@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{ContentHash, Error, Origin, Source};
-use crate::book::{Book, Facts, Name, Page, PageId};
-use crate::picture::{Header, Original};
+use crate::book::{Book, FileInfo, Name, Page, PageId};
+use crate::picture::{Header, PageImage};
 use crate::{limits, manifest, work};
 
 #[derive(Clone, Default)]
-pub struct Volume {
+pub struct OpenBook {
     pub book: Book,
     pub location: Location,
     /// The page that was asked for by opening its file.
     pub start: Option<PageId>,
     /// The manifest that rules the book, if it is a file of its own.
-    pub ruler: Option<Ruler>,
+    pub ruler: Option<ManifestRef>,
     /// Whether it leaves out pictures that lie in the folder's subfolders.
     pub omits_subfolders: bool,
     /// Whether that manifest is what was asked for, rather than found in the book.
@@ -39,7 +39,7 @@ pub struct Volume {
 
 /// A manifest that rules a book, and what it held when it was last read or written. Saving replaces it.
 #[derive(Clone)]
-pub struct Ruler {
+pub struct ManifestRef {
     pub path: PathBuf,
     pub hash: ContentHash,
 }
@@ -71,7 +71,7 @@ impl Location {
     }
 }
 
-impl Volume {
+impl OpenBook {
     pub const OMITS_SUBFOLDERS: &str = "manifest.json leaves out the pictures in the subfolders; to take them in, delete its line \"urn:riffle:subfolders\"";
 
     /// Gives a page its id, without adding it to the book.
@@ -99,8 +99,8 @@ impl Volume {
         self.with_origin(page, |source, entry| source.header(entry))
     }
 
-    pub fn original(&self, page: PageId) -> Result<Box<dyn Original>, Error> {
-        self.with_origin(page, |source, entry| source.original(entry))
+    pub fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, Error> {
+        self.with_origin(page, |source, entry| source.image(entry))
     }
 
     /// Finds the damage that drawing the page would not.
@@ -109,8 +109,8 @@ impl Volume {
     }
 
     /// Reads and hashes the whole page.
-    pub fn facts(&self, page: PageId) -> Result<Facts, Error> {
-        self.with_origin(page, |source, entry| source.facts(entry))
+    pub fn file_info(&self, page: PageId) -> Result<FileInfo, Error> {
+        self.with_origin(page, |source, entry| source.file_info(entry))
     }
 
     /// The image file that holds the page, as it is stored. A page that has none of its own is drawn as a PNG.

@@ -27,7 +27,7 @@ pub struct Record {
     pub place: Option<Place>,
     pub bookmarks: BTreeSet<String>,
     /// The book's first pages, by which it is known again after a move.
-    pub marks: Vec<Mark>,
+    pub marks: Vec<PageHash>,
     /// Where its arrangement was saved, if not in its own folder.
     pub manifest: Option<StoredPath>,
     /// `None` leaves it to the book.
@@ -52,7 +52,7 @@ pub struct Place {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Mark {
+pub struct PageHash {
     pub page: String,
     pub sha256: String,
 }
@@ -91,7 +91,7 @@ impl Library {
     }
 
     /// The record of the book at `path`, or else that of a book which is gone and began with the same pages.
-    pub fn recognise(&self, path: &StoredPath, mut has_page: impl FnMut(&Mark) -> bool) -> Option<&Record> {
+    pub fn recognise(&self, path: &StoredPath, mut has_page: impl FnMut(&PageHash) -> bool) -> Option<&Record> {
         let is_gone = |record: &Record| record.path.to_path().try_exists().is_ok_and(|exists| !exists);
         let has_moved =
             |record: &&Record| !record.marks.is_empty() && record.marks.iter().all(&mut has_page) && is_gone(record);

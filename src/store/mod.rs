@@ -7,8 +7,8 @@ mod settings;
 use std::path::PathBuf;
 
 pub use file::{Report, Stored, Trouble};
-pub use library::{Library, Mark, Place, Record, StoredPath};
-pub use settings::{Settings, Theme, Window};
+pub use library::{Library, PageHash, Place, Record, StoredPath};
+pub use settings::{Settings, Theme, WindowState};
 
 /// Where the two files are.
 #[derive(Clone, Debug)]

@@ -15,7 +15,7 @@ pub struct Settings {
     pub strip: bool,
     pub night: bool,
     pub theme: Theme,
-    pub window: Window,
+    pub window: WindowState,
     /// Keys by the name of their command, for those commands that were remapped.
     pub keys: BTreeMap<String, Vec<String>>,
 }
@@ -31,7 +31,7 @@ pub enum Theme {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Window {
+pub struct WindowState {
     /// In points.
     pub size: [f32; 2],
     pub maximised: bool,
@@ -53,13 +53,13 @@ impl Default for Settings {
             strip: true,
             night: false,
             theme: Theme::System,
-            window: Window::default(),
+            window: WindowState::default(),
             keys: BTreeMap::new(),
         }
     }
 }
 
-impl Default for Window {
+impl Default for WindowState {
     fn default() -> Self {
         Self { size: [1280.0, 900.0], maximised: false, scale: 1.0 }
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::opening::{News, Opening, Request};
 use super::reading::Reading;
 use crate::book::{Book, PageId};
-use crate::source::{self, Ruler, Volume};
+use crate::source::{self, ManifestRef, OpenBook};
 use crate::store::{Library, Stored};
 use crate::turn::Way;
 
@@ -23,7 +23,7 @@ struct Open {
     thread: Opening,
     known: Known,
     /// The folder's new state, held back until it can lose nothing.
-    changed: Option<Arc<Volume>>,
+    changed: Option<Arc<OpenBook>>,
 }
 
 enum Known {
@@ -95,7 +95,7 @@ impl Books {
     }
 
     /// `written`, which is now in that manifest, is the book from here on.
-    pub fn note_save(&mut self, ruler: Ruler, written: &Book, library: &mut Stored<Library>) {
+    pub fn note_save(&mut self, ruler: ManifestRef, written: &Book, library: &mut Stored<Library>) {
         let Some(open) = &mut self.open else { return };
         open.thread.note_save(ruler.path.clone());
         open.reading.note_save(ruler, written, library);

@@ -9,7 +9,7 @@ use super::commands::Write;
 use crate::book::{Book, Page};
 use crate::export::{self, Finding, Hashes, Overwrite, PackageKind, Target};
 use crate::picture::{Format, Picture};
-use crate::source::{self, ContentHash, Volume};
+use crate::source::{self, ContentHash, OpenBook};
 use crate::work::{self, Progress, Wake};
 
 /// rfd gives the same answer for Cancel and for having no dialog to show. Nobody cancels this fast.
@@ -116,7 +116,7 @@ impl Order {
 
     pub fn run(
         &self,
-        volume: &Arc<Volume>,
+        volume: &Arc<OpenBook>,
         book: Book,
         page: &Page,
         progress: &Progress,

@@ -13,7 +13,7 @@ use super::grid::{self, Cell, Grid};
 use crate::book::{Name, PageId};
 use crate::geometry;
 use crate::loader::{Key, Kind, Loader, Pages, Urgency, Want, budget_bytes};
-use crate::picture::Original;
+use crate::picture::PageImage;
 use crate::render::{Texture, Uploader};
 use crate::source;
 use crate::store::{Library, Record, StoredPath};
@@ -45,11 +45,11 @@ pub enum Choice {
 struct Covers(Vec<(PathBuf, Option<PathBuf>)>);
 
 impl Pages for Covers {
-    fn original(&self, page: PageId) -> Result<Box<dyn Original>, source::Error> {
+    fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, source::Error> {
         let (path, manifest) = &self.0[page.0];
         let volume = source::open(path, source::Options::default())?;
         let volume = manifest.as_ref().and_then(|manifest| source::rule_by(&volume, manifest).ok()).unwrap_or(volume);
-        volume.original(volume.book.cover().ok_or(source::Error::NoPages)?.id)
+        volume.image(volume.book.cover().ok_or(source::Error::NoPages)?.id)
     }
 }
 

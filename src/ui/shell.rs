@@ -37,7 +37,7 @@ impl Shell {
         let size = ctx.content_rect().size().into();
         let before = settings.get().window;
         // A maximised window goes back to the size that it had.
-        let window = store::Window {
+        let window = store::WindowState {
             size: if maximised { before.size } else { size },
             maximised,
             scale: ctx.pixels_per_point(),

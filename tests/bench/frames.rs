@@ -70,7 +70,9 @@ pub fn time(rig: &mut Rig) {
             rig.key(Modifiers::NONE, if frame == 40 { Key::Home } else { Key::End });
         }
     };
-    measure(rig, "8 leaves and sparkles", jump, |rig| rig.reader().tableau().leaves.len() == riffle::turn::MOST_LEAVES);
+    measure(rig, "8 leaves and sparkles", jump, |rig| {
+        rig.reader().page_layout().leaves.len() == riffle::turn::MOST_LEAVES
+    });
     press(rig, Key::Home);
     press(rig, Key::ArrowRight);
 

@@ -95,7 +95,7 @@ fn archives_inside_an_archive_are_chapters_and_show_their_first_pages_early() {
     ];
     let scratch = Scratch::new();
     let previewed = std::cell::Cell::new(0);
-    let preview = |volume: source::Volume| previewed.set(volume.book.pages.len());
+    let preview = |volume: source::OpenBook| previewed.set(volume.book.pages.len());
     let volume =
         source::open(&scratch.file("all.zip", zip(&inner)), Options { password: None, preview: Some(&preview) })
             .unwrap();

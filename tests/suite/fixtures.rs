@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
-use riffle::source::{self, Volume};
+use riffle::source::{self, OpenBook};
 use serde_json::Value;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
@@ -152,20 +152,20 @@ impl Scratch {
     }
 }
 
-pub fn open(path: &Path) -> Volume {
+pub fn open(path: &Path) -> OpenBook {
     source::open(path, source::Options::default()).unwrap()
 }
 
-pub fn names(volume: &Volume) -> Vec<String> {
+pub fn names(volume: &OpenBook) -> Vec<String> {
     volume.book.shown().map(|page| page.name.to_string()).collect()
 }
 
-pub fn chapters(volume: &Volume) -> Vec<(usize, usize, &str)> {
+pub fn chapters(volume: &OpenBook) -> Vec<(usize, usize, &str)> {
     volume.book.chapters().into_iter().map(|(page, heading)| (page, heading.depth, heading.title.as_str())).collect()
 }
 
 /// The page at this index, at its own size.
-pub fn pixels(volume: &Volume, index: usize) -> Result<RgbImage, source::Error> {
+pub fn pixels(volume: &OpenBook, index: usize) -> Result<RgbImage, source::Error> {
     let picture = riffle::export::picture(volume, volume.book.shown().nth(index).unwrap().id, None)?;
     Ok(DynamicImage::from(picture.pixels).into_rgb8())
 }

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2, Vec3};
 use proptest::prelude::*;
 use riffle::book::{Mode, Shape};
 use riffle::geometry::Rect;
-use riffle::reader::{Action, Flying, Reader, Spot, Surroundings};
+use riffle::reader::{Action, FlyingLeaf, Reader, Spot, Viewport};
 use riffle::turn::{Bend, MOST_LEAVES, Way, project};
 
 struct Desk {
@@ -12,7 +12,7 @@ struct Desk {
     now_s: f64,
 }
 
-const SURROUNDINGS: Surroundings = Surroundings {
+const SURROUNDINGS: Viewport = Viewport {
     area: Rect { min: Vec2::ZERO, max: Vec2::new(1600.0, 1000.0) },
     pixels_per_point: 1.0,
     turn_speed: Some(1.0),
@@ -32,12 +32,12 @@ impl Desk {
         self.reader.advance(self.now_s, SURROUNDINGS, |_| true);
     }
 
-    fn leaves(&self) -> Vec<Flying> {
-        self.reader.tableau().leaves
+    fn leaves(&self) -> Vec<FlyingLeaf> {
+        self.reader.page_layout().leaves
     }
 
     fn recto(&self) -> Rect {
-        self.reader.tableau().resting.last().unwrap().sheet
+        self.reader.page_layout().resting.last().unwrap().sheet
     }
 
     fn sweep(&mut self, from: Vec2, by: Vec2, frames: usize, frame_s: f64) {
@@ -49,16 +49,16 @@ impl Desk {
 }
 
 /// Where the point at these shares of the sheet is, from the middle of the spine.
-fn point(leaf: &Flying, shares: Vec2) -> Vec3 {
+fn point(leaf: &FlyingLeaf, shares: Vec2) -> Vec3 {
     leaf.bend.place(leaf.size, shares * leaf.size)
 }
 
-fn edge_x(leaf: &Flying) -> f32 {
+fn edge_x(leaf: &FlyingLeaf) -> f32 {
     leaf.spine.x + point(leaf, Vec2::X).x
 }
 
 /// How far, in pixels, one leaf reaches through another, seen along the spine at one height.
-fn crossing(a: &Flying, b: &Flying, height: f32) -> f32 {
+fn crossing(a: &FlyingLeaf, b: &FlyingLeaf, height: f32) -> f32 {
     let profile = |leaf| -> Vec<_> {
         (0..=24)
             .map(|step| point(leaf, Vec2::new(step as f32 / 24.0, height)))

@@ -8,7 +8,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, RgbaImage};
 use jpeg_encoder::ColorType;
 use proptest::prelude::*;
-use riffle::picture::{Encoded, Original, Request, Window};
+use riffle::picture::{Crop, Encoded, PageImage, Request};
 use tiff::encoder::{TiffEncoder, colortype};
 use tiff::tags::Tag;
 
@@ -132,14 +132,12 @@ fn orientation_is_honoured_in_every_format() {
             tiff.into_inner(),
             jpeg(&quarters(), ColorType::Rgb, |encoder| encoder.add_app_segment(1, &prefixed).unwrap()),
         ] {
-            let original = Encoded::new(file).unwrap();
-            let size = original.header().size;
-            let draw = |request| DynamicImage::from(original.draw(&request).unwrap().pixels).into_rgb8();
+            let image = Encoded::new(file).unwrap();
+            let size = image.header().size;
+            let draw = |request| DynamicImage::from(image.draw(&request).unwrap().pixels).into_rgb8();
             assert_looks_like(&draw(Request::whole(size)), &upright.to_rgb8(), 3);
-            let corner = draw(Request {
-                window: Window { min: DVec2::ZERO, max: DVec2::splat(0.4) },
-                ..Request::whole(size / 4)
-            });
+            let corner =
+                draw(Request { crop: Crop { min: DVec2::ZERO, max: DVec2::splat(0.4) }, ..Request::whole(size / 4) });
             assert!(is_near(&corner[(4, 4)].0, upright.to_rgb8()[(4, 4)].0, 3), "a part of orientation {code}");
         }
     }
@@ -248,12 +246,12 @@ proptest! {
     #[test]
     fn a_tile_equals_that_part_of_the_whole_page(width in 20..400_u32, height in 20..900_u32, left in 0..15_u32, top in 0..15_u32, is_jpeg: bool) {
         let image = RgbImage::from_fn(210, 700, |x, y| Rgb([(x * 7 + y) as u8, (y * 3) as u8, (x ^ y) as u8]));
-        let original = Encoded::new(encode(image, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png })).unwrap();
+        let image = Encoded::new(encode(image, if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png })).unwrap();
         let size = UVec2::new(width, height);
         let corner = UVec2::new(left, top) * UVec2::new(width, height) / 20;
-        let window = Window { min: corner.as_dvec2() / size.as_dvec2(), max: (corner + size / 4).as_dvec2() / size.as_dvec2() };
-        let tile = original.draw(&Request { window, ..Request::whole(size / 4) }).unwrap();
-        let part = original.draw(&Request::whole(size)).unwrap().cut(corner, size / 4);
+        let crop = Crop { min: corner.as_dvec2() / size.as_dvec2(), max: (corner + size / 4).as_dvec2() / size.as_dvec2() };
+        let tile = image.draw(&Request { crop, ..Request::whole(size / 4) }).unwrap();
+        let part = image.draw(&Request::whole(size)).unwrap().cut(corner, size / 4);
         prop_assert!(tile.pixels.iter().zip(part.pixels.iter()).all(|(a, b)| a.abs_diff(*b) <= 3));
     }
 }

@@ -99,5 +99,5 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
     rig.events.push(Event::PointerGone);
     // Enough to close a menu, a sheet, a notice, a grid and the loupe, and to stop playing.
     rig.press(&["Escape"; 8].join(" "));
-    assert!(rig.reader().tableau().leaves.is_empty());
+    assert!(rig.reader().page_layout().leaves.is_empty());
 }

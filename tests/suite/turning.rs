@@ -34,7 +34,7 @@ fn no_key_is_lost_or_delayed_while_leaves_fly() {
         rig.step(1.0 / 30.0);
         assert_eq!(rig.open_pages(), [2 * turn - 1, 2 * turn]);
     }
-    assert!(rig.reader().tableau().leaves.len() >= 6);
+    assert!(rig.reader().page_layout().leaves.len() >= 6);
     rig.step(0.6);
     assert!(!rig.reader().is_moving());
 }
@@ -68,12 +68,12 @@ fn a_corner_lifts_for_the_pointer_and_losing_it_leaves_no_leaf_up() {
     let at_rest = rig.picture();
     rig.move_to(rig.on_book(0.99, 0.98));
     rig.settle();
-    assert!(rig.reader().tableau().leaves.len() == 1 && !rig.reader().is_moving() && rig.picture() != at_rest);
+    assert!(rig.reader().page_layout().leaves.len() == 1 && !rig.reader().is_moving() && rig.picture() != at_rest);
     for loss in [Event::PointerGone, Event::WindowFocused(false)] {
         rig.pull(rig.on_book(0.98, 0.5), rig.on_book(0.9, 0.5), 5).step(0.5);
         rig.events.push(loss);
         rig.settle();
-        assert!(rig.reader().tableau().leaves.is_empty());
+        assert!(rig.reader().page_layout().leaves.is_empty());
     }
 }
 
@@ -94,7 +94,7 @@ fn a_drag_starts_without_a_pop_or_a_compiler_whatever_the_pages_shapes() {
         let grip = rig.on_book(0.95, 0.5);
         let away = rig.on_book(0.4, 0.5);
         rig.pull(grip, grip, 1);
-        assert_eq!(rig.reader().tableau().leaves.len(), 1);
+        assert_eq!(rig.reader().page_layout().leaves.len(), 1);
         assert!(stage(&mut rig).iter().zip(before.iter()).all(|(a, b)| a.abs_diff(*b) <= 2));
         assert_eq!(built(&rig), pipelines);
         rig.move_to(away);
@@ -110,7 +110,7 @@ fn a_wide_page_lies_across_both_halves_unstretched() {
     files[3].1 = flat(3, 280, 100);
     let mut rig = scratch.read(&files);
     assert_eq!(rig.press("End Left").showing(), [3]);
-    let half = rig.reader().tableau().resting[0];
+    let half = rig.reader().page_layout().resting[0];
     let size = half.page_rect.size();
     let middle = half.page_rect.centre().x;
     assert!((size.x / size.y - 2.8).abs() < 0.01 && size.x > 750.0 && (middle - 500.0).abs() <= 1.0);
@@ -191,7 +191,7 @@ fn sparkles_play_after_a_turn_and_then_nothing_is_painted() {
         let mut rig = Rig::new(Launch { is_still, ..launch(&book) }, None, WINDOW, 1.0);
         rig.key(Modifiers::NONE, Key::ArrowRight);
         rig.step(FRAME_S);
-        assert_eq!(rig.reader().tableau().leaves.is_empty(), is_still);
+        assert_eq!(rig.reader().page_layout().leaves.is_empty(), is_still);
         rig.step(1.2);
         rig.load();
         let before = rig.picture();
@@ -213,7 +213,7 @@ fn a_leaf_that_is_held_while_the_screen_changes_is_let_go() {
     for key in ["S", "O"] {
         let away = rig.on_book(0.8, 0.5);
         rig.pull(rig.on_book(0.98, 0.5), away, 5).press(key).button(away, false);
-        assert!(rig.press("Escape").reader().tableau().leaves.is_empty());
+        assert!(rig.press("Escape").reader().page_layout().leaves.is_empty());
     }
 }
 
@@ -238,6 +238,6 @@ fn a_lifted_leaf_passes_over_the_toolbar_but_in_full_screen_under_the_controls()
     }
     rig.settle();
     rig.pull(rig.on_book(0.98, 0.5), rig.on_book(0.9, 0.5), 5);
-    assert!(rig.says("Menu") && !rig.reader().tableau().leaves.is_empty());
+    assert!(rig.says("Menu") && !rig.reader().page_layout().leaves.is_empty());
     assert!(!toolbar(&mut rig).pixels().take(6 * 1000).any(is_leaf));
 }

@@ -110,7 +110,7 @@ impl Rig {
 
     /// A point of the open book, in shares of its width and height.
     pub fn on_book(&self, x: f32, y: f32) -> Pos2 {
-        let sheets = self.reader().tableau().resting.into_iter().map(|placed| placed.sheet);
+        let sheets = self.reader().page_layout().resting.into_iter().map(|placed| placed.sheet);
         let book = sheets.reduce(riffle::geometry::Rect::union).expect("a page");
         ((book.min + book.size() * glam::vec2(x, y)) / self.harness.ctx.pixels_per_point()).to_array().into()
     }

@@ -17,11 +17,11 @@ use hayro::kurbo::Affine;
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 
-use super::{Blob, Error, Origin, Source, Volume, as_png};
-use crate::book::{Direction, Facts, Page, Role};
+use super::{Blob, Error, OpenBook, Origin, Source, as_png};
+use crate::book::{Direction, FileInfo, Page, Role};
 use crate::geometry::fit;
 use crate::limits::{self, Limit};
-use crate::picture::{self, Encoded, Format, Header, Original, Picture, Request};
+use crate::picture::{self, Encoded, Format, Header, PageImage, Picture, Request};
 use crate::work;
 use scan::Scan;
 use text::text;
@@ -41,7 +41,7 @@ struct Document {
     mapped: Option<(Arc<File>, u64)>,
 }
 
-pub fn open(blob: &Blob, password: Option<&str>) -> Result<Volume, Error> {
+pub fn open(blob: &Blob, password: Option<&str>) -> Result<OpenBook, Error> {
     let mapped = blob.as_file().filter(|_| blob.len() > LARGEST_READ_BYTES).map(|file| (file.clone(), blob.len()));
     let data: PdfData = match &mapped {
         // SAFETY: the map is only read. A file that shrinks under it would fault, so `Document::page` checks first.
@@ -55,7 +55,7 @@ pub fn open(blob: &Blob, password: Option<&str>) -> Result<Volume, Error> {
     })?;
     let document = Arc::new(Document { pdf: pdf.into(), mapped });
     let pdf = &document.pdf;
-    let mut volume = Volume::default();
+    let mut volume = OpenBook::default();
     for entry in 0..pdf.pages().len() {
         let page = Page::named(format!("page-{:04}.png", entry + 1).as_str().into());
         volume.push(page, Ok(Origin { source: document.clone(), entry }))?;
@@ -110,7 +110,7 @@ impl Source for Document {
         if let Some(jpeg) = jpeg_of(Scan::of(self.page(entry)?).as_ref()) {
             return Ok(jpeg.into_bytes());
         }
-        as_png(&*self.original(entry)?)
+        as_png(&*self.image(entry)?)
     }
 
     fn header(&self, entry: usize) -> Result<Header, Error> {
@@ -118,7 +118,7 @@ impl Source for Document {
         header_of(page, Scan::of(page).as_ref())
     }
 
-    fn original(&self, entry: usize) -> Result<Box<dyn Original>, Error> {
+    fn image(&self, entry: usize) -> Result<Box<dyn PageImage>, Error> {
         let page = self.page(entry)?;
         let scan = Scan::of(page);
         let header = header_of(page, scan.as_ref())?;
@@ -128,11 +128,11 @@ impl Source for Document {
         })
     }
 
-    fn facts(&self, entry: usize) -> Result<Facts, Error> {
+    fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
         let header = self.header(entry)?;
         let [sha256, former_sha256] = hash::of(self.page(entry)?).map(Some);
         let media_type = Some(header.format.media_type().into());
-        Ok(Facts { media_type, size_px: Some(header.size), size_bytes: None, sha256, former_sha256 })
+        Ok(FileInfo { media_type, size_px: Some(header.size), size_bytes: None, sha256, former_sha256 })
     }
 }
 
@@ -142,7 +142,7 @@ struct Drawn {
     header: Header,
 }
 
-impl Original for Drawn {
+impl PageImage for Drawn {
     fn header(&self) -> Header {
         self.header
     }
@@ -152,9 +152,9 @@ impl Original for Drawn {
             return Err(picture::Error::Damaged("a PDF page is drawn at most 65,535 pixels long".into()));
         };
         let page = &self.pdf.pages()[self.index];
-        let whole_px = request.size.as_dvec2() / request.window.size();
+        let whole_px = request.size.as_dvec2() / request.crop.size();
         let scale: DVec2 = whole_px / Vec2::from(page.render_dimensions()).as_dvec2();
-        let transform = Affine::translate(<(f64, f64)>::from(-request.window.min * whole_px))
+        let transform = Affine::translate(<(f64, f64)>::from(-request.crop.min * whole_px))
             * Affine::scale_non_uniform(scale.x, scale.y)
             * page.initial_transform(true).to_kurbo();
         work::contain(|| {

@@ -27,7 +27,7 @@ use super::shell::{Shell, is_fullscreen};
 use super::theme::{self, Palette};
 use super::wheel::Echoes;
 use super::writing::Writing;
-use crate::reader::{Action, Reader, Surroundings};
+use crate::reader::{Action, Reader, Viewport};
 use crate::store::{Settings, Store};
 use crate::turn::Way;
 use crate::work::Wake;
@@ -50,7 +50,7 @@ pub struct App {
     sheet: Option<Sheet>,
     notices: Notices,
     chrome: Chrome,
-    surroundings: Surroundings,
+    viewport: Viewport,
     is_still: bool,
 
     keyboard: Keyboard,
@@ -62,7 +62,7 @@ pub struct App {
 
 impl App {
     pub fn new(ctx: &egui::Context, gpu: &RenderState, startup: Startup) -> Self {
-        let Startup { launch, store, opening, surroundings, context, wake, warnings, handover, .. } = startup;
+        let Startup { launch, store, opening, viewport, context, wake, warnings, handover, .. } = startup;
         context.get_or_init(|| ctx.clone());
         theme::install(ctx);
         theme::choose(ctx, store.settings.get().theme);
@@ -85,7 +85,7 @@ impl App {
             sheet: None,
             notices: Notices::new(warnings),
             chrome: Chrome::default(),
-            surroundings,
+            viewport,
             is_still: launch.is_still,
             echoes: Echoes::default(),
             shell: Shell::new(launch.is_fullscreen),
@@ -123,7 +123,7 @@ impl App {
         };
         let panels = self.chrome.panels(ctx, &needs);
         let speeds = Settings::TURN_SPEEDS;
-        self.surroundings = Surroundings {
+        self.viewport = Viewport {
             area: canvas::pixels(panels.stage, ctx.pixels_per_point()),
             pixels_per_point: ctx.pixels_per_point(),
             turn_speed: needs.is_animated.then(|| self.settings().turn_speed.clamp(*speeds.start(), *speeds.end())),
@@ -183,7 +183,7 @@ impl eframe::App for App {
             if had_sheet && reading.reader.player().is_playing() {
                 reading.act(Action::Play);
             }
-            reading.advance(canvas.now_s, self.surroundings, &self.gpu.uploader);
+            reading.advance(canvas.now_s, self.viewport, &self.gpu.uploader);
         }
         for (command, modifiers) in std::mem::take(&mut self.keyboard.commands) {
             self.execute(ctx, command, modifiers);

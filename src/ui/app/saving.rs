@@ -7,7 +7,7 @@ use eframe::egui;
 use super::App;
 use crate::book::Book;
 use crate::export::{self, Finding, Hashes, Overwrite, Problem};
-use crate::source::{ContentHash, Ruler};
+use crate::source::{ContentHash, ManifestRef};
 use crate::ui::commands::Write;
 use crate::ui::errand::{Order, Picked, Purpose, Written};
 use crate::ui::sheets::Sheet;
@@ -17,7 +17,7 @@ impl App {
         self.books.reading()?.volume.location.own_manifest()
     }
 
-    fn ruler(&self) -> Option<Ruler> {
+    fn ruler(&self) -> Option<ManifestRef> {
         self.books.reading()?.ruler.clone()
     }
 
@@ -103,9 +103,11 @@ impl App {
         let mut rulers = self.own_manifest().into_iter().chain(self.ruler().map(|ruler| ruler.path));
         match rulers.find(|ruler| resolved(ruler.clone()) == path) {
             None if order.what != Write::Save => {}
-            known => {
-                self.books.note_save(Ruler { path: known.unwrap_or(path), hash }, written, &mut self.store.library)
-            }
+            known => self.books.note_save(
+                ManifestRef { path: known.unwrap_or(path), hash },
+                written,
+                &mut self.store.library,
+            ),
         }
     }
 

@@ -134,10 +134,10 @@ impl BookScreen {
         if let Some(panel) = panels.strip {
             self.strip.show(ui, canvas, panel, reading);
         }
-        let tableau = reading.reader.tableau();
-        reading.compose(ui, canvas, &tableau);
+        let page_layout = reading.reader.page_layout();
+        reading.compose(ui, canvas, &page_layout);
         if let Some(pointer) = pointer.filter(|_| self.has_loupe) {
-            reading.compose_loupe(canvas, &tableau, pointer);
+            reading.compose_loupe(canvas, &page_layout, pointer);
         }
         if self.has_loupe && pointer.is_some() || panels.toolbar.is_none() && !reading.reader.is_grabbed() {
             ui.ctx().set_cursor_icon(egui::CursorIcon::None);
@@ -146,7 +146,7 @@ impl BookScreen {
         let backings: Vec<_> =
             [panels.toolbar, panels.strip].into_iter().flatten().filter(|_| panels.overlaps).map(backing).collect();
         canvas.scene.panels = backings;
-        reading.load(Some(&tableau));
+        reading.load(Some(&page_layout));
 
         let reader = &reading.reader;
         // The player may be waiting for a page, which does not wake the window when it comes.

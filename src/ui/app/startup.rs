@@ -7,7 +7,7 @@ use std::time::Duration;
 use eframe::egui;
 use parking_lot::Mutex;
 
-use crate::reader::Surroundings;
+use crate::reader::Viewport;
 use crate::store::{Folders, Report, Settings, Store};
 use crate::ui::canvas;
 use crate::ui::chrome::Panels;
@@ -32,7 +32,7 @@ pub struct Startup {
     pub(super) store: Store,
     /// `None` when the shelf comes first.
     pub(super) opening: Option<Opening>,
-    pub(super) surroundings: Surroundings,
+    pub(super) viewport: Viewport,
     /// Filled in once there is a window to wake.
     pub(super) context: Arc<OnceLock<egui::Context>>,
     pub(super) wake: Wake,
@@ -67,7 +67,7 @@ impl Startup {
 
         let Settings { window, strip, .. } = store.settings.get();
         let panels = Panels::new(egui::Rect::from_min_size(egui::Pos2::ZERO, window.size.into()), f32::from(*strip));
-        let surroundings = Surroundings {
+        let viewport = Viewport {
             area: canvas::pixels(panels.stage, window.scale),
             pixels_per_point: window.scale,
             turn_speed: None,
@@ -79,13 +79,13 @@ impl Startup {
             unsaved: restart::unsaved_arrangement(),
         };
         let has_shelf = launch.book.is_none() && !store.library.get().recent().is_empty();
-        let opening = (!has_shelf).then(|| Opening::start(request, store.latest_library(), surroundings, wake.clone()));
+        let opening = (!has_shelf).then(|| Opening::start(request, store.latest_library(), viewport, wake.clone()));
         Self {
             handover: Arc::new(Handover { book: launch.book.clone(), unsaved: None }.into()),
             launch,
             store,
             opening,
-            surroundings,
+            viewport,
             context,
             wake,
             warnings,

@@ -47,7 +47,7 @@ impl App {
     }
 
     pub(super) fn start_opening(&mut self, request: Request) {
-        self.books.expect(Opening::start(request, self.store.latest_library(), self.surroundings, self.wake.clone()));
+        self.books.expect(Opening::start(request, self.store.latest_library(), self.viewport, self.wake.clone()));
     }
 
     /// The window may be out of sight, so it is brought back for the question.
@@ -102,7 +102,7 @@ impl App {
             self.notices.warn(format!("{fault}. The pages are in their natural order."));
         }
         if volume.omits_subfolders {
-            self.notices.tell(source::Volume::OMITS_SUBFOLDERS);
+            self.notices.tell(source::OpenBook::OMITS_SUBFOLDERS);
         }
         match volume.new_pages.len() {
             0 => {}

@@ -11,9 +11,9 @@ use std::time::Duration;
 
 use super::reading::Reading;
 use crate::book::Book;
-use crate::reader::Surroundings;
-use crate::source::{self, Options, Volume};
-use crate::store::{Library, Mark, StoredPath};
+use crate::reader::Viewport;
+use crate::source::{self, OpenBook, Options};
+use crate::store::{Library, PageHash, StoredPath};
 use crate::work::{self, Wake};
 pub use resume::Overrides;
 use resume::Resumption;
@@ -36,13 +36,13 @@ pub enum News {
     Failed(source::Error),
     /// What was put off so as not to delay the first page.
     Details {
-        marks: Vec<Mark>,
+        marks: Vec<PageHash>,
         neighbours: [Option<PathBuf>; 2],
     },
     /// The book as it was on disk after this many saves.
     Changed {
         saves: u32,
-        volume: Result<Arc<Volume>, source::Error>,
+        volume: Result<Arc<OpenBook>, source::Error>,
     },
 }
 
@@ -58,12 +58,12 @@ impl Opening {
     pub fn start(
         request: Request,
         library: impl FnOnce() -> Library + Send + 'static,
-        surroundings: Surroundings,
+        viewport: Viewport,
         wake: Wake,
     ) -> Self {
         let (outbox, news) = mpsc::channel();
         let (watch, signals) = Watch::new();
-        let opener = Opener { request: request.clone(), surroundings, wake, outbox };
+        let opener = Opener { request: request.clone(), viewport, wake, outbox };
         thread::spawn(move || opener.run(library(), watch));
         Self { request, news, signals, saves: 0 }
     }
@@ -103,7 +103,7 @@ impl Drop for Opening {
 
 struct Opener {
     request: Request,
-    surroundings: Surroundings,
+    viewport: Viewport,
     wake: Wake,
     outbox: mpsc::Sender<News>,
 }
@@ -142,8 +142,8 @@ impl Opener {
     }
 
     /// Also returns the manifest that the library has for the book.
-    fn open_at_its_place(&self, library: Library) -> Result<(Arc<Volume>, Option<PathBuf>), source::Error> {
-        let preview = |volume: Volume| {
+    fn open_at_its_place(&self, library: Library) -> Result<(Arc<OpenBook>, Option<PathBuf>), source::Error> {
+        let preview = |volume: OpenBook| {
             let record = identity::at_path(&library, &volume);
             let resumption = Resumption::new(Arc::new(volume), record, self.request.overrides);
             // Otherwise the reader would be shown a page that is not theirs, and might read on from it.
@@ -165,7 +165,7 @@ impl Opener {
     }
 
     /// The volume gains the placeholders and repeats that the changed book names.
-    fn with_unsaved_changes(&self, volume: Arc<Volume>) -> (Arc<Volume>, Option<Book>) {
+    fn with_unsaved_changes(&self, volume: Arc<OpenBook>) -> (Arc<OpenBook>, Option<Book>) {
         let Some(path) = &self.request.unsaved else { return (volume, None) };
         let Ok(mut changed) = source::rule_by(&volume, path) else { return (volume, None) };
         // A file that stays behind in the temporary folder does no harm.
@@ -175,20 +175,20 @@ impl Opener {
         (Arc::new(changed), Some(book))
     }
 
-    fn open(&self, preview: Option<&dyn Fn(Volume)>) -> Result<Volume, source::Error> {
+    fn open(&self, preview: Option<&dyn Fn(OpenBook)>) -> Result<OpenBook, source::Error> {
         let options = Options { password: self.request.password.as_deref(), preview };
         self.request.path.as_ref().map_or_else(source::open_sample, |path| source::open(path, options))
     }
 
     fn reading(&self, resumption: Resumption) -> Box<Reading> {
-        let mut reading = Box::new(resumption.into_reading(self.surroundings, self.wake.clone()));
+        let mut reading = Box::new(resumption.into_reading(self.viewport, self.wake.clone()));
         // At launch this starts the first decode while the window is still being made.
-        reading.load(Some(&reading.reader.tableau()));
+        reading.load(Some(&reading.reader.page_layout()));
         reading
     }
 }
 
-fn ruled_by(mut volume: Volume, manifest: Option<&Path>) -> Arc<Volume> {
+fn ruled_by(mut volume: OpenBook, manifest: Option<&Path>) -> Arc<OpenBook> {
     if let Some(path) = manifest.filter(|&path| volume.ruler.as_ref().is_none_or(|ruler| ruler.path != path)) {
         match source::rule_by(&volume, path) {
             Ok(ruled) => volume = ruled,

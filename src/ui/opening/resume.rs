@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::identity::stored_path;
 use crate::book::{Direction, Layout, Mode, Name, Page, PageId, Shape};
 use crate::picture::treat::Treatment;
-use crate::reader::{Spot, Surroundings};
-use crate::source::Volume;
+use crate::reader::{Spot, Viewport};
+use crate::source::OpenBook;
 use crate::store::Record;
 use crate::ui::reading::{Memory, Reading};
 use crate::work::Wake;
@@ -24,7 +24,7 @@ pub struct Overrides {
 }
 
 pub struct Resumption {
-    volume: Arc<Volume>,
+    volume: Arc<OpenBook>,
     record: Record,
     overrides: Overrides,
     /// `Err` stands in for a page that the book does not have.
@@ -32,7 +32,7 @@ pub struct Resumption {
 }
 
 impl Resumption {
-    pub fn new(volume: Arc<Volume>, record: Record, overrides: Overrides) -> Self {
+    pub fn new(volume: Arc<OpenBook>, record: Record, overrides: Overrides) -> Self {
         let book = &volume.book;
         let saved = record.place.as_ref().and_then(|place| Name::from_href(&place.page));
         // A TIFF of many pages is opened as a book is, so a place within it stands.
@@ -56,7 +56,7 @@ impl Resumption {
         self.spot.is_ok()
     }
 
-    pub fn into_reading(self, surroundings: Surroundings, wake: Wake) -> Reading {
+    pub fn into_reading(self, viewport: Viewport, wake: Wake) -> Reading {
         let Self { volume, record, overrides, spot: Ok(spot) | Err(spot) } = self;
         let treatment = Treatment { quarter_turns: record.quarter_turns, trims_margins: false };
         let shape_of = |id: PageId| Some((id, treatment.shape(volume.header(id).ok()?.size)));
@@ -78,7 +78,7 @@ impl Resumption {
         shapes.extend(scrolled_page.and_then(|page| shape_of(page.id)));
 
         let memory = Memory::new(stored_path(&volume), record);
-        let mut reading = Reading::new(volume, memory, (mode, spot), surroundings, wake);
+        let mut reading = Reading::new(volume, memory, (mode, spot), viewport, wake);
         reading.learn_shapes(shapes);
         reading
     }

@@ -7,7 +7,7 @@ use super::Reading;
 use crate::book::Bounds;
 use crate::geometry::Rect;
 use crate::loader::{Key, Kind, Tile, Urgency, Want};
-use crate::reader::{Placed, Stack, Tableau};
+use crate::reader::{PageLayout, PlacedPage, Stack};
 use crate::render::{Colour, Face, Leaf, PAPER, Quad};
 use crate::ui::canvas::Canvas;
 
@@ -19,21 +19,24 @@ const STACK_TONES: [Colour; 4] =
 const PLACEHOLDER_INK: Color32 = Color32::from_rgb(0x55, 0x52, 0x5A);
 
 impl Reading {
-    pub fn compose(&mut self, ui: &Ui, canvas: &mut Canvas, tableau: &Tableau) {
+    pub fn compose(&mut self, ui: &Ui, canvas: &mut Canvas, page_layout: &PageLayout) {
         let area = self.reader.stage().area;
-        canvas.scene.pages.extend(tableau.stacks.iter().flat_map(stack_lines).filter_map(|quad| quad.clipped(area)));
-        for placed in &tableau.resting {
+        canvas
+            .scene
+            .pages
+            .extend(page_layout.stacks.iter().flat_map(stack_lines).filter_map(|quad| quad.clipped(area)));
+        for placed in &page_layout.resting {
             let quads = self.quads(placed, area, canvas.palette.raised);
             canvas.scene.pages.extend(quads);
             self.want_tiles(placed, area, Urgency::Now);
-            if tableau.leaves.is_empty() {
+            if page_layout.leaves.is_empty() {
                 self.explain_failure(ui, canvas, placed, area);
             }
         }
         if self.reader.pans() {
             self.reader.upcoming().iter().for_each(|(placed, region)| self.want_tiles(placed, *region, Urgency::Ahead));
         }
-        let face = |placed: Placed| {
+        let face = |placed: PlacedPage| {
             let texture = placed.page.and_then(|page| self.loader.best(self.page(page).id));
             Face {
                 picture: texture.map(|texture| (texture.clone(), placed.page_rect)),
@@ -41,7 +44,7 @@ impl Reading {
             }
         };
         let direction = self.reader.mode().direction.sign();
-        canvas.scene.leaves.extend(tableau.leaves.iter().map(|leaf| Leaf {
+        canvas.scene.leaves.extend(page_layout.leaves.iter().map(|leaf| Leaf {
             bend: leaf.bend,
             spine: leaf.spine,
             size: leaf.size,
@@ -52,7 +55,7 @@ impl Reading {
     }
 
     /// Shows what lies around `pointer` larger, and from the scan's own detail.
-    pub fn compose_loupe(&mut self, canvas: &mut Canvas, tableau: &Tableau, pointer: Vec2) {
+    pub fn compose_loupe(&mut self, canvas: &mut Canvas, page_layout: &PageLayout, pointer: Vec2) {
         let glass = Rect::snapped_about(pointer, (LOUPE_PT * canvas.pixels_per_point).round());
         let rim = glass.expand(Vec2::splat((2.0 * canvas.pixels_per_point).round()));
         canvas.scene.overlay.extend([
@@ -62,15 +65,15 @@ impl Reading {
         let enlarged = |rect: Rect| {
             Rect::new(((rect.min - pointer) * LOUPE_POWER + pointer).round(), (rect.size() * LOUPE_POWER).round())
         };
-        for placed in &tableau.resting {
-            let placed = Placed {
+        for placed in &page_layout.resting {
+            let placed = PlacedPage {
                 page_rect: enlarged(placed.page_rect),
                 sheet: enlarged(placed.sheet),
                 gutter_x: None,
                 ..*placed
             };
             canvas.scene.overlay.extend(self.quads(&placed, glass, canvas.palette.raised));
-            if tableau.leaves.is_empty() {
+            if page_layout.leaves.is_empty() {
                 self.want_tiles(&placed, glass, Urgency::Now);
                 self.want_tiles(&placed, glass.expand(glass.size()), Urgency::Ahead);
             }
@@ -78,7 +81,7 @@ impl Reading {
     }
 
     /// The tiles of `region`, if the page is shown at another size than its picture's.
-    fn tiles(&self, placed: &Placed, region: Rect) -> Vec<Key> {
+    fn tiles(&self, placed: &PlacedPage, region: Rect) -> Vec<Key> {
         let Some(position) = placed.page else { return Vec::new() };
         let page = self.page(position).id;
         let size = placed.page_rect.size().round();
@@ -89,13 +92,13 @@ impl Reading {
         Tile::covering(size.as_uvec2(), region).map(|tile| Key { page, kind: Kind::Tile(tile) }).collect()
     }
 
-    fn want_tiles(&mut self, placed: &Placed, region: Rect, urgency: Urgency) {
+    fn want_tiles(&mut self, placed: &PlacedPage, region: Rect, urgency: Urgency) {
         let want = |key| Want { key, bounds: Bounds::of(Vec2::ONE), is_draft: false, urgency };
         let wants: Vec<_> = self.tiles(placed, region).into_iter().map(want).collect();
         self.extra_wants.extend(wants);
     }
 
-    fn quads(&self, placed: &Placed, clip: Rect, waiting: Color32) -> Vec<Quad> {
+    fn quads(&self, placed: &PlacedPage, clip: Rect, waiting: Color32) -> Vec<Quad> {
         let page =
             placed.page.map(|position| self.page(position).id).filter(|&page| self.loader.failure(page).is_none());
         let mut quads = Vec::new();
@@ -137,7 +140,7 @@ impl Reading {
         quads.into_iter().filter_map(shaded).collect()
     }
 
-    fn explain_failure(&self, ui: &Ui, canvas: &Canvas, placed: &Placed, area: Rect) {
+    fn explain_failure(&self, ui: &Ui, canvas: &Canvas, placed: &PlacedPage, area: Rect) {
         let Some(page) = placed.page.map(|position| self.page(position)) else { return };
         let Some(error) = self.loader.failure(page.id) else { return };
         let sheet = canvas.points(placed.sheet.intersect(area));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Reading;
 use crate::book::{Book, Mode, Name};
 use crate::reader::{Reader, Spot};
-use crate::source::Ruler;
-use crate::store::{Library, Mark, Place, Record, Stored, StoredPath};
+use crate::source::ManifestRef;
+use crate::store::{Library, PageHash, Place, Record, Stored, StoredPath};
 
 pub struct Memory {
     path: StoredPath,
@@ -30,7 +30,7 @@ impl Memory {
     }
 
     /// Notes how to know the book again, and where its manifest is if it has moved with it.
-    pub fn note_identity(&self, library: &mut Stored<Library>, marks: Vec<Mark>) {
+    pub fn note_identity(&self, library: &mut Stored<Library>, marks: Vec<PageHash>) {
         let moved_manifest = self.found.manifest.clone().filter(|_| self.found.path != self.path);
         self.change(library, move |record| {
             record.marks.clone_from(&marks);
@@ -64,7 +64,7 @@ impl Reading {
     }
 
     /// A manifest in the book's own folder rules it without being remembered.
-    pub fn note_save(&mut self, ruler: Ruler, written: &Book, library: &mut Stored<Library>) {
+    pub fn note_save(&mut self, ruler: ManifestRef, written: &Book, library: &mut Stored<Library>) {
         self.edit(|editor| {
             editor.change(|book| book.metadata.clone_from(&written.metadata));
             editor.mark_saved(written);

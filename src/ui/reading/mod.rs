@@ -11,21 +11,21 @@ use std::sync::Arc;
 use crate::book::{Book, Layout, Metadata, Mode, Page, PageId, Shape};
 use crate::loader::{Loader, Survey, Want};
 use crate::picture::treat::Treatment;
-use crate::reader::{Action, Reader, Spot, Surroundings};
+use crate::reader::{Action, Reader, Spot, Viewport};
 use crate::render::{Texture, Uploader};
-use crate::source::{Ruler, Volume};
+use crate::source::{ManifestRef, OpenBook};
 use crate::work::Wake;
 pub use editor::Editor;
 pub use memory::Memory;
 
 pub struct Reading {
-    pub volume: Arc<Volume>,
+    pub volume: Arc<OpenBook>,
     pub editor: Editor,
     pub reader: Reader,
     pub loader: Loader<Texture>,
     pub memory: Memory,
     /// The volume's, until a save.
-    pub ruler: Option<Ruler>,
+    pub ruler: Option<ManifestRef>,
     /// Each chapter's first position and title.
     chapters: Vec<(usize, String)>,
     /// For each page that the reader sees, its index among the book's.
@@ -45,16 +45,16 @@ fn treatment_of(mode: Mode) -> Treatment {
 
 impl Reading {
     pub fn new(
-        volume: Arc<Volume>,
+        volume: Arc<OpenBook>,
         memory: Memory,
         (mode, spot): (Mode, Spot),
-        surroundings: Surroundings,
+        viewport: Viewport,
         wake: Wake,
     ) -> Self {
         let treatment = treatment_of(mode);
         let mut reading = Self {
             editor: Editor::new(volume.book.clone()),
-            reader: Reader::new(volume.book.sides(), mode, spot, surroundings),
+            reader: Reader::new(volume.book.sides(), mode, spot, viewport),
             loader: Loader::new(volume.clone(), treatment, &wake),
             ruler: volume.ruler.clone(),
             chapters: Vec::new(),
@@ -177,7 +177,7 @@ impl Reading {
     }
 
     /// Goes on with the book as it now is on disk, and returns the new id of each page that it still has.
-    pub fn refresh(&mut self, volume: Arc<Volume>) -> HashMap<PageId, PageId> {
+    pub fn refresh(&mut self, volume: Arc<OpenBook>) -> HashMap<PageId, PageId> {
         let new_ids = self.book().ids_in(&volume.book);
         let staying_at = new_ids.get(&self.page(self.reader.spot().page).id).copied();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
@@ -206,7 +206,7 @@ impl Reading {
     }
 
     /// Takes in what the workers have made, and moves time on.
-    pub fn advance(&mut self, now_s: f64, surroundings: Surroundings, uploader: &Uploader) {
+    pub fn advance(&mut self, now_s: f64, viewport: Viewport, uploader: &Uploader) {
         let mode = self.reader.mode();
         // Only pairing and splitting need shapes before the pages themselves.
         if self.survey.is_none() && (self.reader.layout() == Layout::Spread || mode.splits_wide_pages) {
@@ -221,7 +221,7 @@ impl Reading {
         let loader = &self.loader;
         let pages = &self.editor.book().pages;
         let shown = &self.shown;
-        self.reader.advance(now_s, surroundings, |position| loader.has_answer(pages[shown[position]].id));
+        self.reader.advance(now_s, viewport, |position| loader.has_answer(pages[shown[position]].id));
     }
 
     /// Whether nothing is being read or decoded.

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use super::Reading;
 use crate::book::{Bounds, Layout, PageId};
 use crate::loader::{Key, Kind, Urgency, Want, budget_bytes};
-use crate::reader::Tableau;
+use crate::reader::PageLayout;
 use crate::ui::gallery;
 
 /// Pages ahead that have a stand-in for a skim. This reaches the strip's end, so that one decode makes
@@ -32,19 +32,19 @@ impl Reading {
         self.extra_wants.push(Want { key: Key { page, kind }, bounds, is_draft: false, urgency: Urgency::Soon });
     }
 
-    /// Hands the loader this frame's wants. `tableau` is `None` while the book is out of sight.
-    pub fn load(&mut self, tableau: Option<&Tableau>) {
+    /// Hands the loader this frame's wants. `page_layout` is `None` while the book is out of sight.
+    pub fn load(&mut self, page_layout: Option<&PageLayout>) {
         let extras = std::mem::take(&mut self.extra_wants);
         let stage = self.reader.stage();
-        let wants = match tableau {
-            Some(tableau) => self.reading_wants(tableau, extras),
+        let wants = match page_layout {
+            Some(page_layout) => self.reading_wants(page_layout, extras),
             None => extras,
         };
         self.loader.set_hurried(self.reader.skim_ends_s().is_some() || self.reader.is_moving() || self.reader.pans());
         self.loader.want(wants, self.thumbnail_bounds(), budget_bytes(stage.area.size()));
     }
 
-    fn reading_wants(&self, tableau: &Tableau, extras: Vec<Want>) -> Vec<Want> {
+    fn reading_wants(&self, page_layout: &PageLayout, extras: Vec<Want>) -> Vec<Want> {
         let reader = &self.reader;
         let bounds = self.reader.stage().bounds();
         let pages = |pages: &[usize], is_draft, urgency| -> Vec<_> {
@@ -62,10 +62,10 @@ impl Reading {
         };
 
         let open: Vec<_> = match reader.layout() {
-            Layout::Scroll => tableau.resting.iter().filter_map(|placed| placed.page).collect(),
+            Layout::Scroll => page_layout.resting.iter().filter_map(|placed| placed.page).collect(),
             Layout::Spread | Layout::Single => reader.open_pages().collect(),
         };
-        let passing = tableau.resting.iter().chain(tableau.leaves.iter().flat_map(|leaf| &leaf.faces));
+        let passing = page_layout.resting.iter().chain(page_layout.leaves.iter().flat_map(|leaf| &leaf.faces));
         let passing: Vec<_> = passing.filter_map(|placed| placed.page).collect();
         let next = turns(1..=1);
         let previous = turns(-1..=-1);

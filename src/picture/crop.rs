@@ -8,19 +8,19 @@ use super::{Error, Picture, Request};
 
 /// A part of a picture, in fractions of its size. `f32` would misplace tiles of a 60,000-pixel strip.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Window {
+pub struct Crop {
     pub min: DVec2,
     pub max: DVec2,
 }
 
-impl Window {
+impl Crop {
     pub const WHOLE: Self = Self { min: DVec2::ZERO, max: DVec2::ONE };
 
     pub fn size(self) -> DVec2 {
         self.max - self.min
     }
 
-    /// The part of this window that `inner` is of the whole.
+    /// The part of this crop that `inner` is of the whole.
     pub fn part(self, inner: Self) -> Self {
         Self { min: self.min + inner.min * self.size(), max: self.min + inner.max * self.size() }
     }
@@ -52,10 +52,10 @@ pub fn draw_turned(
     draw: impl FnOnce(&Request) -> Result<Picture, Error>,
 ) -> Result<Picture, Error> {
     let (swaps, mirrors) = steps(orientation);
-    let Window { min, max } = request.window;
+    let Crop { min, max } = request.crop;
     let (min, max) = if swaps { (min.yx(), max.yx()) } else { (min, max) };
-    let window = Window { min: DVec2::select(mirrors, 1.0 - max, min), max: DVec2::select(mirrors, 1.0 - min, max) };
-    let picture = draw(&Request { window, size: turned(request.size, orientation), ..request.clone() })?;
+    let crop = Crop { min: DVec2::select(mirrors, 1.0 - max, min), max: DVec2::select(mirrors, 1.0 - min, max) };
+    let picture = draw(&Request { crop, size: turned(request.size, orientation), ..request.clone() })?;
     let mut image = DynamicImage::from(picture.pixels);
     image.apply_orientation(orientation);
     Ok(Picture { pixels: image.into_rgba8(), ..picture })
