@@ -5,4 +5,7 @@ cd "$(dirname "$0")/.."
 packaging/setup.sh mesa-vulkan-drivers xvfb xdotool libjpeg-turbo-progs p7zip-full qpdf mount
 # The software driver complains at every start without one.
 export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-/tmp}"
-exec cargo test --locked --test suite -- "$@"
+# The tests share the release build's libraries. Their own `riffle` goes elsewhere, so that it replaces no release binary.
+export CARGO_BUILD_BUILD_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
+exec cargo test --locked --release --config tests/profile.toml --target-dir "$CARGO_BUILD_BUILD_DIR/tests" \
+    --lib --test suite -- "$@"

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use eframe::egui::{self, Event, Key, Modifiers, PointerButton, Pos2};
 use eframe::egui_wgpu::{RenderState, ScreenDescriptor};
 use egui_kittest::Harness;
-use egui_kittest::wgpu::WgpuTestRenderer;
 use glam::UVec2;
 use image::RgbaImage;
 use riffle::reader::Reader;
@@ -25,11 +24,29 @@ pub struct Rig {
     target: Option<Target>,
 }
 
+/// Keeps egui's own textures on the device, so that [`Rig::draw`] can draw any frame.
+struct TextureUploads(RenderState);
+
+impl egui_kittest::TestRenderer for TextureUploads {
+    fn handle_delta(&mut self, delta: &mut egui::TexturesDelta) {
+        let RenderState { device, queue, renderer, .. } = &self.0;
+        let mut renderer = renderer.write();
+        for (id, changes) in delta.set.drain() {
+            for change in changes {
+                renderer.update_texture(device, queue, id, &change);
+            }
+        }
+        for id in delta.free.drain() {
+            renderer.free_texture(&id);
+        }
+    }
+}
+
 impl Rig {
     pub fn new(launch: Launch, folders: Option<&Folders>, size_pt: [f32; 2], scale: f32) -> Self {
         let gpu = gpu::device();
         let builder = Harness::builder().with_size(size_pt).with_pixels_per_point(scale).with_step_dt(FRAME_S as f32);
-        let builder = builder.allow_missing_glyphs().renderer(WgpuTestRenderer::from_render_state(gpu.clone()));
+        let builder = builder.allow_missing_glyphs().renderer(TextureUploads(gpu.clone()));
         let harness = builder.build_eframe(|context| App::new(&context.egui_ctx, &gpu, Startup::new(launch, folders)));
         let mut rig = Self { harness, gpu, events: Vec::new(), now_s: 10.0, target: None };
         rig.settle();
