@@ -2,6 +2,7 @@
 
 pub mod book;
 pub mod cli;
+pub mod display;
 pub mod export;
 pub mod geometry;
 pub mod limits;
@@ -12,7 +13,6 @@ pub mod reader;
 pub mod render;
 pub mod source;
 pub mod store;
-mod terminal;
 pub mod turn;
 pub mod ui;
 pub mod work;

@@ -39,15 +39,19 @@ complete -c riffle -n "__fish_riffle_needs_command" -a "page" -d 'Write one page
 complete -c riffle -n "__fish_riffle_needs_command" -a "check" -d 'Decode every page, and name those that are damaged, changed, missing or new'
 complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into one .divina or .cbz file'
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s o -l output -d 'The file to write, instead of standard output' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l accept -d 'Accept this page, which changed since its hash was recorded; may be given many times' -r
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l force -d 'Replace a file that differs'
-complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l rehash -d 'Accept pages that changed since their hashes were recorded'
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l rehash -d 'Accept every page that changed since its hash was recorded'
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand page" -s o -l output -d 'The .png, .jpg, .webp or .bmp file to write' -r -F
 complete -c riffle -n "__fish_riffle_using_subcommand page" -l size -d 'Scale the longer side to this many pixels' -r
 complete -c riffle -n "__fish_riffle_using_subcommand page" -l force -d 'Replace a file that differs'
 complete -c riffle -n "__fish_riffle_using_subcommand page" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand check" -l json -d 'Report as JSON on standard output'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -s o -l output -d 'The .divina or .cbz file to write' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l accept -d 'Accept this page, which changed since its hash was recorded; may be given many times' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l allow-incomplete -d 'Pack what there is of a damaged book, and name the rest'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l force -d 'Replace a file that differs'
-complete -c riffle -n "__fish_riffle_using_subcommand pack" -l rehash -d 'Accept pages that changed since their hashes were recorded'
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l rehash -d 'Accept every page that changed since its hash was recorded'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -s h -l help -d 'Print help'

@@ -10,6 +10,8 @@ pub enum Edit {
     /// Moves them, in their order, before the page now at this index of [`Book::pages`].
     MoveBefore(usize),
     Hide(bool),
+    /// Takes them out of the book for good. Their chapters start at the next page.
+    Remove,
     Pin(Option<Side>),
     /// Makes the first of them the cover.
     MakeCover,
@@ -20,15 +22,23 @@ pub enum Edit {
 impl Book {
     /// Removes the hidden pages for good. Their chapters start at the next page, as they did while hidden.
     pub fn drop_hidden(&mut self) {
-        let chapters: Vec<_> =
-            self.chapters().into_iter().map(|(position, heading)| (position, heading.clone())).collect();
-        self.pages.retain(|page| !page.is_hidden);
-        for page in &mut self.pages {
-            page.headings.clear();
-        }
-        for (position, heading) in chapters {
-            self.pages[position].headings.push(heading);
-        }
+        let hidden = self.pages.iter().filter(|page| page.is_hidden).map(|page| page.id).collect();
+        self.remove(&hidden);
+    }
+
+    fn remove(&mut self, ids: &BTreeSet<PageId>) {
+        let mut waiting: Vec<Heading> = Vec::new();
+        self.pages.retain_mut(|page| {
+            if let Some(outermost) = page.headings.first() {
+                waiting.retain(|heading| heading.depth < outermost.depth);
+            }
+            waiting.append(&mut page.headings);
+            let stays = !ids.contains(&page.id);
+            if stays {
+                page.headings = std::mem::take(&mut waiting);
+            }
+            stays
+        });
     }
 
     /// The last page that is shown cannot be hidden.
@@ -42,9 +52,18 @@ impl Book {
                 let moved: Vec<_> = self.pages.extract_if(.., |page| is_selected(page)).collect();
                 self.pages.splice(staying_before..staying_before, moved);
             }
-            Edit::Hide(true) if would_hide_all => {}
-            Edit::Hide(is_hidden) => selected.for_each(|page| page.is_hidden = *is_hidden),
-            Edit::Pin(side) => selected.for_each(|page| page.side = *side),
+            Edit::Hide(true) | Edit::Remove if would_hide_all => {}
+            Edit::Remove => self.remove(selection),
+            Edit::Hide(is_hidden) => {
+                for page in selected {
+                    page.is_hidden = *is_hidden;
+                }
+            }
+            Edit::Pin(side) => {
+                for page in selected {
+                    page.side = *side;
+                }
+            }
             Edit::MakeCover => self.cover = selected.next().map(|page| page.id).or(self.cover),
             Edit::Chapter(title) => {
                 let Some(page) = selected.next() else { return };

@@ -5,6 +5,7 @@ mod metadata;
 mod mode;
 mod name;
 pub mod order;
+mod problem;
 mod shape;
 pub mod spread;
 
@@ -17,6 +18,7 @@ pub use arrange::Edit;
 pub use metadata::{Metadata, Role, language_tag, series_number};
 pub use mode::{Fit, Layout, Mode};
 pub use name::{Name, path_from_bytes};
+pub use problem::{Problem, ProblemKind, Problems};
 pub use shape::{Bounds, Shape};
 
 /// Fields of a manifest as they were read, kept so that those unknown to Riffle are written again.
@@ -58,8 +60,6 @@ pub struct FileInfo {
     pub size_bytes: Option<u64>,
     /// In lower-case hexadecimal.
     pub sha256: Option<String>,
-    /// For a PDF page that was just measured, the hash that version 0.1.0 would have recorded.
-    pub former_sha256: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -125,10 +125,18 @@ impl Book {
         ids
     }
 
-    /// The id that each page has in another reading of the same book.
+    /// The id that each page has in another reading of the same book. A recorded hash follows a renamed page.
     pub fn ids_in(&self, other: &Self) -> HashMap<PageId, PageId> {
-        let mut ids = other.ids_by_name();
-        self.pages.iter().filter_map(|page| Some((page.id, ids.get_mut(&page.name)?.pop_front()?))).collect()
+        let mut by_hash = HashMap::<_, VecDeque<_>>::new();
+        for page in other.pages.iter().filter(|page| page.recorded.sha256.is_some()) {
+            by_hash.entry(&page.recorded.sha256).or_default().push_back(page.id);
+        }
+        let mut by_name = other.ids_by_name();
+        let mut id_of = |page: &Page| {
+            let same_hash = by_hash.get_mut(&page.recorded.sha256).and_then(VecDeque::pop_front);
+            same_hash.or_else(|| by_name.get_mut(&page.name)?.pop_front())
+        };
+        self.pages.iter().filter_map(|page| Some((page.id, id_of(page)?))).collect()
     }
 
     /// Each chapter with the position of its first page among those shown.
@@ -165,8 +173,9 @@ impl Page {
 }
 
 impl FileInfo {
-    pub fn has_hash(&self, sha256: &str) -> bool {
-        self.sha256.iter().chain(&self.former_sha256).any(|own| own == sha256)
+    /// Whether this is a record with a hash, and the file that was found has another.
+    pub fn conflicts_with(&self, found: &Self) -> bool {
+        self.sha256.is_some() && self.sha256 != found.sha256
     }
 }
 

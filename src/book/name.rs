@@ -9,8 +9,16 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_e
 /// Everything but RFC 3986's unreserved characters and the separator.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
 
-/// Folders that operating systems and file servers leave among people's files.
-const CLUTTER: [&[u8]; 4] = [b"__MACOSX", b"@eaDir", b"$RECYCLE.BIN", b"System Volume Information"];
+/// What operating systems, file servers and other programs leave among people's files, in lower case.
+#[rustfmt::skip]
+const CLUTTER: [&str; 28] = [
+    "__macosx", "@eadir", "$recycle.bin", "system volume information", "thumbs.db", "desktop.ini", ".ds_store",
+    ".directory", ".nomedia", ".appledouble", ".spotlight-v100", ".fseventsd", ".temporaryitems", ".git", ".hg", ".svn",
+    ".cache", ".thumbnails", ".thumbs", ".@__thumb", ".picasaoriginals", ".yacreaderlibrary", ".stfolder",
+    ".stversions", ".sync", ".snapshot", ".snapshots", ".zfs",
+];
+/// The same, for names that go on with something else.
+const CLUTTER_PREFIXES: [&str; 3] = ["._", ".trash", ".pending-"];
 
 /// A relative path with `/` between its parts. Bytes, because file names need not be UTF-8.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -142,8 +150,31 @@ impl Name {
         self.stem_and_extension().1
     }
 
+    /// Whether it is, or lies in, something that a program left and no person would miss.
     pub fn is_clutter(&self) -> bool {
-        self.parts().any(|part| part.starts_with(b".") || CLUTTER.contains(&part))
+        self.parts().any(|part| {
+            let is = |name: &str, part: &[u8]| part.eq_ignore_ascii_case(name.as_bytes());
+            let starts_with = |prefix: &&str| part.get(..prefix.len()).is_some_and(|start| is(prefix, start));
+            CLUTTER.iter().any(|name| is(name, part)) || CLUTTER_PREFIXES.iter().any(starts_with)
+        })
+    }
+
+    /// Whether a leading dot hides it or its folder. In `...And Then` and `.hack Vol 1/`, the dot is part of a title.
+    pub fn is_hidden(&self) -> bool {
+        let has_dot = |part: &[u8]| part.starts_with(b".") && !part.starts_with(b"..");
+        has_dot(self.file_name()) || self.folders().any(|folder| has_dot(folder) && !folder.contains(&b' '))
+    }
+
+    /// Whether it lies in `folder`, at any depth.
+    pub fn is_in(&self, folder: &Self) -> bool {
+        folder.is_empty() || self.path.strip_prefix(&folder.path[..]).is_some_and(|rest| rest.starts_with(b"/"))
+    }
+
+    /// The name without its extension, which is the same for a page and its rescan in another format.
+    pub fn without_extension(&self) -> Self {
+        let name = self.file_name();
+        let extension = name.iter().rev().position(|&byte| byte == b'.').map_or(0, |length| length + 1);
+        Self { path: self.path[..self.path.len() - extension].into(), frame: self.frame }
     }
 }
 

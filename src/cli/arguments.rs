@@ -19,6 +19,7 @@ pub struct Arguments {
     pub read: Read,
 }
 
+// The arguments that open the window. A doc comment here would replace the program's own in the help.
 #[derive(Debug, Args)]
 pub struct Read {
     /// A folder, image, comic archive, PDF, EPUB or manifest
@@ -74,6 +75,9 @@ pub enum Command {
     Check {
         #[arg(value_name = "BOOK", required = true)]
         books: Vec<PathBuf>,
+        /// Report as JSON on standard output
+        #[arg(long)]
+        json: bool,
     },
     /// Turn a book into one .divina or .cbz file
     Pack {
@@ -82,17 +86,24 @@ pub enum Command {
         #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
         #[arg(value_parser = PathBufValueParser::new().try_map(package_path))]
         output: PathBuf,
+        /// Pack what there is of a damaged book, and name the rest
+        #[arg(long)]
+        allow_incomplete: bool,
         #[command(flatten)]
         writing: Writing,
     },
 }
 
+// The flags that `manifest` and `pack` share.
 #[derive(Debug, Args)]
 pub struct Writing {
     /// Replace a file that differs
     #[arg(long)]
     pub force: bool,
-    /// Accept pages that changed since their hashes were recorded
+    /// Accept this page, which changed since its hash was recorded; may be given many times
+    #[arg(long, value_name = "NAME")]
+    pub accept: Vec<String>,
+    /// Accept every page that changed since its hash was recorded
     #[arg(long)]
     pub rehash: bool,
 }

@@ -1,42 +1,102 @@
-//! The program's entry: arguments, the windowless commands, and the exit status.
+//! The program's entry: arguments, one file for each windowless command, and the exit status.
 
 mod arguments;
-mod commands;
+mod book;
+mod check;
+mod manifest;
+mod pack;
+mod page;
 mod progress;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
 use crate::book::Direction;
+use crate::display::{complain, printable};
 use crate::picture::avif;
-use crate::ui;
+use crate::{ui, work};
 pub use arguments::Arguments;
+use arguments::{Command, Read};
+
+const WRONG_USAGE: u8 = 2;
+
+/// A command's error is the message to print.
+type Outcome = Result<(), String>;
 
 pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == avif::CHILD_FLAG) {
         return avif::serve().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
     }
-    let Arguments { command, read } = Arguments::parse();
+    work::install_panic_hook();
+    start_log();
+    let Arguments { command, read } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return explain_usage(&error),
+    };
     let outcome = match command {
-        Some(command) => commands::run(command),
-        None => {
-            let direction = read.rtl.then_some(Direction::RightToLeft).or(read.ltr.then_some(Direction::LeftToRight));
-            let launch = ui::Launch {
-                book: read.book,
-                overrides: ui::Overrides { page: read.page.map(|number| number - 1), layout: read.layout, direction },
-                is_fullscreen: read.fullscreen,
-                is_still: read.no_animation,
-                has_dialogs: true,
-            };
-            ui::run(launch).map_err(|error| error.to_string())
+        Some(Command::Manifest { book, output, writing }) => manifest::run(&book, output.as_deref(), &writing),
+        Some(Command::Page { book, number, output, size, force }) => page::run(&book, number, &output, size, force),
+        Some(Command::Check { books, json }) => check::run(books, json),
+        Some(Command::Pack { book, output, allow_incomplete, writing }) => {
+            pack::run(&book, &output, allow_incomplete, &writing)
         }
+        None => open_window(read),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
-            crate::terminal::complain(&message);
+            complain(&message);
             ExitCode::FAILURE
         }
+    }
+}
+
+/// Logs to standard error what `RUST_LOG` asks for, and nothing without it.
+fn start_log() {
+    let Ok(wanted) = std::env::var("RUST_LOG") else { return };
+    match wanted.parse::<Targets>() {
+        Ok(targets) => {
+            let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr);
+            tracing_subscriber::registry().with(lines).with(targets).init();
+        }
+        Err(error) => complain(&format!("RUST_LOG is ignored: {error}")),
+    }
+}
+
+fn explain_usage(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    // It may repeat an argument, which may be a name out of someone else's archive.
+    for line in error.to_string().lines() {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+    ExitCode::from(WRONG_USAGE)
+}
+
+fn open_window(read: Read) -> Outcome {
+    let direction = read.rtl.then_some(Direction::RightToLeft).or(read.ltr.then_some(Direction::LeftToRight));
+    let launch = ui::Launch {
+        book: read.book,
+        overrides: ui::Overrides { page: read.page.map(|number| number - 1), layout: read.layout, direction },
+        is_fullscreen: read.fullscreen,
+        is_still: read.no_animation,
+        has_dialogs: true,
+    };
+    ui::run(launch).map_err(|error| error.to_string())
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+fn print(bytes: &[u8]) -> Outcome {
+    let mut output = io::stdout();
+    match output.write_all(bytes).and_then(|()| output.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("standard output: cannot be written: {error}"))
+        }
+        _ => Ok(()),
     }
 }

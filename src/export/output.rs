@@ -11,6 +11,7 @@ use crate::book::Name;
 use crate::limits;
 use crate::source::{ContentHash, OpenBook};
 
+/// Which files that are already there may be replaced.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overwrite {
     /// Only a file that is empty, or that would not change.
@@ -20,6 +21,7 @@ pub enum Overwrite {
     Always,
 }
 
+/// A path that has been found fit to write to.
 pub struct Target {
     /// As the user gave it, for messages.
     path: PathBuf,
@@ -30,8 +32,8 @@ pub struct Target {
 }
 
 impl Target {
-    pub fn new(path: &Path, volume: &OpenBook, overwrite: Overwrite) -> Result<Self, Error> {
-        if volume.owns(path) {
+    pub fn new(path: &Path, source: &OpenBook, overwrite: Overwrite) -> Result<Self, Error> {
+        if source.owns(path) {
             return Err(Error::OwnFile(path.into()));
         }
         let failed = |error| Error::Write(path.into(), error);

@@ -41,6 +41,9 @@ pub trait Pages: Send + Sync {
     fn is_ready(&self, _page: PageId) -> bool {
         true
     }
+
+    /// Starts the unpacking that a page which is not ready waits for.
+    fn prepare(&self, _page: PageId) {}
 }
 
 impl Pages for OpenBook {
@@ -50,6 +53,10 @@ impl Pages for OpenBook {
 
     fn is_ready(&self, page: PageId) -> bool {
         Self::is_ready(self, page)
+    }
+
+    fn prepare(&self, page: PageId) {
+        Self::prepare(self, page);
     }
 }
 

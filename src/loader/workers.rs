@@ -173,6 +173,9 @@ impl State {
         };
         let mut free = self.wants.iter().filter(|want| !is_taken(want));
         let is_quiet = Instant::now() < self.quiet_until;
+        if let Some(waiting) = self.wants.iter().find(|want| !pages.is_ready(want.key.page)) {
+            pages.prepare(waiting.key.page);
+        }
         let first = *free.find(|want| (want.urgency == Urgency::Now || !is_quiet) && pages.is_ready(want.key.page))?;
         let joins = |want: &&Want| match (first.key.kind, want.key.kind) {
             (Kind::Tile(own), Kind::Tile(other)) => {

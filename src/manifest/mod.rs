@@ -10,8 +10,8 @@ mod write;
 pub mod xml;
 
 use crate::book::{Book, Name};
-pub use read::{Error, read};
-pub use write::write;
+pub use read::{Error, other_files, read};
+pub use write::{document, write};
 
 /// What a folder's or a package's own manifest is called.
 pub const FILE_NAME: &str = "manifest.json";
@@ -24,8 +24,10 @@ const HIDDEN_KEY: &str = "urn:riffle:hidden";
 const STARTS_KEY: &str = "urn:riffle:starts";
 const CHAPTERS_KEY: &str = "urn:riffle:chapters";
 const DEPTH_KEY: &str = "urn:riffle:depth";
+const REPEAT_KEY: &str = "urn:riffle:repeat";
 const SHA256_KEY: &str = "urn:riffle:sha256";
 
+/// A manifest as it was read: the book that it describes, and where that book's pages are.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Manifest {
     /// Its pages are named relative to `home`.

@@ -11,11 +11,15 @@ use super::{
 };
 use crate::book::{Book, FileInfo, Heading, Name, Page, PageId, Side};
 
+/// Why a file cannot be taken as a manifest.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// Some other program's file, which is none of Riffle's business unless it was asked to open it.
     #[error("not a publication manifest: {0}")]
     NotAPublication(String),
+    /// So little of it is left that only its name can tell whether it was a manifest.
+    #[error("the manifest is empty or damaged: {0}")]
+    NotJson(String),
     #[error("the manifest is broken: {0}")]
     Broken(String),
 }
@@ -27,7 +31,7 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     let (text, _, has_bad_bytes) = encoding_rs::UTF_8.decode(bytes);
     if !["readingOrder", "readium.org"].iter().any(|word| text.contains(word)) {
         let fault = serde_json::from_str::<serde::de::IgnoredAny>(&text).err();
-        return Err(Error::NotAPublication(fault.map_or(NO_ORDER.into(), |fault| fault.to_string())));
+        return Err(fault.map_or(Error::NotAPublication(NO_ORDER.into()), |fault| Error::NotJson(fault.to_string())));
     }
     if has_bad_bytes {
         let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
@@ -63,6 +67,25 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     Ok(Manifest { book, home })
 }
 
+/// The files that a book's manifest names other than as pages and chapters: covers, alternates and other resources.
+pub fn other_files(book: &Book) -> Vec<Name> {
+    let of_book = book.extra_fields.iter().filter(|(key, _)| *key != "toc");
+    let of_pages = book.pages.iter().flat_map(|page| &page.extra_fields).filter(|(key, _)| *key != "properties");
+    let mut waiting: Vec<_> = of_book.chain(of_pages).map(|(_, value)| value).collect();
+    let mut names = Vec::new();
+    while let Some(value) = waiting.pop() {
+        match value {
+            Value::Array(items) => waiting.extend(items),
+            Value::Object(object) if value["properties"][HIDDEN_KEY].is_null() => {
+                names.extend(value["href"].as_str().and_then(Name::from_href));
+                waiting.extend(object.values());
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
 fn order_line(text: &str) -> usize {
     text.lines().take_while(|line| !line.contains("\"readingOrder\"")).count() + 1
 }
@@ -94,7 +117,6 @@ fn page(link: &Value) -> Option<Page> {
             size_px: side_px("width").zip(side_px("height")).map(Into::into),
             size_bytes: positive("size"),
             sha256: link["properties"][SHA256_KEY].as_str().map(str::to_lowercase),
-            former_sha256: None,
         },
         extra_fields: link.as_object()?.clone(),
         ..Page::default()

@@ -8,26 +8,50 @@ use serde_json::Value;
 use super::metadata::{self, list, list_value, set};
 use super::read::is_cover;
 use super::{
-    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, SHA256_KEY, STARTS_KEY, SUBFOLDERS_KEY,
+    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, REPEAT_KEY, SHA256_KEY, STARTS_KEY,
+    SUBFOLDERS_KEY,
 };
 use crate::book::{Book, ExtraFields, Heading, Name, Page, Side};
+use crate::display::printable_json;
+use crate::limits::{self, Exceeded};
 
+const UNKNOWN_TYPE: &str = "application/octet-stream";
 const CONTEXT: &str = "https://readium.org/webpub-manifest/context.jsonld";
 
-pub fn write(book: &Book, home: &Home) -> Vec<u8> {
+/// Fails for a manifest that would be too long to be read again.
+pub fn write(book: &Book, home: &Home) -> Result<Vec<u8>, Exceeded> {
+    let document = document(book, home);
+    let mut text = printable_json(&format!("{document:#}\n"));
+    if limits::TEXT_BYTES.check(text.len() as u64).is_err() {
+        text = printable_json(&format!("{document}\n"));
+    }
+    limits::TEXT_BYTES.check(text.len() as u64)?;
+    Ok(text.into_bytes())
+}
+
+/// The manifest as JSON, of whatever length.
+pub fn document(book: &Book, home: &Home) -> Value {
     let before = |key| book.extra_fields.get(key).unwrap_or(&Value::Null);
     let prefix = home.prefix();
     let is_page = |link: &&Value| !link["properties"][HIDDEN_KEY].is_null();
-    let mut resources: Vec<_> = list(before("resources")).iter().filter(|link| !is_page(link)).cloned().collect();
+    let mut resources: Vec<_> = distinct(list(before("resources")).iter().filter(|link| !is_page(link)));
+    for link in resources.iter_mut().filter_map(Value::as_object_mut) {
+        link.entry("type").or_insert(UNKNOWN_TYPE.into());
+    }
     let has_other_cover = resources.iter().chain(list(before("links"))).any(|link| is_cover(&link["rel"]));
     let cover = book.cover().filter(|_| book.cover.is_some() || !has_other_cover).map(|page| page.id);
 
     let (toc, mut unlisted) = contents(book, &prefix);
     let mut reading_order = Vec::new();
+    let mut listings = HashMap::<&Name, usize>::new();
     for (index, page) in book.pages.iter().enumerate() {
         let mut link = link(page, &prefix, Some(page.id) == cover);
         set_property(&mut link, HIDDEN_KEY, page.is_hidden.then_some(index + 1));
         set_property(&mut link, CHAPTERS_KEY, unlisted.remove(&index));
+        // The schema allows no two equal links, so a picture that is listed again says which time this is.
+        let times = listings.entry(&page.name).or_default();
+        *times += 1;
+        set_property(&mut link, REPEAT_KEY, Some(*times).filter(|&times| times > 1));
         if page.is_hidden { &mut resources } else { &mut reading_order }.push(link.into());
     }
 
@@ -43,7 +67,15 @@ pub fn write(book: &Book, home: &Home) -> Vec<u8> {
     set(&mut document, "readingOrder", reading_order);
     set(&mut document, "resources", Some(resources).filter(|links| !links.is_empty()));
     set(&mut document, "toc", Some(toc).filter(|links| !links.is_empty()));
-    format!("{:#}\n", Value::from(document)).into_bytes()
+    if let Some(Value::Array(links)) = document.get_mut("links") {
+        *links = distinct(links.iter());
+    }
+    document.into()
+}
+
+fn distinct<'a>(links: impl Iterator<Item = &'a Value>) -> Vec<Value> {
+    let mut seen = HashSet::new();
+    links.filter(|link| seen.insert(*link)).cloned().collect()
 }
 
 /// A fragment that the link had, such as a panel's `#xywh=`, is kept.
@@ -59,7 +91,7 @@ fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> ExtraFields {
     let mut link = page.extra_fields.clone();
     let facts = &page.recorded;
     set(&mut link, "href", href(page, prefix, &page.extra_fields));
-    set(&mut link, "type", facts.media_type.as_deref().unwrap_or("application/octet-stream"));
+    set(&mut link, "type", facts.media_type.as_deref().unwrap_or(UNKNOWN_TYPE));
     let rel = page.extra_fields.get("rel").unwrap_or(&Value::Null);
     if is_cover(rel) != is_the_cover {
         let others = list(rel).iter().filter(|rel| !is_cover(rel)).cloned();
@@ -80,7 +112,10 @@ fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> ExtraFields {
 }
 
 fn set_property(link: &mut ExtraFields, key: &str, value: impl Into<Value>) {
-    let mut properties = link.get("properties").and_then(Value::as_object).cloned().unwrap_or_default();
+    let mut properties = match link.get_mut("properties") {
+        Some(Value::Object(properties)) => std::mem::take(properties),
+        _ => ExtraFields::new(),
+    };
     set(&mut properties, key, value);
     set(link, "properties", Some(properties).filter(|properties| !properties.is_empty()));
 }

@@ -7,6 +7,7 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
+/// A parsed XML file: its elements, and the text inside them.
 #[derive(Default)]
 pub struct Document {
     /// In the order in which they open.
@@ -14,7 +15,7 @@ pub struct Document {
     text: String,
 }
 
-/// Names are in lower case, without their namespace prefix.
+/// One element of a [`Document`]. Names are in lower case, without their namespace prefix.
 pub struct Element {
     pub name: String,
     pub depth: usize,
@@ -62,10 +63,18 @@ impl Document {
                     let reference = format!("&{};", name.decode().unwrap_or_default());
                     document.text += &unescape(&reference).unwrap_or(Cow::Borrowed(&reference));
                 }
-                Ok(Event::Eof) | Err(_) => return document,
+                Ok(Event::Eof) | Err(_) => break,
                 Ok(_) => {}
             }
         }
+        // HTML's `<img>` and `<br>` are never closed, and so leave the elements around them open.
+        for index in open {
+            let element = &mut document.elements[index];
+            if matches!(element.name.as_str(), "html" | "body") {
+                element.text.end = document.text.len();
+            }
+        }
+        document
     }
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
@@ -75,6 +84,20 @@ impl Document {
     /// All the text inside an element, trimmed.
     pub fn text(&self, element: &Element) -> &str {
         self.text[element.text.clone()].trim()
+    }
+
+    /// The text inside an element, in pieces, without that of the descendants for which `is_left_out` holds.
+    pub fn text_without(&self, element: &Element, is_left_out: impl Fn(&Element) -> bool) -> Vec<&str> {
+        let mut pieces = Vec::new();
+        let mut from = element.text.start;
+        for inner in &self.elements {
+            if from <= inner.text.start && inner.text.end <= element.text.end && is_left_out(inner) {
+                pieces.push(&self.text[from..inner.text.start]);
+                from = inner.text.end;
+            }
+        }
+        pieces.push(&self.text[from..element.text.end]);
+        pieces
     }
 
     /// The text of the first element with this name, or nothing.
@@ -94,6 +117,10 @@ impl Element {
         });
         let name = lower(start.local_name().as_ref());
         Self { name, depth, attributes: attributes.collect(), text: text_start..text_start }
+    }
+
+    pub fn has(&self, attribute: &str) -> bool {
+        self.attributes.iter().any(|(name, _)| name == attribute)
     }
 
     /// The attribute's trimmed value, or nothing.

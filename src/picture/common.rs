@@ -6,7 +6,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::raster::{Model, Raster, on_paper, parse_profile};
-use super::{Error, Format, Stored, damaged};
+use super::{CUT_SHORT, Decoded, Error, Format, Stored, damaged, salvage};
 
 fn open<'a>(file: impl BufRead + Seek + 'a, format: Format) -> Result<impl ImageDecoder + 'a, Error> {
     let format = ImageFormat::from_mime_type(format.media_type()).ok_or(Error::Unknown)?;
@@ -22,7 +22,23 @@ pub(super) fn inspect(file: impl BufRead + Seek, format: Format) -> Result<Store
     Ok(Stored { size: decoder.dimensions().into(), orientation })
 }
 
-pub(super) fn decode(bytes: &[u8], format: Format) -> Result<Raster, Error> {
+pub(super) fn decode(bytes: &[u8], format: Format) -> Result<Decoded, Error> {
+    let cut_short = |raster| Decoded { raster, damage: Some(CUT_SHORT.into()) };
+    match decode_whole(bytes, format) {
+        Err(error) if format == Format::Png => salvage::png(bytes).map(cut_short).ok_or(error),
+        Ok(raster) if format == Format::WebP && is_shorter_than_it_says(bytes) => Ok(cut_short(raster)),
+        raster => raster.map(Decoded::from),
+    }
+}
+
+/// A WebP file gives its length, and its lossy decoder makes up what is missing at the end.
+fn is_shorter_than_it_says(riff: &[u8]) -> bool {
+    let stated = riff.get(4..).and_then(<[u8]>::first_chunk).map(|&length| u32::from_le_bytes(length));
+    // The last byte may be mere padding.
+    stated.is_some_and(|stated| stated as usize + 8 > riff.len() + 1)
+}
+
+fn decode_whole(bytes: &[u8], format: Format) -> Result<Raster, Error> {
     let mut decoder = open(Cursor::new(bytes), format)?;
     // The header has passed Riffle's own limit, which is the higher one.
     decoder.set_limits(image::Limits::no_limits()).map_err(damaged)?;

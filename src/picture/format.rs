@@ -1,5 +1,6 @@
 //! The picture formats, and how each is recognised.
 
+/// A picture format that Riffle decodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Jpeg,

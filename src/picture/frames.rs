@@ -10,9 +10,10 @@ use image::metadata::Orientation;
 
 use super::patched::Patched;
 use super::tiff::{self, Dialect};
-use super::{Error, Header, PageImage, Picture, Request, crop, inspect};
+use super::{DecodeOnce, Error, Header, PageImage, Picture, Request, crop, inspect};
 use crate::{limits, work};
 
+/// One image of a TIFF file, and where its directory lies.
 pub struct Frame {
     /// Among all of the file's images, from 0.
     pub index: u32,
@@ -35,6 +36,10 @@ pub fn list(file: impl Read + Seek) -> (Vec<Frame>, Option<Error>) {
             if index == 0 || kind.ok().flatten().is_none_or(|kind| kind & 1 == 0) {
                 frames.push(Frame { index, directory, dialect });
             }
+            // A directory whose end was wiped looks like the last one.
+            if tags.next().is_none() && dialect.has_wiped_entry(&mut decoder, directory)? {
+                return Err(super::damaged("a directory is partly zeroed"));
+            }
             next = tags.next();
         }
         Ok::<_, Error>(())
@@ -43,12 +48,12 @@ pub fn list(file: impl Read + Seek) -> (Vec<Frame>, Option<Error>) {
 }
 
 impl Frame {
-    pub fn within<R: Read + Seek + Clone>(&self, file: R) -> Result<impl PageImage + use<R>, Error> {
+    pub fn within<R: Read + Seek + Clone + Send + Sync>(&self, file: R) -> Result<impl PageImage + use<R>, Error> {
         // The header ends with the first directory's offset, and is twice as long as that.
         let width = self.dialect.offset_bytes;
         let file = Patched::new(file, width as u64, self.dialect.encode(self.directory, width));
         let (header, orientation) = inspect(BufReader::new(file.clone()))?;
-        Ok(Page { file, header, orientation })
+        Ok(Page { file, header, orientation, decoded: DecodeOnce::default() })
     }
 }
 
@@ -56,16 +61,17 @@ struct Page<R> {
     file: R,
     header: Header,
     orientation: Orientation,
+    decoded: DecodeOnce,
 }
 
-impl<R: Read + Seek + Clone> PageImage for Page<R> {
+impl<R: Read + Seek + Clone + Send + Sync> PageImage for Page<R> {
     fn header(&self) -> Header {
         self.header
     }
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
         crop::draw_turned(request, self.orientation, |stored| {
-            work::contain(|| tiff::decode(BufReader::new(self.file.clone()))?.draw(stored))
+            self.decoded.draw(self.header, stored, || tiff::decode(BufReader::new(self.file.clone())))
         })
     }
 }

@@ -15,8 +15,8 @@ use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
 
 use super::raster::{Model, Raster, parse_profile, rgb_from_ycbcr};
 use super::resample::Resampler;
-use super::{Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged};
-use crate::work::Cancelled;
+use super::{CUT_SHORT, Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged};
+use crate::work::{self, Cancelled};
 
 /// Neutral in every plane, so the lost part of a file is a plain grey.
 const MISSING_SAMPLE: u8 = 128;
@@ -53,24 +53,39 @@ pub(super) fn draft_scale(full: UVec2, wanted: UVec2) -> Option<JpegScale> {
     })
 }
 
+/// The decoder is strict at first, since it otherwise fills in for damage without a word. Only a file that fails so is
+/// decoded again, as far as it goes.
 pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {
-    let start = || {
+    let start = |is_strict| {
+        // Stray bytes among the headers are common, and harm no pixel.
         let (mut decoder, size) = open(ZCursor::new(bytes))?;
+        decoder.set_options(decoder.options().set_strict_mode(is_strict));
         let cancel = request.cancel.clone();
         decoder.set_cancel(move || cancel.is_cancelled());
         Ok::<_, Error>((decoder, size))
     };
-    let (mut decoder, size) = start()?;
+    let (decoder, size) = start(true)?;
+    let holds_all = decoder.buffers_all_coefficients() == Some(true);
+    let coefficient_bytes = if holds_all { 6 * size.as_u64vec2().element_product() } else { 0 };
+    let _memory = work::reserve_memory(coefficient_bytes + request.peak_bytes());
+
     let shown = (request.size.as_dvec2() / request.crop.size()).as_uvec2();
     let has_ink = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
-    if let Some(scale) = draft_scale(size, shown).filter(|_| request.is_draft && !has_ink) {
-        match draft(decoder, scale, request) {
-            // Only the full decode can show the good part of a damaged file.
-            Err(Error::Damaged(_)) => decoder = start()?.0,
-            result => return result,
+    let strictly = match draft_scale(size, shown).filter(|_| request.is_draft && !has_ink) {
+        // The scaled decoder does not take every sound file.
+        Some(scale) => match draft(decoder, scale, request) {
+            Err(Error::Damaged(_)) => by_planes(start(true)?.0, size, request),
+            result => result,
+        },
+        None => by_planes(decoder, size, request),
+    };
+    match strictly {
+        Err(Error::Damaged(cause)) => {
+            tracing::debug!(cause, "a JPEG is damaged");
+            Ok(Picture { damage: Some(CUT_SHORT.into()), ..by_planes(start(false)?.0, size, request)? })
         }
+        result => result,
     }
-    by_planes(decoder, size, request)
 }
 
 type Decoder<'a> = JpegDecoder<ZCursor<&'a [u8]>>;
@@ -86,13 +101,15 @@ fn draft(mut decoder: Decoder<'_>, scale: JpegScale, request: &Request) -> Resul
     decoder.decode_scaled_into(scale, &mut samples)?;
     let size = UVec2::new(width as u32, height as u32);
     let raster = Raster { size, model, samples, profile: parse_profile(decoder.icc_profile()) };
-    if request.crop == Crop::WHOLE && size.y <= request.size.y { raster.into_picture() } else { raster.draw(request) }
+    if request.crop == Crop::WHOLE && size.y <= request.size.y { raster.to_picture() } else { raster.draw(request) }
 }
 
 fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result<Picture, Error> {
     let space = decoder.input_colorspace();
     let profile = parse_profile(decoder.icc_profile());
+    let is_strict = decoder.options().strict_mode();
     let mut raw = decoder.raw_output();
+    raw.set_input_complete();
     let (Some(layout), Some(count)) = (raw.layout(), raw.num_components()) else {
         return Err(damaged("its planes have no layout"));
     };
@@ -114,7 +131,6 @@ fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result
         layout.iter().map(|plane| vec![0; plane.stride * plane.vertical_sampling_factor * 8]).collect();
 
     let mut has_rows = false;
-    let mut is_partial = false;
     while resamplers.iter().any(Resampler::wants_rows) {
         let mut planes: Vec<_> = stripes.iter_mut().map(Vec::as_mut_slice).collect();
         match raw.decode_next_imcu_row(&mut planes, &strides) {
@@ -125,21 +141,16 @@ fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result
                 }
                 has_rows = true;
             }
-            Ok(RawImcuRowStatus::NeedMoreInput) if !is_partial => {
-                is_partial = true;
-                raw.set_input_complete();
+            Err(error) if is_strict || !has_rows || matches!(error, DecodeErrors::Cancelled) => {
+                return Err(error.into());
             }
-            Err(error) if !has_rows || matches!(error, DecodeErrors::Cancelled) => return Err(error.into()),
-            Ok(_) | Err(_) => {
-                is_partial = true;
-                break;
-            }
+            Ok(_) if is_strict => return Err(damaged("its rows end early")),
+            Ok(_) | Err(_) => break,
         }
     }
     let planes = resamplers.into_iter().map(|resampler| resampler.finish(MISSING_SAMPLE));
     let (model, samples) = interleave(planes.collect::<Result<_, _>>()?, space)?;
-    let picture = Raster { size: request.size, model, samples, profile }.into_picture()?;
-    Ok(Picture { is_partial, ..picture })
+    Raster { size: request.size, model, samples, profile }.to_picture()
 }
 
 fn interleave(mut planes: Vec<Vec<u8>>, space: Option<ColorSpace>) -> Result<(Model, Vec<u8>), Error> {

@@ -6,6 +6,8 @@
 pub mod avif;
 mod common;
 mod crop;
+mod decoded;
+pub mod fax;
 mod format;
 pub mod frames;
 mod jpeg;
@@ -16,26 +18,46 @@ mod resample;
 mod salvage;
 mod tiff;
 pub mod treat;
+pub mod unsupported;
 
 use std::io::{BufRead, Cursor, Seek};
 
-use glam::UVec2;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+use image::ColorType;
+use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
 
+use crate::geometry::fit;
 use crate::limits::{self, Exceeded};
 use crate::work::{self, Cancel, Cancelled, Panicked};
 pub use crop::Crop;
+use decoded::{DecodeOnce, Decoded};
 pub use format::Format;
+use raster::Model;
 
 /// A draft has at least this share of the size that was asked for.
 pub const DRAFT_SHARE: f32 = 0.4;
 
+/// A check decodes every sample, but nothing is gained by resampling to more than this.
+const CHECKED_PX: f32 = 128.0;
+const JPEG_QUALITY: u8 = 92;
+const CUT_SHORT: &str = "the picture is cut short or damaged";
+
+/// Why a picture cannot be had.
 #[derive(Clone, Debug, thiserror::Error)]
+
 pub enum Error {
     #[error("not a picture in a format that Riffle reads")]
     Unknown,
+    #[error("is a {0} picture, which Riffle cannot decode")]
+    Unsupported(&'static str),
     #[error("cannot be decoded: {0}")]
     Damaged(String),
+    /// Its file failed while it was being drawn.
+    #[error("{0}")]
+    Unavailable(String),
     #[error(transparent)]
     Limit(#[from] Exceeded),
     #[error(transparent)]
@@ -60,10 +82,11 @@ pub struct Header {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Picture {
     pub pixels: image::RgbaImage,
-    /// The file is cut short or damaged; what is missing is filled in.
-    pub is_partial: bool,
+    /// What is wrong with the file, if only part of it could be decoded. The rest is filled in.
+    pub damage: Option<String>,
 }
 
+/// Which part of a page to draw, and at what size.
 #[derive(Clone, Debug)]
 pub struct Request {
     pub crop: Crop,
@@ -73,14 +96,31 @@ pub struct Request {
     pub cancel: Cancel,
 }
 
+impl Header {
+    pub fn pixels(self) -> u64 {
+        self.size.as_u64vec2().element_product()
+    }
+}
+
 impl Request {
+    /// The quickest request that still has all of a page's data decoded, and so finds its damage.
+    pub fn for_checking(header: Header) -> Self {
+        let own = header.size.as_vec2();
+        Self { is_draft: true, ..Self::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()) }
+    }
+
+    /// About the memory that the result takes while it is made.
+    pub fn peak_bytes(&self) -> u64 {
+        8 * self.size.as_u64vec2().element_product()
+    }
+
     pub fn whole(size: UVec2) -> Self {
         Self { crop: Crop::WHOLE, size, is_draft: false, cancel: Cancel::default() }
     }
 }
 
 /// A page that can be drawn at any size.
-pub trait PageImage {
+pub trait PageImage: Send + Sync {
     fn header(&self) -> Header;
 
     fn draw(&self, request: &Request) -> Result<Picture, Error>;
@@ -99,7 +139,9 @@ struct Stored {
 }
 
 fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error> {
-    let format = Format::sniff(file.fill_buf().map_err(damaged)?).ok_or(Error::Unknown)?;
+    let start = file.fill_buf().map_err(damaged)?;
+    let unknown = || unsupported::by_content(start).map_or(Error::Unknown, Error::Unsupported);
+    let format = Format::sniff(start).ok_or_else(unknown)?;
     let Stored { size, orientation } = work::contain(|| match format {
         Format::Jpeg => jpeg::inspect(file),
         Format::Tiff => tiff::inspect(file),
@@ -109,6 +151,11 @@ fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error
     })?;
     check_size(size)?;
     Ok((Header { format, size: crop::turned(size, orientation) }, orientation))
+}
+
+/// Whether a lower-case extension is that of a picture, in a format that Riffle may or may not decode.
+pub fn is_extension(extension: &str) -> bool {
+    Format::from_extension(extension).is_some() || unsupported::by_extension(extension).is_some()
 }
 
 /// Refuses a picture of no pixels or too many.
@@ -126,23 +173,34 @@ pub fn header(file: impl BufRead + Seek) -> Result<Header, Error> {
 
 /// An image file in memory.
 pub struct Encoded {
-    bytes: Vec<u8>,
+    bytes: Arc<Vec<u8>>,
     header: Header,
     orientation: Orientation,
+    decoded: DecodeOnce,
 }
 
 impl Encoded {
-    pub fn new(bytes: Vec<u8>) -> Result<Self, Error> {
-        let (header, orientation) = inspect(Cursor::new(&bytes))?;
-        Ok(Self { bytes, header, orientation })
+    pub fn new(bytes: impl Into<Arc<Vec<u8>>>) -> Result<Self, Error> {
+        let bytes = bytes.into();
+        let (header, orientation) = inspect(Cursor::new(&*bytes))?;
+        Ok(Self { bytes, header, orientation, decoded: DecodeOnce::default() })
     }
 
     pub fn is_stored_upright(&self) -> bool {
         self.orientation == Orientation::NoTransforms
     }
 
-    pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
+    pub fn bytes(&self) -> &Arc<Vec<u8>> {
+        &self.bytes
+    }
+
+    fn decode(&self) -> Result<Decoded, Error> {
+        match self.header.format {
+            Format::Tiff => tiff::decode(Cursor::new(&*self.bytes)),
+            Format::JpegXl => jxl::decode(&self.bytes).map(Decoded::from),
+            Format::Avif => avif::decode(&self.bytes).map(Decoded::from),
+            format => common::decode(&self.bytes, format),
+        }
     }
 }
 
@@ -152,22 +210,9 @@ impl PageImage for Encoded {
     }
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
-        crop::draw_turned(request, self.orientation, |stored| {
-            work::contain(|| {
-                let raster = match self.header.format {
-                    Format::Jpeg => return jpeg::draw(&self.bytes, stored),
-                    Format::Tiff => tiff::decode(Cursor::new(&self.bytes)),
-                    Format::JpegXl => jxl::decode(&self.bytes),
-                    Format::Avif => avif::decode(&self.bytes),
-                    format => common::decode(&self.bytes, format),
-                };
-                match raster {
-                    Err(error) if self.header.format == Format::Png => {
-                        Ok(Picture { is_partial: true, ..salvage::png(&self.bytes).ok_or(error)?.draw(stored)? })
-                    }
-                    raster => raster?.draw(stored),
-                }
-            })
+        crop::draw_turned(request, self.orientation, |stored| match self.header.format {
+            Format::Jpeg => work::contain(|| jpeg::draw(&self.bytes, stored)),
+            _ => self.decoded.draw(self.header, stored, || self.decode()),
         })
     }
 
@@ -179,7 +224,7 @@ impl PageImage for Encoded {
 impl Picture {
     pub fn from_rgba(size: UVec2, rgba: Vec<u8>) -> Result<Self, Error> {
         let pixels = image::RgbaImage::from_raw(size.x, size.y, rgba).ok_or_else(|| damaged("pixels are missing"))?;
-        Ok(Self { pixels, is_partial: false })
+        Ok(Self { pixels, damage: None })
     }
 
     pub fn size(&self) -> UVec2 {
@@ -188,7 +233,7 @@ impl Picture {
 
     pub fn resized(&self, size: UVec2) -> Result<Self, Error> {
         let rgba = resample::whole(&self.pixels, self.size(), 4, &Request::whole(size))?;
-        Ok(Self { is_partial: self.is_partial, ..Self::from_rgba(size, rgba)? })
+        Ok(Self { damage: self.damage.clone(), ..Self::from_rgba(size, rgba)? })
     }
 
     pub fn cut(&self, corner: UVec2, size: UVec2) -> Self {
@@ -199,20 +244,20 @@ impl Picture {
         for (to, from) in pixels.chunks_exact_mut(columns.len()).zip(rows) {
             to.copy_from_slice(&from[columns.clone()]);
         }
-        Self { pixels, is_partial: self.is_partial }
+        Self { pixels, damage: self.damage.clone() }
     }
 
     /// The picture as a file, in grey if it has no colour.
     pub fn encode(self, format: image::ImageFormat) -> Result<Vec<u8>, image::ImageError> {
         let is_grey = self.pixels.pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]);
-        let image = image::DynamicImage::from(self.pixels);
-        let image: image::DynamicImage = if is_grey { image.into_luma8().into() } else { image.into_rgb8().into() };
+        let (width, height) = self.pixels.dimensions();
+        let (model, colour) = if is_grey { (Model::Grey, ColorType::L8) } else { (Model::Rgb, ColorType::Rgb8) };
+        let samples = raster::without_alpha(self.pixels.into_raw(), model);
         let mut file = Cursor::new(Vec::new());
-        match format {
-            image::ImageFormat::Jpeg => {
-                image.write_with_encoder(image::codecs::jpeg::JpegEncoder::new_with_quality(&mut file, 92))?;
-            }
-            format => image.write_to(&mut file, format)?,
+        if format == image::ImageFormat::Jpeg {
+            JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode(&samples, width, height, colour.into())?;
+        } else {
+            image::write_buffer_with_format(&mut file, &samples, width, height, colour, format)?;
         }
         Ok(file.into_inner())
     }

@@ -14,6 +14,7 @@ pub enum Model {
     Cmyk = 4,
 }
 
+/// A decoded picture, before its conversion to sRGB.
 pub struct Raster {
     pub size: UVec2,
     pub model: Model,
@@ -48,6 +49,24 @@ pub fn on_paper(mut samples: Vec<u8>, model: Model) -> Vec<u8> {
     samples
 }
 
+/// The first samples of each RGBA pixel. This works in place, since the picture may take a gigabyte.
+pub fn without_alpha(mut rgba: Vec<u8>, model: Model) -> Vec<u8> {
+    fn pack<const CHANNELS: usize>(rgba: &mut Vec<u8>) {
+        let pixels = rgba.len() / 4;
+        for pixel in 0..pixels {
+            rgba.copy_within(4 * pixel..4 * pixel + CHANNELS, CHANNELS * pixel);
+        }
+        rgba.truncate(CHANNELS * pixels);
+    }
+    if model == Model::Grey {
+        pack::<1>(&mut rgba)
+    } else {
+        pack::<3>(&mut rgba)
+    }
+    rgba.shrink_to_fit();
+    rgba
+}
+
 /// JPEG's full-range BT.601 conversion, in 16-bit fixed point.
 #[inline]
 pub fn rgb_from_ycbcr([y, cb, cr]: [u8; 3]) -> [u8; 3] {
@@ -58,15 +77,15 @@ pub fn rgb_from_ycbcr([y, cb, cr]: [u8; 3]) -> [u8; 3] {
 }
 
 impl Raster {
-    pub fn draw(mut self, request: &Request) -> Result<Picture, Error> {
-        if request.size != self.size || request.crop != Crop::WHOLE {
-            self.samples = resample::whole(&self.samples, self.size, self.model as usize, request)?;
-            self.size = request.size;
+    pub fn draw(&self, request: &Request) -> Result<Picture, Error> {
+        if request.size == self.size && request.crop == Crop::WHOLE {
+            return self.to_picture();
         }
-        self.into_picture()
+        let samples = resample::whole(&self.samples, self.size, self.model as usize, request)?;
+        Self { size: request.size, model: self.model, samples, profile: self.profile.clone() }.to_picture()
     }
 
-    pub fn into_picture(self) -> Result<Picture, Error> {
+    pub fn to_picture(&self) -> Result<Picture, Error> {
         let mut rgba = vec![[u8::MAX; 4]; self.size.as_usizevec2().element_product()];
         if self.convert_by_profile(rgba.as_flattened_mut()).is_none() {
             self.convert_plainly(&mut rgba);

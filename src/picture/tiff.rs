@@ -14,7 +14,7 @@ use tiff::{ColorType, TiffError};
 
 use super::patched::Patched;
 use super::raster::{Model, Raster, on_paper, parse_profile, rgb_from_ycbcr};
-use super::{Error, Stored, damaged};
+use super::{Decoded, Error, Stored, damaged, fax};
 use crate::limits;
 
 const T4_OPTIONS: Tag = Tag::Unknown(292);
@@ -53,6 +53,22 @@ impl Dialect {
         Ok(Self { order: decoder.byte_order(), offset_bytes: if version == BIG_TIFF { 8 } else { 4 } })
     }
 
+    /// A directory is a count and then entries: a tag, a type, a count and a value. These are the lengths of the
+    /// directory's count and of an entry.
+    fn directory_layout(self) -> (u64, u64) {
+        (if self.offset_bytes == 8 { 8 } else { 2 }, 4 + 2 * self.offset_bytes as u64)
+    }
+
+    /// Whether the last entry of the directory at this offset has no type, as every sound one has.
+    pub fn has_wiped_entry(self, decoder: &mut Decoder<impl Read + Seek>, directory: u64) -> Result<bool, Error> {
+        let (count_bytes, entry_bytes) = self.directory_layout();
+        decoder.goto_offset_u64(directory).map_err(damaged)?;
+        let count = if count_bytes == 8 { decoder.read_long8() } else { decoder.read_short().map(u64::from) };
+        let last = count.map_err(damaged)?.saturating_sub(1).saturating_mul(entry_bytes);
+        decoder.goto_offset_u64(last.saturating_add(directory + count_bytes + 2)).map_err(damaged)?;
+        Ok(decoder.read_short().map_err(damaged)? == 0)
+    }
+
     pub fn encode(self, number: u64, width: usize) -> Vec<u8> {
         match self.order {
             ByteOrder::LittleEndian => number.to_le_bytes()[..width].into(),
@@ -67,17 +83,18 @@ pub(super) fn inspect(file: impl Read + Seek) -> Result<Stored, Error> {
     Ok(Stored { size: decoder.dimensions()?.into(), orientation: orientation.unwrap_or(Orientation::NoTransforms) })
 }
 
-pub(super) fn decode(file: impl Read + Seek) -> Result<Raster, Error> {
+pub(super) fn decode(file: impl Read + Seek) -> Result<Decoded, Error> {
     let mut decoder = open(file)?;
     let size = decoder.dimensions()?.into();
     let profile = parse_profile(decoder.get_tag_u8_vec(Tag::IccProfile).ok());
+    let mut damage = None;
     let (model, samples) =
         match (number(&mut decoder, Tag::Compression), number(&mut decoder, Tag::PhotometricInterpretation)) {
-            (Some(compression @ 2..=4), _) => (Model::Grey, fax(&mut decoder, compression, size)?),
+            (Some(compression @ 2..=4), _) => (Model::Grey, fax(&mut decoder, compression, size, &mut damage)?),
             (_, Some(photometric)) if photometric == u32::from(PALETTE) => (Model::Rgb, palette(&mut decoder, size)?),
             _ => direct(&mut decoder, size)?,
         };
-    Ok(Raster { size, model, samples, profile })
+    Ok(Decoded { raster: Raster { size, model, samples, profile }, damage })
 }
 
 fn direct(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> Result<(Model, Vec<u8>), Error> {
@@ -148,19 +165,24 @@ fn palette(decoder: &mut Decoder<impl Read + Seek>, size: UVec2) -> Result<Vec<u
 /// The file, with its image claiming to be grey.
 fn retagged_as_grey<R: Read + Seek>(decoder: &mut Decoder<R>) -> Result<Patched<&mut R>, Error> {
     let dialect = Dialect::of(decoder)?;
-    // A directory is a count and then entries: a tag, a type, a count and a value.
-    let count_bytes = if dialect.offset_bytes == 8 { 8 } else { 2 };
-    let value_at = 4 + dialect.offset_bytes as u64;
+    let (count_bytes, entry_bytes) = dialect.directory_layout();
+    let value_at = entry_bytes - dialect.offset_bytes as u64;
     let mut entry = decoder.ifd_pointer().map_or(0, |pointer| pointer.0) + count_bytes;
     let mut tag_at = |entry| decoder.goto_offset_u64(entry).and_then(|()| decoder.read_short()).map_err(damaged);
     while tag_at(entry)? != Tag::PhotometricInterpretation.to_u16() {
-        entry += value_at + dialect.offset_bytes as u64;
+        entry += entry_bytes;
     }
     decoder.goto_offset(0).map_err(damaged)?;
     Ok(Patched::new(decoder.inner(), entry + value_at, dialect.encode(BLACK_IS_ZERO.into(), 2)))
 }
 
-fn fax(decoder: &mut Decoder<impl Read + Seek>, compression: u32, size: UVec2) -> Result<Vec<u8>, Error> {
+/// Rows that cannot be decoded stay blank, and `damage` then says why.
+fn fax(
+    decoder: &mut Decoder<impl Read + Seek>,
+    compression: u32,
+    size: UVec2,
+    damage: &mut Option<String>,
+) -> Result<Vec<u8>, Error> {
     let encoding = match (compression, number(decoder, T4_OPTIONS)) {
         (4, _) => EncodingMode::Group4,
         (3, Some(options)) if options & 1 == 1 => EncodingMode::Group3_2D,
@@ -174,9 +196,9 @@ fn fax(decoder: &mut Decoder<impl Read + Seek>, compression: u32, size: UVec2) -
     let chunk_size = UVec2::from(decoder.chunk_dimensions()).max(UVec2::ONE);
     let is_reversed = number(decoder, Tag::FillOrder) == Some(2);
     let paper = if number(decoder, Tag::PhotometricInterpretation) == Some(BLACK_IS_ZERO.into()) { 0 } else { u8::MAX };
-    let settings = DecodeSettings {
+    let settings_for = |rows| DecodeSettings {
         columns: chunk_size.x,
-        rows: chunk_size.y.min(size.y),
+        rows,
         end_of_block: true,
         end_of_line: compression == 3,
         rows_are_byte_aligned: compression == 2,
@@ -195,25 +217,18 @@ fn fax(decoder: &mut Decoder<impl Read + Seek>, compression: u32, size: UVec2) -
         }
         let left = index % chunks_across * chunk_size.x as usize;
         let top = index / chunks_across * chunk_size.y as usize;
-        let rows = samples.chunks_exact_mut(size.x as usize).skip(top).map(|row| &mut row[left..]);
-        hayro_ccitt::decode(&data, &mut FaxRows { rows, ink: !paper, columns: chunk_size.x }, &settings)
-            .map_err(damaged)?;
-    }
-    Ok(samples)
-}
-
-struct FaxRows<I> {
-    rows: I,
-    ink: u8,
-    columns: u32,
-}
-
-impl<'a, I: Iterator<Item = &'a mut [u8]>> hayro_ccitt::Decoder for FaxRows<I> {
-    fn push_row(&mut self, changes: &[u32]) {
-        let Some(row) = self.rows.next() else { return };
-        for run in changes.chunks(2) {
-            let end = (*run.get(1).unwrap_or(&self.columns) as usize).min(row.len());
-            row[(run[0] as usize).min(end)..end].fill(self.ink);
+        let mut rows = samples.chunks_exact_mut(size.x as usize).skip(top).map(|row| &mut row[left..]);
+        let settings = settings_for(chunk_size.y.min(size.y.saturating_sub(top as u32)));
+        let decoded = fax::decode(&data, &settings, |changes| {
+            let Some(row) = rows.next() else { return };
+            for run in changes.chunks(2) {
+                let end = (*run.get(1).unwrap_or(&chunk_size.x) as usize).min(row.len());
+                row[(run[0] as usize).min(end)..end].fill(!paper);
+            }
+        });
+        if let Err(cause) = decoded {
+            damage.get_or_insert(cause);
         }
     }
+    Ok(samples)
 }

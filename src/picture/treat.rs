@@ -7,6 +7,7 @@ use super::{Crop, Error, Header, PageImage, Picture, Request, crop};
 use crate::book::Shape;
 use crate::geometry::fit;
 
+/// The rotation and trimming that the reader has chosen for all of a book's pages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Treatment {
     /// Clockwise.
@@ -26,6 +27,7 @@ impl Treatment {
     }
 }
 
+/// A page as it looks after a [`Treatment`].
 pub struct Treated {
     image: Box<dyn PageImage>,
     treatment: Treatment,

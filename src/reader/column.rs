@@ -59,7 +59,7 @@ impl Stage<'_> {
         while y < region.max.y && page < self.pagination.page_count() {
             let rect = Rect::new(Vec2::new(left, y), Vec2::new(self.column_width(), self.height_of(page)));
             placed.push(PlacedPage { page: Some(page), page_rect: rect, sheet: rect, gutter_x: None });
-            page = page + 1;
+            page += 1;
             y = rect.max.y;
         }
         placed

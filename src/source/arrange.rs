@@ -1,146 +1,297 @@
-//! Letting a manifest rule a book: its order stands, pages it lists that are gone become
-//! placeholders, and pages it does not list are put in at their natural place.
+//! Applying a manifest to a listing. Its order stands, pages that it lists and are gone become placeholders, and pages
+//! that it does not list are put in at their natural place.
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-use serde_json::Value;
-
-use super::files::Files;
-use super::{ContentHash, Error, OpenBook, Origin};
-use crate::book::{Book, Name, Page, PageId};
+use super::files::{Files, is_called};
+use super::folder::loose_file;
+use super::identify::ManifestFile;
+use super::listing::{Entry, Listing};
+use super::origin::Origin;
+use super::{ContentHash, Error, frames};
+use crate::book::{Book, Name, Page, PageId, Problem, ProblemKind};
+use crate::display::counted;
 use crate::limits;
 use crate::manifest::{self, Home, Manifest};
 
-/// A manifest among a book's own files, which rules it.
-pub struct OwnManifest {
-    pub name: Name,
+/// Which files a manifest speaks for.
+#[derive(Clone, Default)]
+pub struct Scope {
+    /// What its links, other than those of its pages, are relative to.
+    pub folder: Name,
+    pub new_pages: NewPages,
+    /// The book's folder, if the manifest may name any file by a path from there. Only one that the user named may.
+    pub open_root: Option<PathBuf>,
+}
+
+/// Where a picture that the manifest does not list counts as a new page.
+#[derive(Clone, Default)]
+pub enum NewPages {
+    #[default]
+    Anywhere,
+    /// Not in subfolders, which the manifest leaves out in so many words.
+    OwnFolder,
+    /// Beside its pages. A loose manifest among other things does not claim every picture around it.
+    In(HashSet<Name>),
+}
+
+impl Scope {
+    pub fn of_named(file: &ManifestFile, root: Option<PathBuf>) -> Self {
+        let folders = || file.manifest.book.pages.iter().map(|page| page.name.folder()).collect();
+        let new_pages = if claims_whole_folder(file) { NewPages::Anywhere } else { NewPages::In(folders()) };
+        Self { folder: Name::default(), new_pages, open_root: root }
+    }
+
+    fn admits(&self, page: &Name) -> bool {
+        match &self.new_pages {
+            NewPages::Anywhere => true,
+            NewPages::OwnFolder => page.folder() == self.folder,
+            NewPages::In(folders) => folders.contains(&page.folder()),
+        }
+    }
+}
+
+fn claims_whole_folder(file: &ManifestFile) -> bool {
+    !matches!(&file.manifest.home, Home::Folder { path, .. } if path.is_empty())
+        || is_called(&Name::of_file(&file.path), manifest::FILE_NAME)
+}
+
+/// Whether a manifest that the user named has any use for its folder's subfolders.
+pub fn reaches_subfolders(file: &ManifestFile) -> bool {
+    claims_whole_folder(file) || file.manifest.book.pages.iter().any(|page| !page.name.folder().is_empty())
+}
+
+/// A manifest that lies among a book's own files, and can name nothing but those.
+pub struct InnerManifest {
+    /// Its pages are named from the container's root.
+    pub book: Book,
+    pub scope: Scope,
     pub hash: ContentHash,
-    pub has_subfolders: bool,
 }
 
-/// Applies the manifest that lies among a book's own files. It can name nothing but those files.
-pub fn apply_own(volume: &mut OpenBook, files: &Files, name: &Name) -> Option<OwnManifest> {
-    let read = files.text(name).and_then(|bytes| {
-        let manifest = manifest::read(&bytes).map_err(|error| Error::from(error).within(name))?;
-        Ok((manifest, ContentHash::of(&bytes)))
-    });
-    let applied = read.and_then(|(Manifest { mut book, home }, hash)| match home {
-        Home::Folder { path, has_subfolders } if path.is_empty() => {
-            let folder = name.folder();
-            for page in &mut book.pages {
-                page.name = folder.join(&page.name);
+impl InnerManifest {
+    /// `None` for another program's file, and for one that was exported here from some other book.
+    pub fn read(files: &Files, name: &Name) -> Result<Option<Self>, Error> {
+        let bytes = files.text(name)?;
+        let (mut book, has_subfolders) = match manifest::read(&bytes) {
+            Ok(Manifest { book, home: Home::Folder { path, has_subfolders } }) if path.is_empty() => {
+                (book, has_subfolders)
             }
-            let reach =
-                |name: &Name| if name.parts().next() == Some(b"..") { Err(Error::Outside) } else { files.origin(name) };
-            apply(volume, book, &folder, reach, |page| has_subfolders || page.folder() == folder)?;
-            Ok(Some(OwnManifest { name: name.clone(), hash, has_subfolders }))
-        }
-        // It was exported into this folder from some other book.
-        _ => Ok(None),
-    });
-    applied.unwrap_or_else(|error| {
-        let is_another_programs = matches!(error.cause(), Error::Manifest(manifest::Error::NotAPublication(_)));
-        volume.manifest_fault = (!is_another_programs).then_some(error);
-        None
-    })
-}
-
-/// Applies a manifest that can add no file to the volume's own pages.
-pub fn apply_within(volume: &mut OpenBook, book: Book) -> Result<(), Error> {
-    apply(volume, book, &Name::default(), |_| Err(Error::Missing), |_| true)
-}
-
-/// `folder` is what the manifest's other links are relative to.
-/// `reach` finds a listed file that is not among the volume's pages. `may_be_new` says where new pages are looked for.
-pub fn apply(
-    volume: &mut OpenBook,
-    mut book: Book,
-    folder: &Name,
-    mut reach: impl FnMut(&Name) -> Result<Origin, Error>,
-    may_be_new: impl Fn(&Name) -> bool,
-) -> Result<(), Error> {
-    limits::PAGES.check(book.pages.len() as u64)?;
-    let natural = std::mem::take(&mut volume.book.pages);
-    // An earlier manifest may have left pages out, and may have added repeats and placeholders, which are never new.
-    let list = || natural.iter().map(|page| (page.name.clone(), page.id)).collect();
-    let unarranged = volume.unarranged.get_or_insert_with(list).clone();
-    let own: HashSet<_> = unarranged.iter().map(|&(_, id)| id).collect();
-    let added = natural.iter().filter(|page| !own.contains(&page.id)).map(|page| (&page.name, page.id));
-    let mut found = HashMap::<_, VecDeque<_>>::new();
-    for (name, id) in unarranged.iter().map(|(name, id)| (name, *id)).chain(added) {
-        found.entry(name).or_default().push_back(id);
-    }
-    let mut taken = HashSet::new();
-    let cover = book.cover.take();
-    for page in &mut book.pages {
-        let listed_id = page.id;
-        let next = |ids: &mut VecDeque<_>| if ids.len() > 1 { ids.pop_front() } else { ids.front().copied() };
-        page.id = match found.get_mut(&page.name).and_then(next) {
-            _ if page.url.is_some() => volume.enrol(Err(Error::Outside)),
-            Some(id) if taken.insert(id) => id,
-            // A blank page may be listed many times, and each needs an id of its own.
-            Some(id) => volume.enrol(volume.origins[id.0].clone()),
-            None => volume.enrol(reach(&page.name)),
+            Ok(_) | Err(manifest::Error::NotAPublication(_)) => return Ok(None),
+            Err(error) => return Err(error.into()),
         };
-        book.cover = book.cover.or((cover == Some(listed_id)).then_some(page.id));
+        let folder = name.folder();
+        for page in &mut book.pages {
+            page.name = folder.join(&page.name);
+        }
+        let new_pages = if has_subfolders { NewPages::Anywhere } else { NewPages::OwnFolder };
+        Ok(Some(Self { book, scope: Scope { folder, new_pages, open_root: None }, hash: ContentHash::of(&bytes) }))
     }
+}
 
-    let mut mentioned = HashSet::new();
-    for object in book.pages.iter().map(|page| &page.extra_fields).chain([&book.extra_fields]) {
-        for value in object.values() {
-            collect_hrefs(value, &mut mentioned);
+/// Lets the manifest of a subfolder, or of a chapter archive, arrange the pages beneath it.
+pub fn by_inner_manifest(listing: &mut Listing, files: &Files, name: &Name) -> Result<(), Error> {
+    let InnerManifest { mut book, scope, .. } = match InnerManifest::read(files, name) {
+        Ok(Some(manifest)) => manifest,
+        Ok(None) => return Ok(()),
+        Err(error) => {
+            listing.problems.push(Problem::of_file(ProblemKind::BrokenManifest, name, error));
+            return Ok(());
         }
+    };
+    let pages = &mut listing.book.pages;
+    let start = pages.iter().position(|page| page.name.is_in(&scope.folder)).unwrap_or(pages.len());
+    let end = pages.iter().rposition(|page| page.name.is_in(&scope.folder)).map_or(start, |last| last + 1);
+
+    // The chapters that the folder itself and those around it start stay, with the manifest's own inside them.
+    let around = pages.iter().chain(&book.pages).map(|page| page.name.folders().count()).min().unwrap_or(0);
+    let depth = super::chapters::shared_folder(pages).parts().count().min(around);
+    let depth = scope.folder.parts().count().saturating_sub(depth);
+    let outer: Vec<_> = pages[start..end]
+        .first_mut()
+        .map(|first| first.headings.extract_if(.., |heading| heading.depth < depth).collect())
+        .unwrap_or_default();
+    for heading in book.pages.iter_mut().flat_map(|page| &mut page.headings) {
+        heading.depth += depth;
     }
-    let mentioned: HashSet<_> = mentioned.iter().map(|name| folder.join(name)).collect();
-    // Each new page follows the listed page that precedes it in natural order.
-    let mut followers = HashMap::<Option<PageId>, Vec<Page>>::new();
-    let mut last_listed = None;
-    volume.new_pages.clear();
-    for page in &natural {
-        if taken.contains(&page.id) {
-            last_listed = Some(page.id);
-        } else if own.contains(&page.id) && may_be_new(&page.name) && !mentioned.contains(&page.name) {
-            volume.new_pages.push(page.id);
-            followers.entry(last_listed).or_default().push(page.clone());
-        }
+    let mut arranged = arrange(listing, start..end, book, &scope)?.pages;
+    if let Some(first) = arranged.first_mut() {
+        first.headings.splice(..0, outer);
     }
-    let listed = std::mem::replace(&mut book.pages, followers.remove(&None).unwrap_or_default());
-    for page in listed {
-        let after = followers.remove(&Some(page.id)).unwrap_or_default();
-        book.pages.extend([page].into_iter().chain(after));
-    }
-    drop_repeated_headings(&mut book, &volume.new_pages);
-    if book.metadata.title.is_empty() {
-        book.metadata.title = std::mem::take(&mut volume.book.metadata.title);
-    }
-    volume.book = book;
+    listing.book.pages.splice(start..end, arranged);
     Ok(())
 }
 
-/// Covers, alternates and other resources are files of the book, but not new pages.
-fn collect_hrefs(value: &Value, names: &mut HashSet<Name>) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| collect_hrefs(item, names)),
-        Value::Object(object) => {
-            names.extend(value["href"].as_str().and_then(Name::from_href));
-            for item in object.values() {
-                collect_hrefs(item, names);
-            }
-        }
-        _ => {}
+/// Lets a manifest arrange the whole book.
+pub fn by_manifest(listing: &mut Listing, book: Book, scope: &Scope) -> Result<(), Error> {
+    let mut book = arrange(listing, 0..listing.book.pages.len(), book, scope)?;
+    if book.metadata.title.is_empty() {
+        book.metadata.title = std::mem::take(&mut listing.book.metadata.title);
     }
+    listing.book = book;
+    Ok(())
+}
+
+/// `book` with the ids of the listing's pages in `range`, and with those of them that it did not have.
+fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &Scope) -> Result<Book, Error> {
+    limits::PAGES.check(book.pages.len() as u64)?;
+    let found = listing.book.pages[range].to_vec();
+    let mentioned = mentioned_files(&book, &scope.folder);
+    let is_unlisted = |page: &Page| !mentioned.contains(&page.name) && scope.admits(&page.name);
+    let rescans = take_up_rescans(&mut book, &found, listing, is_unlisted);
+    let listed = assign_ids(&mut book, &found, listing, scope);
+
+    // What an inner manifest did not list, this one may.
+    listing.problems.retain(|problem| {
+        let is_listed = problem.page.is_some_and(|page| listed.contains(&page));
+        let is_now_a_page = problem.kind == ProblemKind::LeftOut && mentioned.contains(&problem.file);
+        !(problem.kind == ProblemKind::New && is_listed || is_now_a_page)
+    });
+    for page in &book.pages {
+        if let Some(former) = rescans.get(&page.name) {
+            let message = format!("has taken the place of {former}, which the manifest lists");
+            listing.problems.push(Problem::of_page(ProblemKind::Renamed, page.id, &page.name, message));
+        }
+    }
+
+    // Each new page follows the listed page that precedes it in natural order.
+    let mut followers = HashMap::<Option<PageId>, Vec<Page>>::new();
+    let mut last_listed = None;
+    let mut in_subfolders = 0;
+    for page in found {
+        if listed.contains(&page.id) {
+            last_listed = Some(page.id);
+        } else if listing.entries[page.id.0].is_from_manifest {
+            continue;
+        } else if is_unlisted(&page) {
+            let message = "is new: the manifest does not list it";
+            listing.problems.push(Problem::of_page(ProblemKind::New, page.id, &page.name, message));
+            followers.entry(last_listed).or_default().push(page);
+        } else if mentioned.contains(&page.name) {
+            let message = "is left out: the manifest names it, but not as a page";
+            listing.problems.push(Problem::of_file(ProblemKind::Excluded, &page.name, message));
+        } else if matches!(scope.new_pages, NewPages::OwnFolder) {
+            in_subfolders += 1;
+        }
+    }
+    if in_subfolders > 0 {
+        let pictures = counted(in_subfolders, "picture");
+        let message =
+            format!("leaves out {pictures} in subfolders; to take them in, delete its line \"urn:riffle:subfolders\"");
+        let file = scope.folder.join(&manifest::FILE_NAME.into());
+        listing.problems.push(Problem::of_file(ProblemKind::Excluded, &file, message));
+    }
+    for page in std::mem::replace(&mut book.pages, followers.remove(&None).unwrap_or_default()) {
+        let after = followers.remove(&Some(page.id)).unwrap_or_default();
+        book.pages.push(page);
+        book.pages.extend(after);
+    }
+    limits::PAGES.check(book.pages.len() as u64)?;
+    drop_repeated_headings(&mut book, &listed);
+    Ok(book)
+}
+
+/// Gives a page that is gone the file that has its name under another extension. Returns the former names by the new.
+fn take_up_rescans(
+    book: &mut Book,
+    found: &[Page],
+    listing: &Listing,
+    is_unlisted: impl Fn(&Page) -> bool,
+) -> HashMap<Name, Name> {
+    let files = || found.iter().filter(|page| !listing.entries[page.id.0].is_from_manifest);
+    let listed: HashSet<_> = book.pages.iter().map(|page| page.name.clone()).collect();
+    let present: HashSet<_> = files().map(|page| &page.name).collect();
+    let unlisted = files().filter(|page| !listed.contains(&page.name) && is_unlisted(page));
+    let by_stem: HashMap<_, _> = unlisted.map(|page| (page.name.without_extension(), &page.name)).collect();
+    let mut former_names = HashMap::new();
+    for page in book.pages.iter_mut().filter(|page| page.url.is_none() && !present.contains(&page.name)) {
+        if let Some(&rescan) = by_stem.get(&page.name.without_extension())
+            && *former_names.entry(rescan.clone()).or_insert_with(|| page.name.clone()) == page.name
+        {
+            page.name = rescan.clone();
+        }
+    }
+    former_names
+}
+
+/// Gives each of the manifest's pages the id of the page that was found under its name, or else a new one.
+fn assign_ids(book: &mut Book, found: &[Page], listing: &mut Listing, scope: &Scope) -> HashSet<PageId> {
+    let mut by_name = HashMap::<_, VecDeque<_>>::new();
+    for page in found {
+        by_name.entry(&page.name).or_default().push_back(page);
+    }
+    let mut ids = HashSet::new();
+    let mut loose_pages = HashMap::new();
+    let cover = book.cover.take();
+    for page in &mut book.pages {
+        let was_cover = cover == Some(page.id);
+        let same = by_name.get_mut(&page.name).filter(|_| page.url.is_none());
+        let same = same.and_then(|pages| if pages.len() > 1 { pages.pop_front() } else { pages.front().copied() });
+        if let Some(same) = same.filter(|_| page.recorded.sha256.is_none()).filter(|it| it.recorded.sha256.is_some()) {
+            page.recorded = same.recorded.clone();
+        }
+        page.id = match same {
+            Some(same) if !ids.contains(&same.id) => same.id,
+            _ => {
+                let origin = match same {
+                    // A blank page may be listed many times, and each needs an id of its own.
+                    Some(same) => listing.entries[same.id.0].origin.clone(),
+                    None if page.url.is_some() => Err(Error::Outside),
+                    None => reach(&page.name, listing, scope, &mut loose_pages),
+                };
+                listing.register(Entry { name: page.name.clone(), origin, is_from_manifest: true })
+            }
+        };
+        ids.insert(page.id);
+        if was_cover {
+            book.cover.get_or_insert(page.id);
+        }
+    }
+    ids
+}
+
+/// Finds a listed file that is not among the listing's pages. `loose_pages` keeps the pages of the files reached so far.
+fn reach(
+    name: &Name,
+    listing: &Listing,
+    scope: &Scope,
+    loose_pages: &mut HashMap<Name, Result<Origin, Error>>,
+) -> Result<Origin, Error> {
+    let Some(root) = &scope.open_root else {
+        if name.parts().next() == Some(b"..") {
+            return Err(Error::Outside);
+        }
+        return listing.files.as_ref().ok_or(Error::Missing)?.origin(name);
+    };
+    let file = name.clone().with_frame(0);
+    if !loose_pages.contains_key(&file) {
+        let origin = loose_file(root, &file);
+        let origin =
+            if file.path_in(root).is_some_and(|path| !path.exists()) { Err(Error::Missing) } else { Ok(origin) };
+        let pages = frames::list(&file, origin, &Arc::default()).pages;
+        loose_pages.extend(pages.into_iter().map(|(page, origin)| (page.name, origin)));
+    }
+    loose_pages.get(name).cloned().unwrap_or(Err(Error::Missing))
+}
+
+/// The manifest's pages, and its covers, alternates and other resources, which are not new pages either.
+fn mentioned_files(book: &Book, folder: &Name) -> HashSet<Name> {
+    let others = manifest::other_files(book).into_iter().map(|name| folder.join(&name));
+    book.pages.iter().map(|page| page.name.clone()).chain(others).collect()
 }
 
 /// A new page at the head of a folder takes over the chapter that the manifest starts just after it.
-fn drop_repeated_headings(book: &mut Book, new_pages: &[PageId]) {
-    let new_pages: HashSet<_> = new_pages.iter().collect();
+fn drop_repeated_headings(book: &mut Book, listed: &HashSet<PageId>) {
     let mut started = Vec::new();
     for page in &mut book.pages {
-        if new_pages.contains(&page.id) {
-            started.extend(page.headings.iter().map(|heading| heading.title.clone()));
-        } else {
+        if listed.contains(&page.id) {
             page.headings.retain(|heading| !started.contains(&heading.title));
             started.clear();
+        } else {
+            started.extend(page.headings.iter().map(|heading| heading.title.clone()));
         }
     }
 }

@@ -4,12 +4,16 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use positioned_io::ReadAt;
+use serde::{Deserialize, Serialize};
 
-use super::{Error, read_limited};
-use crate::limits::Limit;
+use super::Error;
+use super::origin::read_limited;
+use super::spool::SpoolFile;
+use crate::limits::{self, Limit};
 
+/// A file, or a part of one, wherever its bytes are kept. Clones are cheap, and each has its own position.
 #[derive(Clone)]
 pub struct Blob {
     store: Store,
@@ -18,11 +22,36 @@ pub struct Blob {
     position: u64,
 }
 
+/// Where a [`Blob`]'s bytes are.
 #[derive(Clone)]
 pub enum Store {
-    File(Arc<File>),
+    /// With what the file was like when it was opened.
+    File(Arc<File>, FileStamp),
     Memory(Arc<Vec<u8>>),
-    Spool(Arc<dyn ReadAt + Send + Sync>),
+    Spool(Arc<SpoolFile>),
+}
+
+/// A file's length and time of change, which tell without reading it that it is still the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileStamp {
+    bytes: u64,
+    /// In microseconds since 1970.
+    modified: u64,
+}
+
+impl FileStamp {
+    pub fn of(metadata: &fs::Metadata) -> Self {
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        Self { bytes: metadata.len(), modified: modified.unwrap_or_default().as_micros() as u64 }
+    }
+}
+
+/// Reads without moving the file's cursor where the platform can, and never by mapping the file.
+pub fn read_at(file: &File, buffer: &mut [u8], position: u64) -> io::Result<usize> {
+    #[cfg(unix)]
+    return std::os::unix::fs::FileExt::read_at(file, buffer, position);
+    #[cfg(windows)]
+    return std::os::windows::fs::FileExt::seek_read(file, buffer, position);
 }
 
 impl Blob {
@@ -31,12 +60,13 @@ impl Blob {
     }
 
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let metadata = fs::metadata(path)?;
         // Opening a pipe would wait for a writer.
-        if !metadata.is_file() {
+        if !fs::metadata(path)?.is_file() {
             return Err(Error::unreadable("it is not a regular file"));
         }
-        Ok(Self::new(Store::File(File::open(path)?.into()), 0, metadata.len()))
+        let file = File::open(path)?;
+        let stamp = FileStamp::of(&file.metadata()?);
+        Ok(Self::new(Store::File(file.into(), stamp), 0, stamp.bytes))
     }
 
     pub fn is_in_memory(&self) -> bool {
@@ -47,9 +77,21 @@ impl Blob {
         self.len
     }
 
-    /// The file, if this is all of one.
-    pub fn as_file(&self) -> Option<&Arc<File>> {
-        if let (Store::File(file), 0) = (&self.store, self.start) { Some(file) } else { None }
+    /// The user's file that the bytes lie in as they are, and where they start.
+    pub fn in_file(&self) -> Option<(&File, u64)> {
+        if let Store::File(file, _) = &self.store { Some((file, self.start)) } else { None }
+    }
+
+    pub fn stamp(&self) -> Option<FileStamp> {
+        if let Store::File(_, stamp) = self.store { Some(stamp) } else { None }
+    }
+
+    /// Fails if the file has been written to since it was opened, so that what was read cannot be trusted.
+    pub fn check_unchanged(&self) -> Result<(), Error> {
+        match &self.store {
+            Store::File(file, stamp) if FileStamp::of(&file.metadata()?) != *stamp => Err(Error::FileChanged),
+            _ => Ok(()),
+        }
     }
 
     pub fn slice(&self, offset: u64, len: u64) -> Self {
@@ -61,9 +103,17 @@ impl Blob {
         read_limited(self.slice(0, self.len), self.len, limit)
     }
 
+    /// The same, without a copy if nobody else holds the bytes.
+    pub fn into_vec(self, limit: Limit) -> Result<Vec<u8>, Error> {
+        match self.store {
+            Store::Memory(bytes) if bytes.len() as u64 == self.len => Ok(Arc::unwrap_or_clone(bytes)),
+            _ => self.to_vec(limit),
+        }
+    }
+
     /// Enough of the start to recognise any format by.
     pub fn magic(&self) -> Result<Vec<u8>, Error> {
-        self.slice(0, 1024).to_vec(crate::limits::ENTRY_BYTES)
+        self.slice(0, 1024).to_vec(limits::ENTRY_BYTES)
     }
 }
 
@@ -80,9 +130,9 @@ impl Read for Blob {
         let at = self.start + self.position.min(self.len);
         let buffer = &mut buffer[..wanted];
         let count = match &self.store {
-            Store::File(file) => file.read_at(at, buffer),
-            Store::Memory(bytes) => bytes.read_at(at, buffer),
-            Store::Spool(spool) => spool.read_at(at, buffer),
+            Store::File(file, _) => read_at(file, buffer, at),
+            Store::Memory(bytes) => (&bytes[at as usize..]).read(buffer),
+            Store::Spool(spool) => spool.read_at(buffer, at),
         }?;
         self.position += count as u64;
         Ok(count)

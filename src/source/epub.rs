@@ -1,18 +1,35 @@
 //! Fixed-layout EPUB whose pages are images, direct or wrapped in XHTML or SVG.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use super::files::Files;
-use super::{Error, OpenBook};
-use crate::book::{Direction, Heading, Metadata, Name, Page, Role, Side, language_tag};
+use super::Error;
+use super::files::{Files, is_picture};
+use super::listing::Listing;
+use crate::book::{Direction, Heading, Metadata, Name, Page, Problem, ProblemKind, Role, Side, language_tag};
+use crate::display::counted;
 use crate::manifest::xml::{Document, Element};
 
 const CONTAINER: &str = "META-INF/container.xml";
-/// A picture page may carry a caption or a page number, but no more text than this.
+/// In an EPUB that does not declare its layout, a page with more text than this is a text page.
 const CAPTION_BYTES: usize = 200;
 
 pub fn is_epub(files: &Files) -> bool {
     files.origin(&CONTAINER.into()).is_ok()
+}
+
+/// The problem of an archive that has an EPUB's other files, but not the one that leads to its order.
+pub fn lost_container(files: &Files) -> Option<Problem> {
+    let is_epub = files.origin(&"mimetype".into()).is_ok() && files.names.iter().any(|name| name.extension() == "opf");
+    let message = "the EPUB is read as a plain set of pictures, so its order and lettering are lost";
+    is_epub.then(|| Problem::of_book(ProblemKind::Damaged, message))
+}
+
+/// What an item of the spine shows.
+struct Content {
+    pictures: Vec<Name>,
+    /// How many characters of text lie over or beside them.
+    lettering: usize,
 }
 
 /// An XML file of the book, and the folder that its links are relative to.
@@ -23,7 +40,10 @@ struct Part {
 
 impl Part {
     fn read(files: &Files, name: &Name) -> Result<Self, Error> {
-        Ok(Self { document: Document::parse(&files.text(name)?), folder: name.folder() })
+        Ok(Self {
+            document: Document::parse(&files.text(name).map_err(|error| error.within(name))?),
+            folder: name.folder(),
+        })
     }
 
     fn resolve(&self, href: &str) -> Option<Name> {
@@ -35,7 +55,7 @@ fn has_word(words: &str, word: &str) -> bool {
     words.split_whitespace().any(|it| it.ends_with(word))
 }
 
-pub fn open(files: &Files) -> Result<OpenBook, Error> {
+pub fn list(files: &Arc<Files>) -> Result<Listing, Error> {
     let container = Part::read(files, &CONTAINER.into())?.document;
     let package_name = container.all("rootfile").find_map(|root| Name::from_href(root.get("full-path")));
     let package = Part::read(files, &package_name.ok_or_else(|| Error::unreadable("the EPUB names no package"))?)?;
@@ -45,13 +65,17 @@ pub fn open(files: &Files) -> Result<OpenBook, Error> {
         opf.text(meta) == "pre-paginated" || (meta.get("name"), meta.get("content")) == ("fixed-layout", "true")
     });
 
-    let mut volume = OpenBook::default();
+    let mut listing = Listing { files: Some(files.clone()), problems: files.problems.clone(), ..Listing::default() };
     let mut positions = HashMap::new();
     let mut pictures = 0;
     for reference in opf.all("itemref") {
-        let Some(item) = items.get(reference.get("idref")) else { continue };
-        let Some(name) = package.resolve(item.get("href")) else { continue };
-        positions.insert(name.clone(), volume.book.pages.len());
+        let item = items.get(reference.get("idref"));
+        let Some((item, name)) = item.and_then(|item| Some((item, package.resolve(item.get("href"))?))) else {
+            let message = format!("the EPUB's spine has a page, {:?}, that leads to no file", reference.get("idref"));
+            listing.problems.push(Problem::of_book(ProblemKind::Damaged, message));
+            continue;
+        };
+        positions.insert(name.clone(), listing.book.pages.len());
         let sides = [
             ("page-spread-left", Side::Left),
             ("page-spread-right", Side::Right),
@@ -59,18 +83,24 @@ pub fn open(files: &Files) -> Result<OpenBook, Error> {
         ];
         let side =
             sides.into_iter().find(|(word, _)| has_word(reference.get("properties"), word)).map(|(_, side)| side);
-        match pictures_of(files, item, &name, is_fixed) {
-            Ok(names) => {
+        match content_of(files, item, &name, is_fixed) {
+            Ok(content) => {
                 pictures += 1;
-                for name in names {
-                    let origin = files.origin(&name);
-                    volume.push(Page { name, side, ..Page::default() }, origin)?;
+                for (index, name) in content.pictures.into_iter().enumerate() {
+                    let id = listing.push(Page { name: name.clone(), side, ..Page::default() }, files.origin(&name))?;
+                    if index == 0 && content.lettering > 0 {
+                        let message = format!(
+                            "its lettering is text ({}), which is not drawn",
+                            counted(content.lettering, "character")
+                        );
+                        listing.problems.push(Problem::of_page(ProblemKind::Incomplete, id, &name, message));
+                    }
                 }
             }
             Err(error) => {
                 let mut page = Page { name, side, ..Page::default() };
                 page.recorded.media_type = Some(item.get("media-type").into());
-                volume.push(page, Err(error))?;
+                listing.push(page, Err(error))?;
             }
         }
     }
@@ -82,28 +112,48 @@ pub fn open(files: &Files) -> Result<OpenBook, Error> {
         return Err(Error::unreadable("none of this EPUB's pages is an image"));
     }
 
-    volume.book.metadata = metadata(opf);
+    listing.book.metadata = metadata(opf);
     let marked = |word| opf.all("item").find(|item| has_word(item.get("properties"), word));
     let cover = marked("cover-image").and_then(|item| package.resolve(item.get("href")));
-    volume.book.cover = volume.book.pages.iter().find(|page| Some(&page.name) == cover.as_ref()).map(|page| page.id);
+    listing.book.cover = listing.book.pages.iter().find(|page| Some(&page.name) == cover.as_ref()).map(|page| page.id);
     let contents = marked("nav").or_else(|| items.get(opf.all("spine").next()?.get("toc")).copied());
     if let Some(Ok(contents)) =
         contents.and_then(|item| package.resolve(item.get("href"))).map(|name| Part::read(files, &name))
     {
         for (name, heading) in headings(&contents) {
             if let Some(&position) = positions.get(&name) {
-                volume.book.pages[position].headings.push(heading);
+                listing.book.pages[position].headings.push(heading);
             }
         }
     }
-    Ok(volume)
+    listing.problems.extend(unshown_pictures(files, &listing));
+    Ok(listing)
 }
 
-/// The images that an item of the spine shows.
-fn pictures_of(files: &Files, item: &Element, name: &Name, is_fixed: bool) -> Result<Vec<Name>, Error> {
+/// The pictures that are no page. Those that a style draws are a loss; the others are covers and leftovers.
+fn unshown_pictures(files: &Files, listing: &Listing) -> Vec<Problem> {
+    let shown: HashSet<_> = listing.book.pages.iter().map(|page| &page.name).collect();
+    let unshown: Vec<_> =
+        files.in_order().into_iter().filter(|name| is_picture(name) && !shown.contains(name)).collect();
+    let may_have_styles = |name: &&Name| ["css", "xhtml", "html", "htm", "svg"].contains(&name.extension().as_str());
+    let mut styled = HashSet::new();
+    for name in files.names.iter().filter(may_have_styles).filter(|_| !unshown.is_empty()) {
+        let text = String::from_utf8_lossy(&files.text(name).unwrap_or_default()).into_owned();
+        let urls = text.split("url(").skip(1).filter_map(|rest| rest.split(')').next());
+        let names = urls.filter_map(|url| Name::from_href(url.trim().trim_matches(['"', '\''])));
+        styled.extend(names.map(|relative| name.folder().join(&relative)));
+    }
+    let problem = |name: &Name| match styled.contains(name) {
+        true => Problem::of_file(ProblemKind::LeftOut, name, "is left out: only a style draws it"),
+        false => Problem::of_file(ProblemKind::NotAPage, name, "is left out, since it is not a page of the EPUB"),
+    };
+    unshown.into_iter().map(problem).collect()
+}
+
+fn content_of(files: &Files, item: &Element, name: &Name, is_fixed: bool) -> Result<Content, Error> {
     let media_type = item.get("media-type");
     if media_type.starts_with("image/") && !media_type.contains("svg") {
-        return Ok(vec![name.clone()]);
+        return Ok(Content { pictures: vec![name.clone()], lettering: 0 });
     }
     let part = Part::read(files, name)?;
     let links = part.document.elements.iter().filter_map(|element| match element.name.as_str() {
@@ -111,10 +161,25 @@ fn pictures_of(files: &Files, item: &Element, name: &Name, is_fixed: bool) -> Re
         "image" => part.resolve(element.get("href")),
         _ => None,
     });
-    let mut images: Vec<_> = links.collect();
-    images.dedup();
-    let text_bytes: usize = part.document.text_of("body").split_whitespace().map(str::len).sum();
-    if images.is_empty() || text_bytes > CAPTION_BYTES && !is_fixed { Err(Error::TextPage) } else { Ok(images) }
+    let mut pictures: Vec<_> = links.collect();
+    pictures.dedup();
+
+    let document = &part.document;
+    let is_unseen = |element: &Element| {
+        let style = element.get("style").replace(' ', "");
+        ["style", "script", "title", "desc", "metadata"].contains(&element.name.as_str())
+            || element.has("hidden")
+            || style.contains("display:none")
+            || style.contains("visibility:hidden")
+    };
+    let body = document.all("body").next().or_else(|| document.all("svg").next());
+    let text = body.map(|body| document.text_without(body, is_unseen).concat()).unwrap_or_default();
+    // Unknown entities are kept as they are written.
+    let text: String = text.replace("&nbsp;", "").split_whitespace().collect();
+    if pictures.is_empty() || text.len() > CAPTION_BYTES && !is_fixed {
+        return Err(Error::TextPage);
+    }
+    Ok(Content { pictures, lettering: text.chars().count() })
 }
 
 fn metadata(opf: &Document) -> Metadata {

@@ -3,26 +3,42 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Blob, Error, Origin, Source};
-use crate::book::{Name, order};
+use super::Error;
+use super::blob::Blob;
+use super::origin::{Origin, Source};
+use crate::book::{Name, Problem, ProblemKind, order};
 use crate::limits;
-use crate::picture::Format;
+use crate::picture;
 
 /// Links can lead to links, and round in a circle.
 const MOST_HOPS: usize = 8;
 
+/// Whether the name is that of a picture, in a format that Riffle may or may not decode.
 pub fn is_picture(name: &Name) -> bool {
-    Format::from_extension(&name.extension()).is_some() && !name.is_clutter()
+    picture::is_extension(&name.extension()) && !name.is_clutter()
+}
+
+/// Whether the file has this name, in any letter case and any folder.
+pub fn is_called(name: &Name, file_name: &str) -> bool {
+    name.file_name().eq_ignore_ascii_case(file_name.as_bytes())
 }
 
 /// What a container says that it holds.
 #[derive(Clone, Default)]
-pub struct Listing {
+pub struct Directory {
     /// In the order of the source's entries.
     pub names: Vec<Name>,
     pub links: Vec<Link>,
     /// Why there may be more files than these.
-    pub fault: Option<Error>,
+    pub problems: Vec<Problem>,
+    /// Whether only the first files were asked for.
+    pub is_partial: bool,
+}
+
+impl Directory {
+    pub fn note_damage(&mut self, cause: impl ToString) {
+        self.problems.push(Problem::of_book(ProblemKind::Damaged, cause));
+    }
 }
 
 /// An entry that stands for another, as archivers store pages that are the same.
@@ -46,22 +62,24 @@ impl Link {
     }
 }
 
-impl From<Vec<Name>> for Listing {
+impl From<Vec<Name>> for Directory {
     fn from(names: Vec<Name>) -> Self {
         Self { names, ..Self::default() }
     }
 }
 
+/// The files of a folder or an archive, with links resolved.
 pub struct Files {
     pub source: Arc<dyn Source>,
     /// A link that leads to no file of the container is among these, but has no entry.
     pub names: Vec<Name>,
-    pub fault: Option<Error>,
+    pub problems: Vec<Problem>,
+    pub is_partial: bool,
     entries: HashMap<Name, usize>,
 }
 
 impl Files {
-    pub fn new(source: Arc<dyn Source>, Listing { mut names, links, fault }: Listing) -> Self {
+    pub fn new(source: Arc<dyn Source>, Directory { mut names, links, problems, is_partial }: Directory) -> Self {
         let mut entries = HashMap::with_capacity(names.len());
         let mut twins = 1;
         for (entry, name) in names.iter_mut().enumerate() {
@@ -78,12 +96,13 @@ impl Files {
         for Link { name, target } in &links {
             if !entries.contains_key(name) {
                 let chain = std::iter::successors(target.as_ref(), |target| *targets.get(target)?);
-                let entry = chain.take(MOST_HOPS).find_map(|target| entries.get(target).copied());
-                entries.extend(entry.map(|entry| (name.clone(), entry)));
+                if let Some(entry) = chain.take(MOST_HOPS).find_map(|target| entries.get(target).copied()) {
+                    entries.insert(name.clone(), entry);
+                }
                 names.push(name.clone());
             }
         }
-        Self { source, names, fault, entries }
+        Self { source, names, problems, is_partial, entries }
     }
 
     pub fn origin(&self, name: &Name) -> Result<Origin, Error> {
@@ -94,19 +113,22 @@ impl Files {
         self.origin(name)?.open()
     }
 
-    pub fn is_ready(&self, name: &Name) -> bool {
-        self.entries.get(name).is_none_or(|&entry| self.source.is_ready(entry))
+    pub fn is_near_start(&self, name: &Name) -> bool {
+        self.entries.get(name).is_none_or(|&entry| self.source.is_near_start(entry))
+    }
+
+    pub fn storage_order(&self, name: &Name) -> Vec<usize> {
+        self.entries.get(name).map(|&entry| self.source.storage_order(entry)).unwrap_or_default()
     }
 
     /// A JSON or XML file.
     pub fn text(&self, name: &Name) -> Result<Vec<u8>, Error> {
-        let read = self.origin(name).and_then(|origin| self.source.read(origin.entry, limits::TEXT_BYTES));
-        read.map_err(|error| error.within(name))
+        self.source.read(self.origin(name)?.entry, limits::TEXT_BYTES)
     }
 
     /// The outermost file with this name, in any letter case, that lies in `folder` or around it.
     pub fn find(&self, file_name: &str, folder: &Name) -> Option<&Name> {
-        let called = self.names.iter().filter(|name| name.file_name().eq_ignore_ascii_case(file_name.as_bytes()));
+        let called = self.names.iter().filter(|name| is_called(name, file_name));
         called.filter(|name| folder.within(&name.folder()).is_some()).min_by_key(|name| name.folders().count())
     }
 

@@ -6,62 +6,69 @@ use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::files::{Files, is_picture};
-use super::{Blob, Error, Origin, Source, container};
-use crate::book::{Name, order};
+use super::blob::Blob;
+use super::files::{Directory, Files, is_picture};
+use super::origin::{Origin, Source};
+use super::{Error, container};
+use crate::book::{Name, Problem, ProblemKind, order};
 use crate::limits::{self, Limit};
+use crate::work::Cancel;
 
-pub struct Folder {
+struct Folder {
     root: PathBuf,
     names: Vec<Name>,
 }
 
-impl Folder {
-    /// The regular files under `root`, which must be canonical. Subfolders that cannot be read go to `faults`.
-    pub fn walk(root: &Path, has_subfolders: bool, faults: &mut Vec<Error>) -> Result<Self, Error> {
-        let name_of = |path: &Path| Name::from_path(path.strip_prefix(root).unwrap_or(path));
-        let leads_back = |entry: &DirEntry| fs::canonicalize(entry.path()).is_ok_and(|target| root.starts_with(target));
-        let is_clutter = |entry: &DirEntry| Name::of_file(entry.path()).is_clutter();
-        let walk =
-            WalkDir::new(root).follow_links(true).min_depth(1).max_depth(if has_subfolders { usize::MAX } else { 1 });
+/// The regular files under `root`, which must be canonical.
+pub fn open(root: &Path, has_subfolders: bool, cancel: &Cancel) -> Result<Files, Error> {
+    let name_of = |path: &Path| Name::from_path(path.strip_prefix(root).unwrap_or(path));
+    let leads_back = |entry: &DirEntry| fs::canonicalize(entry.path()).is_ok_and(|target| root.starts_with(target));
+    let is_skipped =
+        |entry: &DirEntry| Name::of_file(entry.path()).is_clutter() || entry.path_is_symlink() && leads_back(entry);
+    let depth = if has_subfolders { usize::MAX } else { 1 };
+    let walk = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(depth);
 
-        fs::read_dir(root)?;
-        let mut names = Vec::new();
-        let mut pictures = 0;
-        for entry in
-            walk.into_iter().filter_entry(|entry| !(is_clutter(entry) || entry.path_is_symlink() && leads_back(entry)))
-        {
-            let name = match entry {
-                Ok(entry) if entry.file_type().is_file() => name_of(entry.path()),
-                Ok(_) => continue,
-                Err(error) => {
-                    let (path, name) = error.path().map(|path| (path.to_owned(), name_of(path))).unwrap_or_default();
+    fs::read_dir(root)?;
+    let mut directory = Directory::default();
+    for entry in walk.into_iter().filter_entry(|entry| !is_skipped(entry)) {
+        cancel.check()?;
+        limits::FILES.check(directory.names.len() as u64)?;
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => directory.names.push(name_of(entry.path())),
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                let name = name_of(entry.path());
+                directory.problems.push(Problem::of_file(ProblemKind::NotAPage, &name, "is not a regular file"));
+            }
+            // A link back to a folder around it leads to nothing new.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(root);
+                let name = name_of(path);
+                if is_picture(&name) && !path.is_dir() {
                     // A broken link to a page keeps the page's place.
-                    if name.is_clutter() || !is_picture(&name) {
-                        let cause = error.into_io_error().filter(|_| path.is_dir() && !name.is_clutter());
-                        faults.extend(cause.map(|cause| Error::from(cause).within(name)));
-                        continue;
-                    }
-                    name
+                    directory.names.push(name);
+                } else if !name.is_clutter() && (has_subfolders || !path.is_dir()) {
+                    directory.problems.push(unreachable(&name, &error));
                 }
-            };
-            pictures += u64::from(is_picture(&name));
-            limits::PAGES.check(pictures)?;
-            names.push(name);
+            }
         }
-        Ok(Self { root: root.into(), names })
     }
+    directory.problems.sort_by_cached_key(|problem| order::sort_key(&problem.file));
+    Ok(Files::new(Arc::new(Folder { root: root.into(), names: directory.names.clone() }), directory))
+}
 
-    pub fn into_files(self) -> Files {
-        let listing = self.names.clone().into();
-        Files::new(Arc::new(self), listing)
-    }
-
-    /// The archives and PDFs in it, in natural order.
-    pub fn books(&self) -> Vec<PathBuf> {
-        let mut books: Vec<_> = self.names.iter().filter(|name| container::has_extension(name)).collect();
-        books.sort_by_cached_key(|name| order::sort_key(name));
-        books.iter().filter_map(|name| name.path_in(&self.root)).collect()
+/// What a folder or link that cannot be entered means for the book.
+fn unreachable(name: &Name, error: &walkdir::Error) -> Problem {
+    let cause = match error.io_error() {
+        Some(cause) if cause.kind() == std::io::ErrorKind::NotFound => "is a link that leads nowhere".into(),
+        Some(cause) => format!("cannot be read: {cause}"),
+        None => format!("cannot be read: {error}"),
+    };
+    if name.is_hidden() || super::list::is_never_a_page(name) {
+        Problem::of_file(ProblemKind::NotAPage, name, cause)
+    } else {
+        Problem::of_file(ProblemKind::Damaged, name, format!("{cause}, so pages may be missing"))
     }
 }
 
@@ -74,7 +81,9 @@ pub fn loose_file(root: &Path, name: &Name) -> Origin {
 pub fn books_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut books: Vec<_> = entries.map(|entry| (Name::of_file(&entry.path()), entry.path())).collect();
-    books.retain(|(name, path)| !name.is_clutter() && (container::has_extension(name) || path.is_dir()));
+    books.retain(|(name, path)| {
+        !name.is_clutter() && !name.is_hidden() && (container::has_extension(name) || path.is_dir())
+    });
     // A folder's name has no extension to leave out.
     books.sort_by_cached_key(|(name, path)| {
         order::sort_key(&if path.is_dir() { format!("{name}.").as_str().into() } else { name.clone() })

@@ -1,73 +1,80 @@
-//! A TIFF of several pages, as a container of them.
+//! The pages of a picture file, which are one for all but some TIFFs.
 
 use std::io::BufReader;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::Error;
+use super::blob::Blob;
+use super::list::Part;
+use super::origin::{LoadedPage, Origin, PageFile, Source};
+use super::recent::{Recent, Slot};
 use super::spool::Spool;
-use super::{Blob, Error, Origin, Source, as_png};
-use crate::book::{FileInfo, Name};
-use crate::limits::Limit;
+use crate::book::{FileInfo, Name, Page, Problem, ProblemKind};
+use crate::limits;
 use crate::picture::frames::{self, Frame};
 use crate::picture::{Format, Header, PageImage};
 
+/// A TIFF of several pages, as a container of them.
 struct Frames {
     file: Origin,
     /// The file, if getting it again would mean unpacking it again. Others are not held open.
-    unpacked: Mutex<Option<Blob>>,
-    spool: Spool,
+    unpacked: Slot<Blob>,
     frames: Vec<Frame>,
     /// Each page is recorded with the length and hash of the whole file.
-    whole: OnceLock<Result<FileInfo, Error>>,
+    whole: Mutex<Option<FileInfo>>,
 }
 
 pub fn is_tiff(name: &Name) -> bool {
     Format::from_extension(&name.extension()) == Some(Format::Tiff)
 }
 
-/// The pages of a picture file, which are one for all but some TIFFs.
-pub fn pages_of(name: &Name, file: Origin, spool: &Spool, faults: &mut Vec<Error>) -> Vec<(Name, Origin)> {
+pub fn list(name: &Name, file: Result<Origin, Error>, recent: &Arc<Recent<Blob>>) -> Part {
     let may_be_tiff = Format::from_extension(&name.extension()).is_none_or(|format| format == Format::Tiff);
-    let blob = may_be_tiff.then(|| file.open().ok()).flatten();
-    let (frames, fault) = blob.map(|blob| frames::list(BufReader::new(blob))).unwrap_or_default();
+    let (true, Ok(origin)) = (may_be_tiff, &file) else { return Part::page(name, file) };
+    let (frames, fault) = origin.open().map(|blob| frames::list(BufReader::new(blob))).unwrap_or_default();
+    let mut problems = Vec::new();
     if fault.is_some() && !frames.is_empty() {
-        faults.push(Error::MorePages(frames.len()).within(name));
+        let message = format!("it is cut short or damaged after image {}, so pages may be missing", frames.len());
+        problems.push(Problem::of_file(ProblemKind::Damaged, name, message));
     }
     if frames.len() < 2 {
-        return vec![(name.clone(), file)];
+        return Part { problems, ..Part::page(name, file) };
     }
-    let names: Vec<_> = frames.iter().map(|frame| name.clone().with_frame(frame.index)).collect();
-    let (unpacked, whole) = Default::default();
-    let source = Arc::new(Frames { file, spool: spool.clone(), unpacked, frames, whole });
-    names.into_iter().enumerate().map(|(entry, name)| (name, Origin { source: source.clone(), entry })).collect()
+    let source =
+        Arc::new(Frames { file: origin.clone(), unpacked: Slot::new(recent), frames, whole: Mutex::default() });
+    let page = |(entry, frame): (usize, &Frame)| {
+        (Page::named(name.clone().with_frame(frame.index)), Ok(Origin { source: source.clone(), entry }))
+    };
+    Part { pages: source.frames.iter().enumerate().map(page).collect(), problems, is_archive: false }
 }
 
 impl Frames {
     fn blob(&self) -> Result<Blob, Error> {
-        let mut unpacked = self.unpacked.lock();
-        let blob = unpacked.clone().map_or_else(|| self.file.open(), Ok)?;
-        if blob.is_in_memory() {
-            *unpacked = self.spool.move_out_of_memory(blob.clone()).ok();
+        let keep = |blob: Blob| {
+            let bytes = blob.len();
+            let is_in_memory = blob.is_in_memory();
+            Ok((if is_in_memory { Spool::default().keep(blob.into_vec(limits::ENTRY_BYTES)?) } else { blob }, bytes))
+        };
+        if self.unpacked.is_filled() {
+            return self.unpacked.get_or_unpack(|| keep(self.file.open()?));
         }
-        Ok(blob)
+        let blob = self.file.open()?;
+        if blob.in_file().is_some() { Ok(blob) } else { self.unpacked.get_or_unpack(|| keep(blob)) }
     }
 
+    /// Reading the whole file also holds it against its archive's checksum.
     fn whole(&self) -> Result<FileInfo, Error> {
-        self.whole.get_or_init(|| self.file.source.file_info(self.file.entry)).clone()
+        let mut whole = self.whole.lock();
+        match &*whole {
+            Some(info) => Ok(info.clone()),
+            None => Ok(whole.insert(self.file.source.file_info(self.file.entry)?).clone()),
+        }
     }
 }
 
 impl Source for Frames {
-    fn read(&self, entry: usize, _: Limit) -> Result<Vec<u8>, Error> {
-        self.verify()?;
-        as_png(&*self.image(entry)?)
-    }
-
-    fn verify(&self) -> Result<(), Error> {
-        self.whole().map(drop)
-    }
-
     fn header(&self, entry: usize) -> Result<Header, Error> {
         Ok(self.image(entry)?.header())
     }
@@ -78,5 +85,21 @@ impl Source for Frames {
 
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
         Ok(FileInfo { size_px: self.header(entry).ok().map(|header| header.size), ..self.whole()? })
+    }
+
+    fn load(&self, entry: usize) -> Result<LoadedPage, Error> {
+        Ok(LoadedPage { info: self.file_info(entry)?, image: self.image(entry), file: PageFile::None })
+    }
+
+    fn is_ready(&self, _: usize) -> bool {
+        self.unpacked.is_filled() || self.file.is_ready()
+    }
+
+    fn prepare(&self, _: usize) {
+        self.file.prepare();
+    }
+
+    fn storage_order(&self, _: usize) -> Vec<usize> {
+        self.file.storage_order()
     }
 }

@@ -1,157 +1,90 @@
-//! From a container's list of files to a book: which files are pages, and in what order.
+//! The second step of opening: which files are pages, and in what order.
+//!
+//! Every file that is not clutter ends up as a page, as metadata, or on the list of problems.
 
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
+use super::blob::Blob;
 use super::chapters::{self, Run, shared_folder};
 use super::container::{self, Kind};
-use super::described::{self, OwnManifest};
-use super::files::{Files, is_picture};
-use super::frames::{self, is_tiff};
-use super::spool::Spool;
-use super::{Blob, Error, OpenBook, epub, pdf, rar, sevenz, tar, zip};
-use crate::book::{Name, Page};
+use super::files::{Files, is_called, is_picture};
+use super::identify::{NamedBy, Target};
+use super::listing::Listing;
+use super::origin::Origin;
+use super::recent::Recent;
+use super::{Collection, Error, Extent, Location, Options, arrange, collection, epub, folder, frames, nested, pdf};
+use crate::book::{Name, Page, Problem, ProblemKind};
 use crate::manifest::{self, comicinfo};
-use crate::picture::Format;
+use crate::picture::{self, Format, unsupported};
 use crate::{limits, work};
 
+const SAMPLE: &[u8] = include_bytes!("../../assets/sample.pdf");
 /// More TIFFs than this take long enough to count the pages of to be worth a preview.
 const FEW_TIFFS: usize = 16;
+/// Files of these kinds often lie with pages, and are not read to see whether they are pictures.
+const NEVER_PAGES: &str = "txt nfo diz xml json md html htm xhtml css js opf ncx url ini db log sfv md5 sha1 sha256 \
+    par2 csv hocr mokuro acbf torrent ttf otf woff mp3 mp4 mkv doc docx odt rtf xmp";
 
-/// Catalogues one book, and the archives inside it.
-pub struct Cataloguer<'a> {
-    password: Option<&'a str>,
-    /// Is shown a first few pages if the whole list will take a while.
-    preview: Option<&'a dyn Fn(OpenBook)>,
-    spool: Spool,
-    /// How many containers lie around the files at hand.
-    depth: u64,
+/// What listing a path gives.
+pub enum Listed {
+    Pages(Box<Listing>),
+    Collection(Collection),
 }
 
-impl<'a> Cataloguer<'a> {
-    pub fn new(password: Option<&'a str>, preview: Option<&'a dyn Fn(OpenBook)>) -> Self {
-        Self { password, preview, spool: Spool::default(), depth: 0 }
-    }
-
-    pub fn container(&mut self, blob: Blob) -> Result<OpenBook, Error> {
-        limits::NESTING.check(self.depth + 1)?;
-        self.depth += 1;
-        let volume = work::contain(|| self.open_container(blob));
-        self.depth -= 1;
-        volume
-    }
-
-    fn open_container(&mut self, blob: Blob) -> Result<OpenBook, Error> {
-        let files = match Kind::sniff(&blob.magic()?).ok_or(Error::NotABook)? {
-            Kind::Zip => zip::open(blob, self.password)?,
-            Kind::Rar => rar::open(blob, self.password)?,
-            Kind::SevenZ => sevenz::open(blob, self.password)?,
-            Kind::Tar(None) => tar::open(&blob)?,
-            Kind::Tar(Some(compression)) => {
-                let solid = Arc::new(tar::compressed(blob, compression));
-                if let Some(listing) = self.preview.and_then(|_| solid.first_listing()) {
-                    self.show_preview(&Files::new(solid.clone(), listing));
-                }
-                Files::new(solid.clone(), solid.whole_listing()?)
+pub fn list(target: &Target, options: &Options) -> Result<Listed, Error> {
+    // A manifest can put any page first.
+    let extent = if target.manifest.is_some() { Extent::Whole } else { options.extent };
+    let lister = Lister::new(Options { extent, ..options.clone() }, 0);
+    let listing = match &target.location {
+        Location::Sample => lister.container(SAMPLE.to_vec().into())?,
+        Location::Container(path) => {
+            let blob = Blob::open(path)?;
+            Listing { container: Some(blob.clone()), ..lister.container(blob)? }
+        }
+        Location::Folder { path, has_subfolders } => {
+            let goes_deep = *has_subfolders && target.manifest.as_ref().is_none_or(arrange::reaches_subfolders);
+            let files = Arc::new(folder::open(path, goes_deep, &options.cancel)?);
+            let names = files.in_order();
+            if target.named_by == NamedBy::Book
+                && let Some(collection) = collection::find(path, &files, &names)
+            {
+                return Ok(Listed::Collection(collection));
             }
-            Kind::Pdf => return pdf::open(&blob, self.password),
-        };
-        if epub::is_epub(&files) { epub::open(&files) } else { Ok(self.arranged(&files)?.0) }
-    }
-
-    /// The pages among `files`, as the book's own `ComicInfo.xml` and manifest arrange them.
-    pub fn arranged(&mut self, files: &Files) -> Result<(OpenBook, Option<OwnManifest>), Error> {
-        let mut volume = self.pages(files)?;
-        if self.depth > 1 {
-            return Ok((volume, None));
-        }
-        let root = Name::default();
-        let shared = shared_folder(&volume.book.pages);
-        let info = files.find(comicinfo::FILE_NAME, &shared);
-        // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
-        let own_manifest = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
-        if info.into_iter().chain(own_manifest).any(|name| !files.is_ready(name)) {
-            self.show_preview(files);
-        }
-        match info.map(|name| files.text(name)) {
-            Some(Ok(bytes)) => {
-                comicinfo::apply(&bytes, &mut volume.book);
-                volume.comicinfo = bytes;
+            let mut listing = lister.files(&files, &names)?;
+            if target.named_by == NamedBy::Book {
+                note_neighbours(&mut listing, path, &names);
             }
-            Some(Err(error)) => volume.faults.push(error),
-            None => {}
+            listing
         }
-        let applied = own_manifest.and_then(|name| described::apply_own(&mut volume, files, name));
-        Ok((volume, applied))
-    }
+    };
+    Ok(Listed::Pages(listing.into()))
+}
 
-    /// The plain pictures alone, which takes no reading.
-    fn show_preview(&mut self, files: &Files) {
-        let mut volume = OpenBook { sources: vec![files.source.clone()], ..OpenBook::default() };
-        let mut pictures = files.in_order().into_iter().filter(|name| is_picture(name));
-        let listed = pictures.try_for_each(|name| volume.push(Page::named(name.clone()), files.origin(name)));
-        if let Some(preview) = self.preview.take_if(|_| listed.is_ok() && !volume.book.pages.is_empty()) {
-            preview(volume);
+/// The archives and PDFs beside a folder's pages are books of their own, and its JSON files may be manifests.
+fn note_neighbours(listing: &mut Listing, root: &Path, names: &[&Name]) {
+    for name in names.iter().filter(|name| container::has_extension(name) || name.extension() == "json") {
+        let Some(path) = name.path_in(root) else { continue };
+        if name.extension() == "json" {
+            listing.neighbours.push(path);
+        } else if collection::holds_a_book(&path) {
+            let message = "is left out: an archive or PDF in a folder is a book of its own";
+            listing.problems.push(Problem::of_file(ProblemKind::Excluded, name, message));
+            listing.neighbours.push(path);
+        } else {
+            listing.problems.push(not_a_page(name));
         }
     }
+}
 
-    /// The pages among `files`, in natural order.
-    pub fn pages(&mut self, files: &Files) -> Result<OpenBook, Error> {
-        limits::PAGES.check(files.names.iter().filter(|name| is_picture(name)).count() as u64)?;
-        let mut tiffs = files.names.iter().filter(|name| is_tiff(name));
-        if self.preview.is_some() && (tiffs.clone().count() > FEW_TIFFS || tiffs.any(|name| !files.is_ready(name))) {
-            self.show_preview(files);
-        }
-        let faults = files.fault.iter().cloned().collect();
-        let mut volume = OpenBook { sources: vec![files.source.clone()], faults, ..OpenBook::default() };
-        let mut runs = Vec::new();
-        for file in files.in_order() {
-            let before = volume.book.pages.len();
-            let mut is_archive = false;
-            if is_picture(file) || has_no_extension(file) && files.open(file).is_ok_and(looks_like_picture) {
-                self.add_picture(&mut volume, file, files)?;
-            } else if self.depth > 0 && container::has_extension(file) {
-                is_archive = self.add_chapter(&mut volume, file, files.open(file))?;
-            }
-            runs.push(Run { file, pages: volume.book.pages.len() - before, is_archive });
-        }
-        chapters::add_headings(&mut volume.book.pages, &runs);
-        Ok(volume)
-    }
+pub fn is_never_a_page(name: &Name) -> bool {
+    let extension = name.extension();
+    NEVER_PAGES.split_whitespace().any(|known| known == extension)
+}
 
-    fn add_picture(&mut self, volume: &mut OpenBook, name: &Name, files: &Files) -> Result<(), Error> {
-        match files.origin(name) {
-            Ok(file) => frames::pages_of(name, file, &self.spool, &mut volume.faults)
-                .into_iter()
-                .try_for_each(|(name, origin)| volume.push(Page::named(name), Ok(origin))),
-            missing => volume.push(Page::named(name.clone()), missing),
-        }
-    }
-
-    /// Adds the pages of an archive inside this one, and says whether it opened. If not, one page says why.
-    fn add_chapter(&mut self, volume: &mut OpenBook, name: &Name, blob: Result<Blob, Error>) -> Result<bool, Error> {
-        let preview = self.preview.take();
-        let inner = blob.and_then(|blob| self.spool.move_out_of_memory(blob)).and_then(|blob| self.container(blob));
-        let has_opened = inner.is_ok();
-        match inner {
-            Ok(inner) => {
-                for page in inner.book.pages {
-                    let origin = inner.origins[page.id.0].clone();
-                    volume.push(Page { name: name.join(&page.name), ..page }, origin)?;
-                }
-                volume.sources.extend(inner.sources);
-                volume.faults.extend(inner.faults.into_iter().map(|it| it.within(name)));
-            }
-            Err(error) if error.is_about_password() || matches!(error.cause(), Error::Limit(_)) => {
-                return Err(error.within(name));
-            }
-            Err(error) => volume.push(Page::named(name.clone()), Err(error))?,
-        }
-        match preview {
-            Some(preview) if !volume.book.pages.is_empty() => preview(volume.clone()),
-            unused => self.preview = unused,
-        }
-        Ok(has_opened)
-    }
+fn not_a_page(name: &Name) -> Problem {
+    Problem::of_file(ProblemKind::NotAPage, name, "is left out, since it is not a page")
 }
 
 /// Also true of `Vol. 1 page 12`.
@@ -160,6 +93,218 @@ fn has_no_extension(name: &Name) -> bool {
     extension.contains(' ') || extension.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-fn looks_like_picture(blob: Blob) -> bool {
-    blob.magic().is_ok_and(|start| Format::sniff(&start).is_some())
+/// What one file gives the book.
+#[derive(Default)]
+pub struct Part {
+    pub pages: Vec<(Page, Result<Origin, Error>)>,
+    /// A problem's page is its index among `pages`.
+    pub problems: Vec<Problem>,
+    pub is_archive: bool,
+}
+
+impl Part {
+    pub fn page(name: &Name, origin: Result<Origin, Error>) -> Self {
+        Self { pages: vec![(Page::named(name.clone()), origin)], ..Self::default() }
+    }
+
+    fn problem(problem: Problem) -> Self {
+        Self { problems: vec![problem], ..Self::default() }
+    }
+}
+
+/// What is known of a container's files before any is read.
+struct Overview {
+    /// Whether there is nothing to show but hidden pictures, which are then the pages.
+    shows_hidden: bool,
+    /// The pictures that can be decoded, without their extensions. Only needed if some cannot be.
+    readable_stems: HashSet<Name>,
+    has_many_tiffs: bool,
+}
+
+/// Lists one folder or container.
+pub struct Lister {
+    options: Options,
+    /// How many containers lie around the files at hand.
+    depth: u64,
+    chapters: Arc<Recent<Arc<Listing>>>,
+    tiffs: Arc<Recent<Blob>>,
+}
+
+impl Lister {
+    pub fn new(options: Options, depth: u64) -> Self {
+        Self { options, depth, chapters: Arc::default(), tiffs: Arc::default() }
+    }
+
+    pub fn container(mut self, blob: Blob) -> Result<Listing, Error> {
+        self.depth += 1;
+        limits::NESTING.check(self.depth)?;
+        work::contain(|| {
+            let files = match Kind::sniff(&blob.magic()?).ok_or(Error::NotABook)? {
+                Kind::Pdf => return pdf::list(&blob, self.options.password.as_deref()),
+                Kind::Archive(kind) => Arc::new(kind.open(blob, &self.options)?),
+            };
+            if epub::is_epub(&files) { epub::list(&files) } else { self.files(&files, &files.in_order()) }
+        })
+    }
+
+    /// `names` are those of `files`, in natural order.
+    fn files(&self, files: &Arc<Files>, names: &[&Name]) -> Result<Listing, Error> {
+        let problems = files.problems.clone();
+        let mut listing =
+            Listing { files: Some(files.clone()), problems, is_partial: files.is_partial, ..Listing::default() };
+        let (manifests, is_partial) =
+            self.affordable(files, names.iter().copied().filter(|name| is_called(name, manifest::FILE_NAME)));
+        listing.is_partial |= is_partial;
+        let extent = if manifests.is_empty() { self.options.extent } else { Extent::Whole };
+        self.add_pages(&mut listing, files, names, extent)?;
+        listing.problems.extend(epub::lost_container(files));
+
+        let shared = shared_folder(&listing.book.pages);
+        let (info, is_partial) = self.affordable(files, files.find(comicinfo::FILE_NAME, &shared).into_iter());
+        listing.is_partial |= is_partial;
+        if let Some(name) = info.first().filter(|_| self.depth <= 1) {
+            match files.text(name) {
+                Ok(bytes) => {
+                    comicinfo::apply(&bytes, &mut listing.book);
+                    listing.comicinfo = bytes.into();
+                }
+                Err(error) => listing.problems.push(Problem::of_file(ProblemKind::Damaged, name, error)),
+            }
+        }
+        // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
+        let root = Name::default();
+        let own = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
+        listing.own_manifest = own.filter(|name| self.depth <= 1 && manifests.contains(name)).cloned();
+        // Natural order has a folder's files before its subfolders', so this takes inner manifests first.
+        for name in manifests.into_iter().rev() {
+            if Some(name) != listing.own_manifest.as_ref() {
+                arrange::by_inner_manifest(&mut listing, files, name)?;
+            }
+        }
+        self.options.cancel.check()?;
+        Ok(listing)
+    }
+
+    /// The files that the extent allows the time to read, and whether that leaves any out.
+    fn affordable<'a>(&self, files: &Files, names: impl Iterator<Item = &'a Name>) -> (Vec<&'a Name>, bool) {
+        let (quick, slow): (Vec<_>, Vec<_>) =
+            names.partition(|name| self.options.extent != Extent::Cover || files.is_near_start(name));
+        (quick, !slow.is_empty())
+    }
+
+    fn add_pages(&self, listing: &mut Listing, files: &Files, names: &[&Name], extent: Extent) -> Result<(), Error> {
+        let overview = self.overview(names)?;
+        let is_solid = names.first().is_some_and(|name| !files.storage_order(name).is_empty());
+        let mut sequence: Vec<_> = (0..names.len()).collect();
+        if is_solid && extent != Extent::Cover {
+            sequence.sort_by_cached_key(|&index| files.storage_order(names[index]));
+        }
+        let enough_pages = match extent {
+            Extent::Cover => 1,
+            Extent::Pages(count) if !is_solid => count,
+            Extent::Pages(_) | Extent::Whole => usize::MAX,
+        };
+
+        let mut parts: Vec<_> = names.iter().map(|_| Part::default()).collect();
+        let mut pages = 0;
+        for index in sequence {
+            self.options.cancel.check()?;
+            let name = names[index];
+            let is_chapter = self.depth > 0 && container::has_extension(name);
+            if is_chapter && pages >= enough_pages {
+                listing.is_partial = true;
+                break;
+            }
+            let needs_reading = !is_picture(name) && !is_never_a_page(name) || frames::is_tiff(name);
+            let is_slow = !files.is_near_start(name) || overview.has_many_tiffs && frames::is_tiff(name);
+            parts[index] = if is_chapter {
+                nested::list(name, files.origin(name), &self.options, self.depth, &self.chapters)?
+            } else if extent == Extent::Cover && needs_reading && is_slow {
+                listing.is_partial = true;
+                if is_picture(name) && !name.is_hidden() {
+                    Part::page(name, files.origin(name))
+                } else {
+                    Part::default()
+                }
+            } else {
+                self.file(name, files, &overview)
+            };
+            pages += parts[index].pages.iter().filter(|(page, _)| !page.is_hidden).count();
+            limits::PAGES.check(pages as u64)?;
+        }
+
+        let mut runs = Vec::new();
+        for (file, part) in names.iter().zip(parts) {
+            runs.push(Run { file, pages: part.pages.len(), is_archive: part.is_archive });
+            let first_id = listing.entries.len();
+            for (page, origin) in part.pages {
+                listing.push(page, origin)?;
+            }
+            for mut problem in part.problems {
+                if let Some(page) = &mut problem.page {
+                    page.0 += first_id;
+                }
+                listing.problems.push(problem);
+            }
+        }
+        chapters::add_headings(&mut listing.book.pages, &runs);
+        Ok(())
+    }
+
+    fn overview(&self, names: &[&Name]) -> Result<Overview, Error> {
+        let pictures: Vec<_> = names.iter().filter(|name| is_picture(name)).collect();
+        let shown = pictures.iter().filter(|name| !name.is_hidden()).count();
+        limits::PAGES.check(shown as u64)?;
+        let is_readable = |name: &Name| Format::from_extension(&name.extension()).is_some();
+        let mut readable_stems = HashSet::new();
+        if !pictures.iter().all(|name| is_readable(name)) {
+            readable_stems
+                .extend(pictures.iter().filter(|name| is_readable(name)).map(|name| name.without_extension()));
+        }
+        let has_many_tiffs = pictures.iter().filter(|name| frames::is_tiff(name)).count() > FEW_TIFFS;
+        Ok(Overview { shows_hidden: shown == 0, readable_stems, has_many_tiffs })
+    }
+
+    /// What a file that is no chapter archive is to the book.
+    fn file(&self, name: &Name, files: &Files, overview: &Overview) -> Part {
+        let left_out = |kind, message: &str| Part::problem(Problem::of_file(kind, name, message));
+        if name.is_hidden() && !(is_picture(name) && overview.shows_hidden) {
+            let message = "is left out, since a leading dot hides it; rename it if it is a page";
+            return if is_picture(name) { left_out(ProblemKind::LeftOut, message) } else { Part::default() };
+        }
+        if let Some(format) = unsupported::by_extension(&name.extension()) {
+            if overview.readable_stems.contains(&name.without_extension()) {
+                return left_out(ProblemKind::Excluded, &format!("is left out: it is another page's {format} version"));
+            }
+            let is_raw = format == unsupported::CAMERA_RAW;
+            return Part::page(
+                name,
+                if is_raw { Err(picture::Error::Unsupported(format).into()) } else { files.origin(name) },
+            );
+        }
+        if is_picture(name) {
+            return frames::list(name, files.origin(name), &self.tiffs);
+        }
+        // These are dealt with by name.
+        if is_called(name, manifest::FILE_NAME)
+            || is_called(name, comicinfo::FILE_NAME)
+            || container::has_extension(name)
+        {
+            return Part::default();
+        }
+        if is_never_a_page(name) {
+            return Part::problem(not_a_page(name));
+        }
+        let is_picture_data = |start: &[u8]| Format::sniff(start).is_some() || unsupported::by_content(start).is_some();
+        match files.open(name).and_then(|blob| blob.magic()) {
+            Ok(start) if !is_picture_data(&start) => Part::problem(not_a_page(name)),
+            Ok(_) if has_no_extension(name) => frames::list(name, files.origin(name), &self.tiffs),
+            Ok(_) => left_out(ProblemKind::LeftOut, "is a picture under another extension; rename it if it is a page"),
+            Err(Error::Limit(_)) => Part::problem(not_a_page(name)),
+            Err(Error::Missing) => {
+                left_out(ProblemKind::Damaged, "is a link that leads to no file, so pages may be missing")
+            }
+            Err(error) => left_out(ProblemKind::Damaged, &format!("may be a page, but {error}")),
+        }
+    }
 }

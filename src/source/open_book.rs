@@ -1,131 +1,233 @@
-//! An open book: what it is, and where each page comes from.
+//! An open book: what it is, what is wrong with it, and the way to each of its pages.
+//!
+//! Every read and every decode goes through here, so that none can fail, or half succeed, without the book's list of
+//! problems hearing of it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{ContentHash, Error, Origin, Source};
-use crate::book::{Book, FileInfo, Name, Page, PageId};
-use crate::picture::{Header, PageImage};
-use crate::{limits, manifest, work};
+use super::arrange::{self, Scope};
+use super::blob::Blob;
+use super::identify::ManifestFile;
+use super::listing::{Entry, Listing};
+use super::origin::{LoadedPage, Source};
+use super::{ContentHash, Error, FileStamp, Location};
+use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind, Problems};
+use crate::picture::{self, Header, PageImage, Picture, Request, unsupported};
+use crate::work;
 
-#[derive(Clone, Default)]
+/// A book whose pages can be read, from any thread.
+#[derive(Clone)]
 pub struct OpenBook {
     pub book: Book,
     pub location: Location,
     /// The page that was asked for by opening its file.
     pub start: Option<PageId>,
-    /// The manifest that rules the book, if it is a file of its own.
-    pub ruler: Option<ManifestRef>,
-    /// Whether it leaves out pictures that lie in the folder's subfolders.
-    pub omits_subfolders: bool,
-    /// Whether that manifest is what was asked for, rather than found in the book.
-    pub is_opened_by_manifest: bool,
-    /// Why the book's own manifest could not be applied.
-    pub manifest_fault: Option<Error>,
-    /// Pages that the manifest does not list.
-    pub new_pages: Vec<PageId>,
-    /// Parts of the book that had to be left out.
-    pub faults: Vec<Error>,
-    /// The archives and PDFs in its folder, which are not part of it.
-    pub other_books: Vec<PathBuf>,
-    /// Its `ComicInfo.xml`, for the fields that a package takes over unread.
-    pub comicinfo: Vec<u8>,
+    /// The manifest that arranges the book, if it is a file of its own. Saving replaces it.
+    pub manifest: Option<ManifestRef>,
+    /// Why the book is in natural order although it has a manifest.
+    pub manifest_error: Option<Error>,
+    pub problems: Arc<Problems>,
+    /// The pages as they were found, for arranging them anew.
+    listing: Arc<Listing>,
     /// Indexed by [`PageId`].
-    pub(super) origins: Vec<Result<Origin, Error>>,
-    /// The pages as they were before any manifest, once one has been applied.
-    pub(super) unarranged: Option<Arc<[(Name, PageId)]>>,
-    pub(super) sources: Vec<Arc<dyn Source>>,
+    pub(super) entries: Arc<[Entry]>,
+    scope: Scope,
 }
 
-/// A manifest that rules a book, and what it held when it was last read or written. Saving replaces it.
-#[derive(Clone)]
+/// A manifest file, and what it held when it was last read or written.
+#[derive(Clone, Debug)]
 pub struct ManifestRef {
     pub path: PathBuf,
     pub hash: ContentHash,
-}
-
-/// Paths are canonical.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Location {
-    /// The book that is built into the program.
-    #[default]
-    Sample,
-    Folder {
-        path: PathBuf,
-        has_subfolders: bool,
-    },
-    Container(PathBuf),
-}
-
-impl Location {
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::Sample => None,
-            Self::Folder { path, .. } | Self::Container(path) => Some(path),
-        }
-    }
-
-    /// Where a manifest that rules the book by itself would be.
-    pub fn own_manifest(&self) -> Option<PathBuf> {
-        if let Self::Folder { path, .. } = self { Some(path.join(manifest::FILE_NAME)) } else { None }
-    }
+    /// Whether the user opened the manifest, rather than the book that it belongs to.
+    pub was_named: bool,
 }
 
 impl OpenBook {
-    pub const OMITS_SUBFOLDERS: &str = "manifest.json leaves out the pictures in the subfolders; to take them in, delete its line \"urn:riffle:subfolders\"";
-
-    /// Gives a page its id, without adding it to the book.
-    pub(super) fn enrol(&mut self, origin: Result<Origin, Error>) -> PageId {
-        self.origins.push(origin);
-        PageId(self.origins.len() - 1)
+    pub(super) fn unarranged(listing: Listing, location: Location) -> Self {
+        let listing = Arc::new(listing);
+        let mut book = Self {
+            book: Book::default(),
+            location,
+            start: None,
+            manifest: None,
+            manifest_error: None,
+            problems: Arc::default(),
+            entries: Arc::default(),
+            listing: listing.clone(),
+            scope: Scope::default(),
+        };
+        book.take_pages(listing.book.clone(), listing.entries.clone(), listing.problems.clone());
+        book
     }
 
-    pub(super) fn push(&mut self, page: Page, origin: Result<Origin, Error>) -> Result<(), Error> {
-        let id = self.enrol(origin);
-        self.book.pages.push(Page { id, ..page });
-        Ok(limits::PAGES.check(self.book.pages.len() as u64)?)
+    fn take_pages(&mut self, book: Book, entries: Vec<Entry>, problems: Vec<Problem>) {
+        self.book = book;
+        self.entries = entries.into();
+        self.problems = Arc::default();
+        for problem in problems {
+            self.problems.add(problem);
+        }
+        for page in &self.book.pages {
+            if let Err(error) = &self.entries[page.id.0].origin {
+                self.reporter(page.id).failure(error);
+            }
+        }
     }
 
-    fn with_origin<T>(
-        &self,
-        page: PageId,
-        read: impl FnOnce(&dyn Source, usize) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let origin = self.origins[page.0].as_ref().map_err(Error::clone)?;
-        work::contain(|| read(&*origin.source, origin.entry))
+    pub(super) fn arranged_within(&self, book: Book, scope: Scope) -> Result<Self, Error> {
+        let mut listing = Listing::clone(&self.listing);
+        arrange::by_manifest(&mut listing, book, &scope)?;
+        let mut arranged = Self {
+            book: Book::default(),
+            location: self.location.clone(),
+            manifest: self.manifest.clone(),
+            manifest_error: self.manifest_error.clone(),
+            problems: Arc::default(),
+            listing: self.listing.clone(),
+            entries: Arc::default(),
+            scope,
+            start: self.start,
+        };
+        arranged.take_pages(listing.book, listing.entries, listing.problems);
+        Ok(arranged)
+    }
+
+    /// The same files in the order, and with the details, of `book`, whose pages are matched by name.
+    pub fn arranged_as(&self, book: Book) -> Result<Self, Error> {
+        let arranged = self.arranged_within(book, self.scope.clone())?;
+        if arranged.book.cover().is_some() { Ok(arranged) } else { Err(Error::NoPages) }
+    }
+
+    /// The same files as a manifest elsewhere arranges them. The book may have moved, but the manifest must not lead
+    /// to another.
+    pub fn arranged_by(&self, manifest: &Path) -> Result<Self, Error> {
+        let file = ManifestFile::read(manifest)?;
+        let is_elsewhere = |named: &Path| Some(named) != self.location.path() && Some(named) != file.path.parent();
+        if let Some(other) = file.location().ok().as_ref().and_then(Location::path).filter(|named| is_elsewhere(named))
+        {
+            return Err(Error::OtherBook(other.into()));
+        }
+        let reference = ManifestRef { path: manifest.into(), hash: file.hash, was_named: false };
+        Ok(Self { manifest: Some(reference), manifest_error: None, ..self.arranged_as(file.manifest.book)? })
+    }
+
+    /// The same book with the same ids, read from the files that a later opening found under its pages' names.
+    pub fn reading_from(&self, later: &Self) -> Self {
+        let origins: HashMap<_, _> = later.entries.iter().map(|entry| (&entry.name, &entry.origin)).collect();
+        let relinked = |entry: &Entry| {
+            let origin = origins.get(&entry.name).map_or(Err(Error::Missing), |&origin| origin.clone());
+            Entry { origin, ..entry.clone() }
+        };
+        for page in &self.book.pages {
+            self.problems.forget(page.id, &[ProblemKind::Missing, ProblemKind::Unreadable, ProblemKind::Incomplete]);
+        }
+        Self { entries: self.entries.iter().map(relinked).collect(), listing: later.listing.clone(), ..self.clone() }
+    }
+
+    /// Whether all of the book was listed.
+    pub fn is_whole(&self) -> bool {
+        !self.listing.is_partial
+    }
+
+    /// The book's `ComicInfo.xml`, or nothing.
+    pub fn comicinfo(&self) -> &[u8] {
+        &self.listing.comicinfo
+    }
+
+    /// The archives, PDFs and JSON files in the book's folder, which may be or describe other books.
+    pub fn neighbours(&self) -> &[PathBuf] {
+        &self.listing.neighbours
+    }
+
+    /// What the book's file was like when it was opened. A folder has none.
+    pub fn stamp(&self) -> Option<FileStamp> {
+        self.listing.container.as_ref().and_then(Blob::stamp)
+    }
+
+    fn reporter(&self, page: PageId) -> Reporter {
+        let name = self.entries[page.0].name.clone();
+        Reporter { problems: self.problems.clone(), page, name, container: self.listing.container.clone() }
+    }
+
+    fn read<T>(&self, page: PageId, read: impl FnOnce(&dyn Source, usize) -> Result<T, Error>) -> Result<T, Error> {
+        let origin = self.entries[page.0].origin.as_ref().map_err(Error::clone);
+        let result = origin.and_then(|origin| work::contain(|| read(&*origin.source, origin.entry)));
+        self.reporter(page).checked(result)
     }
 
     pub fn header(&self, page: PageId) -> Result<Header, Error> {
-        self.with_origin(page, |source, entry| source.header(entry))
+        self.read(page, |source, entry| source.header(entry))
     }
 
     pub fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, Error> {
-        self.with_origin(page, |source, entry| source.image(entry))
+        let image = self.read(page, |source, entry| source.image(entry))?;
+        Ok(Box::new(Reported { image, reporter: self.reporter(page) }))
     }
 
-    /// Finds the damage that drawing the page would not.
-    pub fn verify(&self, page: PageId) -> Result<(), Error> {
-        self.with_origin(page, |source, _| source.verify())
+    /// Reads and hashes the whole page, and notes a change from what was recorded of it.
+    pub fn file_info(&self, page: &Page) -> Result<FileInfo, Error> {
+        let info = self.read(page.id, |source, entry| source.file_info(entry))?;
+        self.compare(page, &info);
+        Ok(info)
     }
 
-    /// Reads and hashes the whole page.
-    pub fn file_info(&self, page: PageId) -> Result<FileInfo, Error> {
-        self.with_origin(page, |source, entry| source.file_info(entry))
+    /// The same, with the page's picture and file. What an earlier reading found wrong is found again, if it holds.
+    pub fn load(&self, page: &Page) -> Result<LoadedPage, Error> {
+        self.problems.forget(page.id, &[ProblemKind::Missing, ProblemKind::Unreadable]);
+        let loaded = self.read(page.id, |source, entry| source.load(entry))?;
+        self.compare(page, &loaded.info);
+        let reporter = self.reporter(page.id);
+        let image = reporter.checked(loaded.image).map(|image| Box::new(Reported { image, reporter }) as _);
+        Ok(LoadedPage { image, ..loaded })
     }
 
-    /// The image file that holds the page, as it is stored. A page that has none of its own is drawn as a PNG.
-    pub fn file(&self, page: PageId) -> Result<Vec<u8>, Error> {
-        self.with_origin(page, |source, entry| source.read(entry, limits::ENTRY_BYTES))
+    pub(super) fn compare(&self, page: &Page, found: &FileInfo) {
+        if page.recorded.conflicts_with(found) {
+            let problem =
+                Problem::of_page(ProblemKind::Changed, page.id, &page.name, "changed since the manifest recorded it");
+            self.problems.add(Problem { found: Some(found.clone()), ..problem });
+        } else {
+            self.problems.forget(page.id, &[ProblemKind::Changed]);
+        }
+    }
+
+    /// Whether the page had a file when the book was opened.
+    pub fn has_file(&self, page: PageId) -> bool {
+        self.entries[page.0].origin.is_ok()
     }
 
     /// Whether reading the page would not have to wait for a solid archive.
     pub fn is_ready(&self, page: PageId) -> bool {
-        self.origins[page.0].as_ref().map_or(true, |origin| origin.source.is_ready(origin.entry))
+        self.entries[page.0].origin.as_ref().map_or(true, |origin| origin.is_ready())
     }
 
-    /// How much of a solid archive is unpacked, from 0 to 1, while that goes on.
+    /// Has a solid archive unpacked as far as the page.
+    pub fn prepare(&self, page: PageId) {
+        if let Ok(origin) = &self.entries[page.0].origin {
+            origin.prepare();
+        }
+    }
+
+    /// Puts pages into the order in which they are quickest to read one after another.
+    pub fn sort_for_reading<T>(&self, items: &mut [T], page_of: impl Fn(&T) -> PageId) {
+        items.sort_by_cached_key(|item| {
+            self.entries[page_of(item).0].origin.as_ref().map(|origin| origin.storage_order()).ok()
+        });
+    }
+
+    /// Has as much of a solid archive unpacked as may be kept, for a reader who may jump anywhere.
+    pub fn unpack_ahead(&self) {
+        if let Some(files) = &self.listing.files {
+            files.source.unpack_ahead();
+        }
+    }
+
+    /// How far the unpacking of a solid archive has come, from 0 to 1, while it goes on.
     pub fn progress(&self) -> Option<f32> {
-        self.sources.iter().find_map(|source| source.progress())
+        self.listing.files.as_ref()?.source.progress()
     }
 
     /// Whether `path` is the book's archive or one of its pages, under any name.
@@ -141,5 +243,68 @@ impl OpenBook {
                     && self.book.pages.iter().filter_map(|page| page.name.path_in(root)).any(|own| is_same(&own))
             }
         }
+    }
+}
+
+/// Adds what goes wrong with one page to its book's list.
+struct Reporter {
+    problems: Arc<Problems>,
+    page: PageId,
+    name: Name,
+    container: Option<Blob>,
+}
+
+impl Reporter {
+    fn add(&self, kind: ProblemKind, message: impl ToString) {
+        self.problems.add(Problem::of_page(kind, self.page, &self.name, message));
+    }
+
+    fn failure(&self, error: &Error) {
+        if !error.is_cancellation() {
+            self.add(error.page_problem(), error);
+        }
+    }
+
+    /// Nothing counts that was read from a file which has been written to since it was listed.
+    fn checked<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
+        let unchanged = self.container.as_ref().map_or(Ok(()), Blob::check_unchanged);
+        let result = unchanged.and(result).map_err(|error| {
+            // Some formats have no magic number, and some pass for another.
+            match (&error, unsupported::by_extension(&self.name.extension())) {
+                (Error::Picture(picture::Error::Unknown | picture::Error::Damaged(_)), Some(format)) => {
+                    picture::Error::Unsupported(format).into()
+                }
+                _ => error,
+            }
+        });
+        result.inspect_err(|error| self.failure(error))
+    }
+}
+
+/// A page whose every draw reports its damage.
+struct Reported {
+    image: Box<dyn PageImage>,
+    reporter: Reporter,
+}
+
+impl PageImage for Reported {
+    fn header(&self) -> Header {
+        self.image.header()
+    }
+
+    fn draw(&self, request: &Request) -> Result<Picture, picture::Error> {
+        let drawn = self.reporter.checked(self.image.draw(request).map_err(Error::from));
+        let picture = drawn.map_err(|error| match error {
+            Error::Picture(error) => error,
+            error => picture::Error::Unavailable(error.to_string()),
+        })?;
+        if let Some(damage) = &picture.damage {
+            self.reporter.add(ProblemKind::Incomplete, damage);
+        }
+        Ok(picture)
+    }
+
+    fn has_draft(&self, size: glam::UVec2) -> bool {
+        self.image.has_draft(size)
     }
 }

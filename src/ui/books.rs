@@ -47,7 +47,7 @@ pub enum Event {
     Opened,
     /// Its folder was read again, and its pages have these new ids.
     Refreshed(HashMap<PageId, PageId>),
-    Refused(source::Error, Request),
+    Refused(super::opening::Refusal, Request),
     /// Its folder can no longer be read.
     Lost(source::Error),
 }

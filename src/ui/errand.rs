@@ -6,8 +6,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::commands::Write;
-use crate::book::{Book, Page};
-use crate::export::{self, Finding, Hashes, Overwrite, PackageKind, Target};
+use crate::book::{Book, Page, Problem};
+use crate::export::{self, Depth, Losses, Overwrite, PackageKind, Target};
 use crate::picture::{Format, Picture};
 use crate::source::{self, ContentHash, OpenBook};
 use crate::work::{self, Progress, Wake};
@@ -94,12 +94,12 @@ pub struct Order {
     pub what: Write,
     pub path: PathBuf,
     pub overwrite: Overwrite,
-    pub hashes: Hashes,
+    pub renews_hashes: bool,
 }
 
 pub enum Written {
-    Manifest(Box<Book>, ContentHash, Vec<Finding>),
-    File(Vec<Finding>),
+    Manifest(Box<Book>, ContentHash, Vec<Problem>),
+    File(Vec<Problem>),
     Copy(Picture),
 }
 
@@ -111,27 +111,35 @@ impl Order {
             path.add_extension("cbz");
             return Self::new(what, path, Overwrite::IfSame);
         }
-        Self { what, path, overwrite, hashes: Hashes::Keep }
+        Self { what, path, overwrite, renews_hashes: false }
     }
 
     pub fn run(
         &self,
         volume: &Arc<OpenBook>,
-        book: Book,
+        mut book: Book,
         page: &Page,
         progress: &Progress,
     ) -> Result<Written, export::Error> {
         let target = || Target::new(&self.path, volume, self.overwrite);
+        for problem in volume.problems.of(&book).into_iter().filter(|_| self.renews_hashes) {
+            let page = book.pages.iter_mut().find(|page| Some(page.id) == problem.page);
+            if let Some((page, found)) = page.zip(problem.found) {
+                page.recorded = found;
+            }
+        }
         // A thread that died would leave its progress sheet up for good.
         work::contain(|| {
             Ok(match self.what {
                 Write::Save | Write::Export => {
                     let target = target()?;
-                    let described = export::describe(volume, book, Some(&target), self.hashes, progress)?;
+                    export::adopt_hashes(&mut book, &volume.location, &target);
+                    let described = export::describe(volume, book, Some(&target), Depth::Hash, progress)?;
+                    let problems = volume.problems.of(&described.book);
                     target.write(&described.json)?;
-                    Written::Manifest(described.book.into(), ContentHash::of(&described.json), described.findings)
+                    Written::Manifest(described.book.into(), ContentHash::of(&described.json), problems)
                 }
-                Write::Pack => Written::File(export::pack(volume, book, &target()?, self.hashes, progress)?),
+                Write::Pack => Written::File(export::pack(volume, &book, &target()?, Losses::Refuse, progress)?),
                 Write::SavePage => {
                     export::save_page(volume, page, None, &target()?).map(|()| Written::File(Vec::new()))?
                 }

@@ -18,7 +18,7 @@ fn parse(mut text: &str) -> Option<KeyboardShortcut> {
         MODIFIERS.iter().find_map(|(name, modifier)| Some((text.strip_prefix(name)?, *modifier)))
     {
         text = rest;
-        modifiers = modifiers | modifier;
+        modifiers |= modifier;
     }
     Some(KeyboardShortcut::new(modifiers, Key::from_name(text)?))
 }

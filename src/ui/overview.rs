@@ -171,7 +171,7 @@ impl Overview {
             Side::Right => "right",
         });
         let number = number.map_or("hidden".into(), |number| number.to_string());
-        let is_new = reading.volume.new_pages.binary_search(&page.id).is_ok();
+        let is_new = reading.volume.problems.has(page.id, crate::book::ProblemKind::New);
         let notes = [
             (is_cover && self.is_arranging).then_some("cover"),
             pin.filter(|_| self.is_arranging),

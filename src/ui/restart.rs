@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use crate::book::Book;
+use crate::display::complain;
 use crate::manifest::{self, Home};
-use crate::terminal::complain;
 
 /// Set in the fresh start, to nothing or to the file that holds an arrangement which was not saved.
 const MARK: &str = "RIFFLE_RESTARTED";
@@ -38,7 +38,7 @@ pub fn unsaved_arrangement() -> Option<PathBuf> {
 
 fn write_down(book: &Book) -> io::Result<PathBuf> {
     let mut file = tempfile::Builder::new().prefix("riffle-unsaved-").suffix(".json").tempfile()?;
-    file.write_all(&manifest::write(book, &Home::here()))?;
+    file.write_all(&manifest::write(book, &Home::here()).map_err(io::Error::other)?)?;
     Ok(file.keep()?.1)
 }
 

@@ -47,8 +47,9 @@ struct Covers(Vec<(PathBuf, Option<PathBuf>)>);
 impl Pages for Covers {
     fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, source::Error> {
         let (path, manifest) = &self.0[page.0];
-        let volume = source::open(path, source::Options::default())?;
-        let volume = manifest.as_ref().and_then(|manifest| source::rule_by(&volume, manifest).ok()).unwrap_or(volume);
+        let volume = source::open(path, &source::Options { extent: source::Extent::Cover, ..Default::default() })?
+            .into_book()?;
+        let volume = manifest.as_ref().and_then(|manifest| volume.arranged_by(manifest).ok()).unwrap_or(volume);
         volume.image(volume.book.cover().ok_or(source::Error::NoPages)?.id)
     }
 }

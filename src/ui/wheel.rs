@@ -55,7 +55,7 @@ impl Swipe {
         if roll.is_notched && self.last_s.is_none() {
             return (distance / LINE_PT).round() as i32;
         }
-        self.travelled = self.travelled + distance;
+        self.travelled += distance;
         self.last_s = Some(now_s);
         let turns = !self.has_turned && self.travelled.abs() >= SWIPE_PT;
         self.has_turned |= turns;

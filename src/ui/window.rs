@@ -53,9 +53,8 @@ fn return_large_buffers() {
 
 fn book_fault(launch: &Launch) -> Option<Error> {
     let path = launch.book.as_ref()?;
-    let error = source::open(path, Default::default()).err()?;
-    (!error.is_about_password() && !matches!(error, source::Error::Collection(_)))
-        .then(|| Error::Book(path.clone(), error))
+    let error = source::open(path, &Default::default()).err()?;
+    (!error.is_about_password()).then(|| Error::Book(path.clone(), error))
 }
 
 fn show_window(startup: Startup) -> Result<(), Error> {

@@ -33,7 +33,7 @@ fn names(bytes: &[u8]) -> bool {
 
 fn manifest(bytes: &[u8]) -> bool {
     let Ok(first) = manifest::read(bytes) else { return false };
-    let written = manifest::write(&first.book, &first.home);
+    let written = manifest::write(&first.book, &first.home).unwrap();
     let second = manifest::read(&written).unwrap();
     let pages = |book: &Book| -> Vec<_> {
         book.pages.iter().map(|page| (page.name.clone(), page.url.clone(), page.side, page.is_hidden)).collect()
@@ -44,7 +44,7 @@ fn manifest(bytes: &[u8]) -> bool {
     };
     assert_eq!(titles(&second.book), titles(&first.book));
     assert_eq!(second.book.metadata, first.book.metadata);
-    assert_eq!(String::from_utf8(manifest::write(&second.book, &second.home)), String::from_utf8(written));
+    assert_eq!(String::from_utf8(manifest::write(&second.book, &second.home).unwrap()), String::from_utf8(written));
     true
 }
 
@@ -76,9 +76,9 @@ fn epub(bytes: &[u8]) -> bool {
         archive.write_all(part.as_bytes()).unwrap();
     }
     archive.finish().unwrap();
-    match source::open(file.path(), source::Options::default()) {
+    match source::open(file.path(), &source::Options::default()).and_then(source::Opened::into_book) {
         Ok(volume) => {
-            assert!(manifest(&manifest::write(&volume.book, &manifest::Home::here())));
+            assert!(manifest(&manifest::write(&volume.book, &manifest::Home::here()).unwrap()));
             true
         }
         Err(error) => {

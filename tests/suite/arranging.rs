@@ -186,7 +186,7 @@ fn an_archives_arrangement_moves_with_its_folder_and_is_not_taken_from_another_b
     fs::rename(scratch.path("series"), scratch.path("moved")).unwrap();
     let first = scratch.path("moved/3.cbz");
     let second = scratch.path("moved/4.cbz");
-    for _ in (0..2) {
+    for _ in 0..2 {
         assert_eq!(scratch.window(launch(&first)).reader().page_count(), 2);
     }
 
@@ -200,7 +200,7 @@ fn subfolders_that_a_saved_arrangement_leaves_out_are_named() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &named(&["1.png", "extra/2.png"]));
     scratch.window(launch(&book.join("1.png"))).press("Ctrl+S");
-    assert!(run(&[&"pack", &book, &"-o", &scratch.path("b.cbz")]).succeeded().errors.contains("subfolders"));
+    run(&[&"pack", &book, &"-o", &scratch.path("b.cbz")]).failed_with(&["1 picture in subfolders"]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn output_replaces_a_different_file_only_by_force_and_never_the_books_own() {
     let book = scratch.folder("book", &numbered(2));
     for (command, name) in [("manifest", "out.json"), ("pack", "out.cbz")] {
         let out = scratch.file(name, "");
-        for _ in (0..2) {
+        for _ in 0..2 {
             run(&[&command, &book, &"-o", &out]).succeeded();
         }
         scratch.file(name, "precious");
@@ -78,11 +78,13 @@ fn archives_beside_a_books_pages_are_checked_too_and_named_when_they_are_left_ou
         ("b\x1b.cbz".into(), zip(&numbered(2))),
         ("notes.zip".into(), zip(&vec![text("a.txt", "")])),
     ];
-    let book = scratch.folder("book", &[numbered(1), others].concat());
+    let book = scratch.folder("book", &[numbered(5), others].concat());
     let outcome = run(&[&"check", &book]);
     assert!(String::from_utf8_lossy(&outcome.output).contains("b\u{FFFD}.cbz: 2 pages, all sound"));
     outcome.failed_with(&["a.cbz", "1 of 3 books"]);
-    let warnings = [0, 1].map(|_| run(&[&"pack", &book, &"-o", &book.join("own.cbz")]).succeeded().errors);
+    run(&[&"pack", &book, &"-o", &book.join("own.cbz")]).failed_with(&["a.cbz: is left out", "--allow-incomplete"]);
+    let pack = || run(&[&"pack", &book, &"-o", &book.join("own.cbz"), &"--allow-incomplete"]).succeeded().errors;
+    let warnings = [pack(), pack()];
     assert!(warnings[1].contains("a.cbz: is left out") && !warnings[1].contains("own.cbz"));
     run(&[&"page", &book, &"1", &"-o", &scratch.path("page.pdf")]).failed_with(&["a page is saved as"]);
 }

@@ -7,46 +7,10 @@ use std::os::unix::fs::symlink;
 use image::{ImageFormat, Rgb, RgbImage};
 use rars::ArchiveVersion;
 use riffle::book::{Direction, Role, Side};
-use riffle::source::{self, Error, Options};
-use sevenz_rust2::{ArchiveEntry, ArchiveWriter, EncoderMethod, SourceReader};
+use riffle::source::{self, Error, Extent, Options};
 
+use crate::archives::{epub, rar, sevenz, tar};
 use crate::fixtures::*;
-
-fn rar(files: &Files, version: ArchiveVersion, is_solid: bool, password: Option<&str>) -> Vec<u8> {
-    let mut builder = rars::Builder::new(version).solid(is_solid).password(password.map(Into::into));
-    for (name, bytes) in files.iter() {
-        builder.add_bytes(name.clone().into(), bytes.clone(), None, None).unwrap();
-    }
-    builder.to_bytes().unwrap()
-}
-
-fn sevenz(files: &Files, is_solid: bool, password: Option<&str>) -> Vec<u8> {
-    let mut archive = ArchiveWriter::new(Cursor::new(Vec::new())).unwrap();
-    let encryption =
-        password.map(|password| sevenz_rust2::encoder_options::AesEncoderOptions::new(password.into()).into());
-    archive.set_content_methods(encryption.into_iter().chain([EncoderMethod::LZMA2.into()]).collect());
-    for block in files.chunks(if is_solid { files.len() } else { 1 }) {
-        let (entries, readers) =
-            block.iter().map(|(name, bytes)| (ArchiveEntry::new_file(name), SourceReader::new(&bytes[..]))).unzip();
-        archive.push_archive_entries(entries, readers).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
-}
-
-fn tar<W: Write>(files: &Files, into: W) -> W {
-    let mut archive = tar::Builder::new(into);
-    for (name, bytes) in files {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        archive.append_data(&mut header, name, &bytes[..]).unwrap();
-    }
-    archive.into_inner().unwrap()
-}
-
-fn epub(package: &str, files: Files) -> Vec<u8> {
-    let container = r#"<container><rootfiles><rootfile full-path="OPS/book.opf"/></rootfiles></container>"#;
-    zip(&[text("META-INF/container.xml", container), text("OPS/book.opf", package)].into_iter().chain(files).collect())
-}
 
 #[test]
 fn every_archive_gives_the_same_book_whatever_it_is_called() {
@@ -80,7 +44,7 @@ fn every_archive_gives_the_same_book_whatever_it_is_called() {
             (chapters(&volume), volume.book.metadata.title.as_str()),
             (vec![(2, 0, "ch 2"), (3, 0, "ch 10")], "Found")
         );
-        for index in (0..4) {
+        for index in 0..4 {
             assert_eq!(pixels(&volume, index).unwrap()[(0, 0)].0, colour(index), "archive {kind}");
         }
     }
@@ -94,13 +58,14 @@ fn archives_inside_an_archive_are_chapters_and_show_their_first_pages_early() {
         text("Z.cbr", "broken"),
     ];
     let scratch = Scratch::new();
-    let previewed = std::cell::Cell::new(0);
-    let preview = |volume: source::OpenBook| previewed.set(volume.book.pages.len());
-    let volume =
-        source::open(&scratch.file("all.zip", zip(&inner)), Options { password: None, preview: Some(&preview) })
-            .unwrap();
+    let book = scratch.file("all.zip", zip(&inner));
+    for (extent, pages) in [(Extent::Cover, 1), (Extent::Pages(1), 1), (Extent::Pages(2), 3)] {
+        let start = source::open(&book, &Options { extent, ..Options::default() }).unwrap().into_book().unwrap();
+        assert_eq!((start.book.pages.len(), start.is_whole()), (pages, false));
+    }
+    let volume = open(&book);
     assert_eq!(names(&volume), ["One.cbz/x/1.png", "Two.cb7/1.png", "Two.cb7/2.png", "Z.cbr"]);
-    assert_eq!((chapters(&volume), previewed.get()), (vec![(0, 0, "One"), (1, 0, "Two")], 1));
+    assert_eq!(chapters(&volume), [(0, 0, "One"), (1, 0, "Two")]);
     assert!(pixels(&volume, 2).unwrap()[(0, 0)].0 == colour(1) && pixels(&volume, 3).is_err());
 }
 
@@ -118,23 +83,6 @@ fn locked_books_need_the_right_password() {
         finish(program(&[&"check", &book]).env("RIFFLE_PASSWORD", "open")).failed_with(&["the password is wrong"]);
         finish(program(&[&"check", &book]).env("RIFFLE_PASSWORD", "sésame")).succeeded();
     }
-}
-
-#[test]
-fn unpacked_pages_are_not_readable_on_the_disk() {
-    let marker = b"a marker that no other test writes";
-    let scratch = Scratch::new();
-    let volume = open(&scratch.file(
-        "solid.7z",
-        sevenz(&vec![("1.png".into(), marker.repeat(9)), ("2.png".into(), marker.into())], true, None),
-    ));
-    assert_eq!(volume.file(volume.book.pages[1].id).unwrap(), marker);
-    let descriptors = std::fs::read_dir("/proc/self/fd").unwrap().flatten().map(|entry| entry.path());
-    let nameless = descriptors
-        .filter(|path| path.is_file() && path.read_link().is_ok_and(|to| to.to_string_lossy().ends_with("(deleted)")));
-    let spools: Vec<_> =
-        nameless.filter_map(|path| std::fs::read(path).ok()).filter(|bytes| bytes.len() == 10 * marker.len()).collect();
-    assert!(!spools.is_empty() && spools.iter().all(|bytes| !bytes.starts_with(marker)));
 }
 
 #[test]

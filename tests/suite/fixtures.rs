@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
+use riffle::book::ProblemKind;
 use riffle::source::{self, OpenBook};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -44,7 +45,7 @@ pub fn numbered(count: usize) -> Files {
 pub fn tiff_of(pages: usize) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
     let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
-    for _ in (0..pages) {
+    for _ in 0..pages {
         encoder.write_image::<tiff::encoder::colortype::Gray8>(40, 40, &[9; 1600]).unwrap();
     }
     file.into_inner()
@@ -153,11 +154,16 @@ impl Scratch {
 }
 
 pub fn open(path: &Path) -> OpenBook {
-    source::open(path, source::Options::default()).unwrap()
+    source::open(path, &source::Options::default()).unwrap().into_book().unwrap()
 }
 
 pub fn names(volume: &OpenBook) -> Vec<String> {
     volume.book.shown().map(|page| page.name.to_string()).collect()
+}
+
+/// Each of the book's problems so far, as its kind and its file.
+pub fn problems(book: &OpenBook) -> Vec<(ProblemKind, String)> {
+    book.problems.of(&book.book).into_iter().map(|problem| (problem.kind, problem.file.to_string())).collect()
 }
 
 pub fn chapters(volume: &OpenBook) -> Vec<(usize, usize, &str)> {

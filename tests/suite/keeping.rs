@@ -120,7 +120,7 @@ fn a_book_that_is_slow_to_list_shows_no_other_page_than_its_place() {
     assert_eq!(rig.open_pages(), [5]);
 }
 
-/// These are the files as version 0.1.0 writes them. They must open in every later version.
+/// These are the files as version 0.1.1 writes them. They must open in every later version.
 #[test]
 fn version_1_files_open_whole() {
     let scratch = Scratch::new();

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "in a test's helper, a panic is the report")]
 
+mod archives;
 mod arranging;
 mod book;
 mod commands;

@@ -3,6 +3,7 @@
 use std::fs;
 
 use proptest::prelude::*;
+use riffle::book::ProblemKind::{Excluded, Missing, New};
 use riffle::book::{Book, Direction, Heading, Metadata, Name, Page, PageId, Role, Side};
 use riffle::manifest::{self, Home};
 use riffle::source::Error;
@@ -68,7 +69,9 @@ fn another_tools_manifest_rules_and_its_unknown_fields_survive_a_windows_editor(
         let volume = open(&book);
         let ours = manifest_of(&book);
         assert_eq!(names(&volume), ["3.png", "gone.png", "1.png", "2.png"]);
-        assert!(volume.new_pages.len() == 1 && matches!(pixels(&volume, 1), Err(Error::Missing)));
+        let expected = [(Excluded, "art.png"), (Missing, "gone.png"), (New, "2.png")];
+        assert_eq!(problems(&volume), expected.map(|(kind, file)| (kind, file.to_owned())));
+        assert!(matches!(pixels(&volume, 1), Err(Error::Missing)));
         for pointer in
             ["/metadata/title", "/metadata/author", "/metadata/x:shelf", "/links", "/readingOrder/0/x:note", "/toc"]
         {
@@ -126,14 +129,16 @@ fn check_reports_changed_missing_and_new_pages_and_only_rehash_blesses_a_change(
     run(&[&"manifest", &book, &"-o", &path]).succeeded();
     scratch.file("book/1.png", flat(9, 70, 100));
     run(&[&"manifest", &book, &"-o", &path, &"--force"]).succeeded();
-    fs::rename(book.join("2.png"), book.join("4.png")).unwrap();
+    let second = scratch.path("2.png");
+    fs::rename(book.join("2.png"), &second).unwrap();
+    scratch.file("book/4.png", flat(8, 70, 100));
     run(&[&"check", &book]).failed_with(&["1.png: changed", "2.png: the file is missing", "4.png: is new"]);
-    fs::copy(book.join("4.png"), book.join("2.png")).unwrap();
+    fs::copy(second, book.join("2.png")).unwrap();
     run(&[&"manifest", &book, &"-o", &path, &"--force", &"--rehash"]).succeeded();
     run(&[&"check", &book]).succeeded();
 }
 
-/// This is a manifest as version 0.1.0 writes it. It must open in every later version.
+/// This is a manifest as version 0.1.1 writes it. It must open in every later version.
 #[test]
 fn a_version_1_manifest_opens_whole() {
     let scratch = Scratch::new();
@@ -193,7 +198,7 @@ proptest! {
     fn any_book_survives_its_manifest(book in any_book(), place in "(\\.\\./){0,2}[a-z é]{0,5}", is_container: bool) {
         let path = Name::from(place.as_str());
         let home = if is_container { Home::Container(path) } else { Home::Folder { path, has_subfolders: true } };
-        let written = manifest::write(&book, &home);
+        let written = manifest::write(&book, &home).unwrap();
         let read = manifest::read(&written).unwrap();
         let essence = |book: &Book| {
             let titles = |page: &Page| -> Vec<_> { page.headings.iter().map(|heading| heading.title.clone()).collect() };
@@ -201,7 +206,7 @@ proptest! {
             (book.metadata.clone(), pages, book.chapters().into_iter().map(|(page, it)| (page, it.title.clone())).collect::<Vec<_>>())
         };
         prop_assert_eq!((essence(&read.book), &read.home), (essence(&book), &home));
-        prop_assert_eq!(String::from_utf8(manifest::write(&read.book, &read.home)), String::from_utf8(written));
+        prop_assert_eq!(String::from_utf8(manifest::write(&read.book, &read.home).unwrap()), String::from_utf8(written));
     }
 
     #[test]

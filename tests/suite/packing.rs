@@ -3,7 +3,7 @@
 use std::fs;
 
 use riffle::book::Edit;
-use riffle::export::{self, Hashes, Overwrite, Target};
+use riffle::export::{self, Losses, Overwrite, Target};
 use riffle::work::Progress;
 
 use crate::fixtures::*;
@@ -30,9 +30,9 @@ fn pages_are_copied_untouched_under_names_that_sort_and_hidden_ones_are_left_out
     let path = scratch.path("out.cbz");
     export::pack(
         &volume,
-        book,
+        &book,
         &Target::new(&path, &volume, Overwrite::IfSame).unwrap(),
-        Hashes::Keep,
+        Losses::Refuse,
         &Progress::default(),
     )
     .unwrap();
@@ -67,11 +67,11 @@ fn a_failure_or_a_cancel_leaves_no_file() {
     let volume = open(&book);
     let progress = Progress::default();
     let target = Target::new(&out.join("b.cbz"), &volume, Overwrite::IfSame).unwrap();
-    let pack = || export::pack(&volume, volume.book.clone(), &target, Hashes::Keep, &progress).unwrap_err().to_string();
+    let pack = || export::pack(&volume, &volume.book, &target, Losses::Refuse, &progress).unwrap_err();
     fs::remove_file(book.join("7.png")).unwrap();
-    assert!(pack().contains("7.png"));
+    assert!(matches!(pack(), export::Error::Incomplete(_, lost) if lost[0].file == "7.png".into()));
     progress.cancel.cancel();
-    assert_eq!((pack().as_str(), fs::read_dir(out).unwrap().count()), ("cancelled", 0));
+    assert_eq!((pack().to_string().as_str(), fs::read_dir(out).unwrap().count()), ("cancelled", 0));
 }
 
 #[test]
@@ -85,7 +85,9 @@ fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns
     let manifest = scratch.file("book/manifest.json", manifest.to_string());
     let out = scratch.path("out.cbz");
     for book in [book, manifest] {
-        assert!(run(&[&"pack", &book, &"-o", &out, &"--force"]).succeeded().errors.contains("2.png"));
+        assert!(
+            run(&[&"pack", &book, &"-o", &out, &"--force", &"--allow-incomplete"]).succeeded().errors.contains("2.png")
+        );
         let info: String = String::from_utf8_lossy(&entries(&out)[3].1).split_whitespace().collect();
         assert!(
             info.contains("<Number>12a</Number><Year>1987</Year><PageCount>2</PageCount><Pages>")

@@ -44,16 +44,10 @@ fn a_drawing_over_a_coarse_background_keeps_its_300_dpi_and_titles_their_quotes(
 }
 
 #[test]
-fn a_hash_sees_into_forms_and_one_from_version_0_1_0_still_matches_and_is_renewed() {
+fn a_hash_sees_into_forms() {
     let scratch = Scratch::new();
-    scratch.file("a.pdf", tinted("/Form Do", b"aa"));
-    let manifest = scratch.file(
-        "a.json",
-        r#"{"metadata": {"urn:riffle:container": "a.pdf"}, "readingOrder": [{"href": "page-0001.png",
-        "properties": {"urn:riffle:sha256": "c1032343e3eaa968e5214fbd44731b6378ab7b10297d4e77972a3a5dc6aaaec1"}}]}"#,
-    );
-    run(&[&"check", &manifest]).succeeded();
-    assert_eq!(run(&[&"manifest", &manifest, &"-o", &manifest, &"--force"]).succeeded().errors, "");
+    let manifest = scratch.path("a.json");
+    run(&[&"manifest", &scratch.file("a.pdf", tinted("/Form Do", b"aa")), &"-o", &manifest]).succeeded();
     run(&[&"check", &manifest]).succeeded();
     scratch.file("a.pdf", tinted("/Form Do", b"zz"));
     run(&[&"check", &manifest]).failed_with(&["page-0001.png", "changed"]);

@@ -232,7 +232,7 @@ fn corrupt_av1_costs_one_page_not_the_program() {
     let sound = avif(&gamut_avif::AvifEncoder::lossy(60), &quarters());
     for index in 0..20 {
         let mut file = sound.clone();
-        for _ in (0..6) {
+        for _ in 0..6 {
             file[sound.len() - luck.usize(1..sound.len() - 280)] = luck.u8(..);
         }
         scratch.file(format!("book/{index}.avif"), file);

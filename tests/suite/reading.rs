@@ -49,7 +49,7 @@ fn pages_pair_shift_split_and_fall_to_single_in_a_narrow_window() {
     rig.settle();
     assert_eq!(rig.showing(), [4]);
     rig.chord("D");
-    for _ in (0..2) {
+    for _ in 0..2 {
         rig.step(FRAME_S);
     }
     assert!(rig.says("too narrow") && rig.reader().mode().layout == Layout::Spread);

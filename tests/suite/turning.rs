@@ -45,7 +45,7 @@ fn a_notch_turns_one_page_and_so_does_a_swipe_with_its_inertia() {
     let mut rig = scratch.read(&numbered(20));
     rig.move_to(rig.on_book(0.5, 0.5));
     // The second notch is X11's echo of the first.
-    for _ in (0..2) {
+    for _ in 0..2 {
         rig.wheel(MouseWheelUnit::Line, vec2(0.0, -1.0), Modifiers::NONE);
     }
     rig.settle();
@@ -171,7 +171,7 @@ fn the_strip_scrolls_follows_goes_and_slides_away() {
     rig.pull(before, before - vec2(120.0, 0.0), 6).button(before - vec2(120.0, 0.0), false);
     rig.step(FRAME_S);
     let let_go_at = rig.centre_of("Page 16").x;
-    for _ in (0..10) {
+    for _ in 0..10 {
         rig.step(FRAME_S);
     }
     assert!(rig.centre_of("Page 16").x < let_go_at - 50.0, "it coasts");

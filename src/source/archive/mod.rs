@@ -1,72 +1,57 @@
-//! Telling containers apart by their content, since many are misnamed.
+//! Archives: one file for each kind, each of which gives the archive's [`Files`].
 
-use super::{Error, Source};
-use crate::book::Name;
+mod cache;
+mod rar;
+mod sevenz;
+mod solid;
+mod tar;
+mod zip;
+
+use super::blob::Blob;
+use super::files::Files;
+use super::origin::Source;
+use super::{Error, Options};
 use crate::limits;
 
-/// What files that hold a book are called.
-pub const EXTENSIONS: [&str; 18] = [
-    "cbz", "zip", "cbr", "rar", "cb7", "7z", "cbt", "tar", "tgz", "tbz2", "txz", "gz", "bz2", "xz", "pdf", "epub",
-    "divina", "webpub",
-];
-
-pub fn has_extension(name: &Name) -> bool {
-    let (stem, extension) = name.stem_and_extension();
-    let is_lone_stream =
-        ["gz", "bz2", "xz"].contains(&extension.as_str()) && !(stem.ends_with(".tar") || stem.ends_with(".cbt"));
-    EXTENSIONS.contains(&extension.as_str()) && !is_lone_stream
-}
-
-/// A container's name without its extensions.
-pub fn title(name: &Name) -> String {
-    let (stem, _) = name.stem_and_extension();
-    let stem = stem.strip_suffix(".tar").unwrap_or(&stem);
-    if stem.is_empty() { name.to_string() } else { stem.into() }
-}
-
+/// A kind of archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Zip,
     Rar,
     SevenZ,
-    Tar(Option<Compression>),
-    Pdf,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Compression {
-    Gzip,
-    Bzip2,
-    Xz,
+    Tar,
+    CompressedTar(tar::Compression),
 }
 
 impl Kind {
     pub fn sniff(start: &[u8]) -> Option<Self> {
         Some(match start {
-            _ if start.get(257..262) == Some(b"ustar") => Self::Tar(None),
+            _ if start.get(257..262) == Some(b"ustar") => Self::Tar,
             [b'P', b'K', 3 | 5 | 7, ..] => Self::Zip,
             [b'R', b'a', b'r', b'!', ..] => Self::Rar,
             [b'7', b'z', 0xBC, 0xAF, ..] => Self::SevenZ,
-            [0x1F, 0x8B, ..] => Self::Tar(Some(Compression::Gzip)),
-            [b'B', b'Z', b'h', ..] => Self::Tar(Some(Compression::Bzip2)),
-            [0xFD, b'7', b'z', b'X', b'Z', ..] => Self::Tar(Some(Compression::Xz)),
-            _ if start.windows(5).any(|window| window == b"%PDF-") => Self::Pdf,
+            [0x1F, 0x8B, ..] => Self::CompressedTar(tar::Compression::Gzip),
+            [b'B', b'Z', b'h', ..] => Self::CompressedTar(tar::Compression::Bzip2),
+            [0xFD, b'7', b'z', b'X', b'Z', ..] => Self::CompressedTar(tar::Compression::Xz),
             // The oldest tars have no magic number, only a checksum.
-            _ if has_tar_checksum(start) => Self::Tar(None),
+            _ if tar::has_checksum(start) => Self::Tar,
             _ => return None,
         })
     }
-}
 
-fn has_tar_checksum(start: &[u8]) -> bool {
-    let Some(header) = start.get(..512).map(tar::Header::from_byte_slice) else { return false };
-    let mut summed = header.clone();
-    summed.set_cksum();
-    header.cksum().is_ok_and(|given| summed.cksum().ok() == Some(given))
+    pub fn open(self, blob: Blob, options: &Options) -> Result<Files, Error> {
+        match self {
+            Self::Zip => zip::open(blob, options.password.as_deref()),
+            Self::Rar => rar::open(blob, options),
+            Self::SevenZ => sevenz::open(blob, options),
+            Self::Tar => tar::open(&blob),
+            Self::CompressedTar(compression) => tar::open_compressed(blob, compression, options),
+        }
+    }
 }
 
 /// Refuses a password that opens none of the first few encrypted entries: one alone might be damaged.
-pub fn try_password(source: &dyn Source, encrypted: &[usize], password: Option<&str>) -> Result<(), Error> {
+fn try_password(source: &dyn Source, encrypted: &[usize], password: Option<&str>) -> Result<(), Error> {
     let opens = |&entry: &usize| matches!(source.read(entry, limits::ENTRY_BYTES), Ok(_) | Err(Error::Limit(_)));
     if encrypted.is_empty() || password.is_some() && encrypted.iter().take(2).any(opens) {
         Ok(())

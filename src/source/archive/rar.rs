@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use rars::{
     Archive, ArchiveMember, ArchiveMemberDetail, ArchiveReadOptions, ArchiveReader, ErrorKind, ExtractionDecision,
-    ExtractionErrorAction,
+    ExtractionErrorAction, rar50,
 };
 
-use super::container::try_password;
-use super::files::{Files, Link, Listing};
 use super::solid::{Sink, Solid};
-use super::{Blob, Error, Source};
+use super::try_password;
 use crate::book::Name;
 use crate::limits::{self, Limit};
+use crate::source::blob::Blob;
+use crate::source::files::{Directory, Files, Link};
+use crate::source::origin::Source;
+use crate::source::{Error, Options};
 
 /// RAR 5 numbers its symbolic links below this, and its references to identical files above.
 const HARD_LINK: u64 = 4;
@@ -42,15 +44,38 @@ impl From<rars::Error> for Error {
     }
 }
 
-fn options(password: Option<&str>) -> ArchiveReadOptions<'_> {
+fn read_options(password: Option<&str>) -> ArchiveReadOptions<'_> {
     ArchiveReadOptions::with_optional_password(password.map(str::as_bytes))
 }
 
-pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
-    let archive = ArchiveReader::read_reader_with_options(blob, options(password))?;
+/// Why the archive may have more files than it lists. The library takes one that just stops for a whole one.
+fn missing_part(archive: &Archive) -> Option<Error> {
+    let (is_volume, has_end) = match archive {
+        Archive::Rar50Plus(rar) => {
+            (rar.main.is_volume(), rar.blocks.iter().any(|block| matches!(block, rar50::Block::End(_))))
+        }
+        // Its end mark is optional, and several writers leave it out.
+        Archive::Rar15To40(rar) => (rar.main.is_volume(), true),
+        Archive::Rar13(rar) => (rar.main.is_volume(), true),
+        _ => (false, true),
+    };
+    if is_volume {
+        return Some(Error::Unreadable(
+            "this is one volume of a RAR set, and the pages in the other volumes are missing".into(),
+        ));
+    }
+    (!has_end).then(|| Error::BrokenOff("its end is missing".into()))
+}
+
+pub fn open(blob: Blob, options: &Options) -> Result<Files, Error> {
+    let password = options.password.as_deref();
+    let archive = ArchiveReader::read_reader_with_options(blob, read_options(password))?;
     let mut files = Vec::new();
     let mut encrypted = Vec::new();
-    let mut listing = Listing::default();
+    let mut listing = Directory::default();
+    if let Some(cause) = missing_part(&archive) {
+        listing.note_damage(cause);
+    }
     for (member, ArchiveMember { meta, detail, .. }) in archive.members().enumerate() {
         let name = Name::from_entry(&meta.name);
         match detail {
@@ -72,14 +97,14 @@ pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
         return Ok(Files::new(Arc::new(rar), listing));
     }
     let sizes: Vec<_> = rar.files.iter().map(|file| file.size).collect();
-    Ok(Files::new(Arc::new(Solid::new(sizes, move |sink| rar.unpack(sink))), listing))
+    Ok(Files::new(Arc::new(Solid::new(sizes, &options.cancel, move |sink| rar.unpack(sink))), listing))
 }
 
 impl Source for Rar {
     fn read(&self, entry: usize, limit: Limit) -> Result<Vec<u8>, Error> {
         let file = &self.files[entry];
         limit.check(file.size)?;
-        let options = options(self.password.as_deref()).with_max_member_output_bytes(limits::ENTRY_BYTES.most);
+        let options = read_options(self.password.as_deref()).with_max_member_output_bytes(limits::ENTRY_BYTES.most);
         self.archive.read_member_at_with_options(file.member, options)?.ok_or(Error::Missing)
     }
 }
@@ -108,17 +133,20 @@ impl Rar {
         let failure = RefCell::new(None);
         // A member is known to be whole, and its checksum good, only once the next one is asked for.
         let deliver = |sink: &mut Sink, member: usize| {
-            let content = failure.take().map_or(Ok(buffer.0.take()), Err);
+            let bytes = buffer.0.take();
+            let content = failure.take().map_or(Ok(bytes), Err);
             if let Ok(entry) = self.files.binary_search_by_key(&member, |file| file.member) {
                 sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
             }
         };
         let mut current = None;
         let decide = |member: &ArchiveMember| {
-            current.inspect(|&finished| deliver(sink, finished));
+            if let Some(finished) = current {
+                deliver(sink, finished);
+            }
             current = Some(current.map_or(0, |finished| finished + 1));
             Ok(match () {
-                () if !sink.is_wanted() => ExtractionDecision::Stop,
+                () if !sink.wants_more() => ExtractionDecision::Stop,
                 () if member.meta.is_directory || member.meta.is_redirection => ExtractionDecision::Skip,
                 () if limits::ENTRY_BYTES.check(member.meta.unpacked_size).is_err() => {
                     ExtractionDecision::Extract(Box::new(io::sink()))
@@ -130,8 +158,10 @@ impl Rar {
             failure.replace(Some(Error::from(error.clone())));
             Ok(ExtractionErrorAction::Continue)
         };
-        self.archive.extract_with_control_and_errors(options(self.password.as_deref()), decide, on_error)?;
-        current.inspect(|&last| deliver(sink, last));
+        self.archive.extract_with_control_and_errors(read_options(self.password.as_deref()), decide, on_error)?;
+        if let Some(last) = current {
+            deliver(sink, last);
+        }
         Ok(())
     }
 }

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use sevenz_rust2::{Archive, BlockDecoder, Password};
 
-use super::container::try_password;
-use super::files::Files;
 use super::solid::{Sink, Solid};
-use super::{Blob, Error, Source, read_limited};
+use super::try_password;
 use crate::book::Name;
 use crate::limits::{self, Limit};
+use crate::source::blob::Blob;
+use crate::source::files::Files;
+use crate::source::origin::{Source, read_limited};
+use crate::source::{Error, Options};
 
 struct SevenZ {
     blob: Blob,
@@ -30,7 +32,8 @@ impl From<sevenz_rust2::Error> for Error {
     }
 }
 
-pub fn open(blob: Blob, given_password: Option<&str>) -> Result<Files, Error> {
+pub fn open(blob: Blob, options: &Options) -> Result<Files, Error> {
+    let given_password = options.password.as_deref();
     let password = given_password.map_or_else(Password::empty, Password::from);
     let archive = Archive::read(&mut BufReader::new(blob.clone()), &password)?;
     let files: Vec<_> = (0..archive.files.len()).filter(|&index| !archive.files[index].is_directory).collect();
@@ -45,7 +48,7 @@ pub fn open(blob: Blob, given_password: Option<&str>) -> Result<Files, Error> {
         return Ok(Files::new(Arc::new(seven), names.into()));
     }
     let sizes: Vec<_> = entries().map(|entry| entry.size).collect();
-    Ok(Files::new(Arc::new(Solid::new(sizes, move |sink| seven.unpack(sink))), names.into()))
+    Ok(Files::new(Arc::new(Solid::new(sizes, &options.cancel, move |sink| seven.unpack(sink))), names.into()))
 }
 
 impl SevenZ {
@@ -74,7 +77,7 @@ impl SevenZ {
                     let content = read_limited(stream, self.archive.files[index].size, limits::ENTRY_BYTES);
                     sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
                 }
-                sink.is_wanted()
+                sink.wants_more()
             });
             match decoded {
                 Ok(true) => {}

@@ -7,16 +7,35 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bzip2::bufread::MultiBzDecoder;
 use flate2::bufread::MultiGzDecoder;
 
-use super::container::Compression;
-use super::files::{Files, Link, Listing, is_picture};
 use super::solid::{Sink, Solid};
-use super::{Blob, Error, Source, read_limited};
 use crate::book::Name;
 use crate::limits::{self, Limit};
+use crate::source::blob::Blob;
+use crate::source::files::{Directory, Files, Link, is_picture};
+use crate::source::origin::{Source, read_limited};
+use crate::source::{Error, Extent, Options};
 
 const BLOCK_BYTES: u64 = 512;
-/// Tars are padded to a whole record, which is 10 KiB unless it was chosen otherwise.
+/// Tars are padded to a whole record.
 const LONGEST_TAIL_BYTES: u64 = 16 << 20;
+
+/// The record of GNU tar and bsdtar, unless it was chosen otherwise.
+const USUAL_RECORD_BYTES: u64 = 10 << 10;
+
+/// How a tar is compressed as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compression {
+    Gzip,
+    Bzip2,
+    Xz,
+}
+
+pub fn has_checksum(start: &[u8]) -> bool {
+    let Some(header) = start.get(..BLOCK_BYTES as usize).map(tar::Header::from_byte_slice) else { return false };
+    let mut summed = header.clone();
+    summed.set_cksum();
+    header.cksum().is_ok_and(|given| summed.cksum().ok() == Some(given))
+}
 
 /// A plain tar, whose files are read where they lie. Each has the size that it claims.
 struct Tar(Vec<(u64, Blob)>);
@@ -30,7 +49,7 @@ enum Member {
 fn member(entry: &tar::Entry<'_, impl Read>) -> Member {
     let name = Name::from_entry(&entry.path_bytes());
     match (entry.header().entry_type(), entry.link_name_bytes()) {
-        (tar::EntryType::Regular, _) => Member::File(name),
+        (tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse, _) => Member::File(name),
         (tar::EntryType::Link, Some(target)) => Member::Link(Link::hard(name, &target)),
         (tar::EntryType::Symlink, Some(target)) => Member::Link(Link::symbolic(name, &target)),
         _ => Member::Other,
@@ -39,7 +58,7 @@ fn member(entry: &tar::Entry<'_, impl Read>) -> Member {
 
 pub fn open(blob: &Blob) -> Result<Files, Error> {
     let mut files = Vec::new();
-    let mut listing = Listing::default();
+    let mut listing = Directory::default();
     let mut end = 0;
     for entry in tar::Archive::new(blob.clone()).entries_with_seek()? {
         let entry = match entry {
@@ -47,7 +66,7 @@ pub fn open(blob: &Blob) -> Result<Files, Error> {
             Err(error) if files.is_empty() => return Err(error.into()),
             // The files before a break are still a book.
             Err(error) => {
-                listing.fault = Some(Error::BrokenOff(error.to_string()));
+                listing.note_damage(Error::BrokenOff(error.to_string()));
                 break;
             }
         };
@@ -63,9 +82,23 @@ pub fn open(blob: &Blob) -> Result<Files, Error> {
         }
     }
     let tail = blob.slice(end, LONGEST_TAIL_BYTES).to_vec(limits::ENTRY_BYTES)?;
-    let unmarked = (tail.len() < BLOCK_BYTES as usize).then(|| Error::BrokenOff("its end is missing".into()));
-    listing.fault = listing.fault.or(unmarked).or(check_tail(&tail).err());
+    if let Some(cause) = check_end(&tail, blob.len()).err().filter(|_| listing.problems.is_empty()) {
+        listing.note_damage(cause);
+    }
     Ok(Files::new(Arc::new(Tar(files)), listing))
+}
+
+/// `tail` is what follows the last file of a plain tar of this length.
+fn check_end(tail: &[u8], length: u64) -> Result<(), Error> {
+    let padding = (tail.len() as u64).saturating_sub(2 * BLOCK_BYTES);
+    if tail.len() < BLOCK_BYTES as usize {
+        Err(Error::BrokenOff("its end is missing".into()))
+    } else if padding >= USUAL_RECORD_BYTES && !length.is_multiple_of((padding + 1).next_power_of_two()) {
+        // Larger records are powers of two, so these zeros are no padding.
+        check_tail(tail).and(Err(Error::BrokenOff("its end is zeroed".into())))
+    } else {
+        check_tail(tail)
+    }
 }
 
 /// A header that was zeroed looks like the end of the archive, but for what follows it.
@@ -95,11 +128,17 @@ impl Read for Watched {
     }
 }
 
-pub fn compressed(blob: Blob, compression: Compression) -> Solid {
-    Solid::new(Vec::new(), move |sink| {
+pub fn open_compressed(blob: Blob, compression: Compression, options: &Options) -> Result<Files, Error> {
+    let solid = as_solid(blob, compression, options);
+    let directory = if options.extent == Extent::Cover { solid.first_files() } else { solid.all_files() }?;
+    Ok(Files::new(Arc::new(solid), directory))
+}
+
+fn as_solid(blob: Blob, compression: Compression, options: &Options) -> Solid {
+    Solid::new(Vec::new(), &options.cancel, move |sink| {
         let length = blob.len() as f32;
         let position = Arc::new(AtomicU64::new(0));
-        let file = BufReader::with_capacity(64 << 10, Watched(blob, position.clone()));
+        let file = BufReader::with_capacity(64 << 10, Watched(blob.clone(), position.clone()));
         let progress = || position.load(Relaxed) as f32 / length;
         match compression {
             Compression::Gzip => unpack(MultiGzDecoder::new(file), sink, progress, |gzip, _| gzip.header().is_none()),
@@ -120,6 +159,8 @@ fn unpack<R: Read>(
 ) -> Result<(), Error> {
     let mut archive = tar::Archive::new(stream);
     let mut pictures = 0;
+    let mut files = 0;
+    let mut links = 0;
     let broken_off = |error: io::Error| Error::BrokenOff(error.to_string());
     for entry in archive.entries()? {
         let entry = entry.map_err(broken_off)?;
@@ -131,13 +172,18 @@ fn unpack<R: Read>(
         limits::ENTRY_BYTES.check(size).map_err(|error| Error::from(error).within(&name))?;
         match member(&entry) {
             Member::File(name) => {
-                let index = sink.announce(name, size);
-                sink.put(index, read_limited(entry, size, limits::ENTRY_BYTES), progress());
+                sink.announce(files, name, size);
+                let content = read_limited(entry, size, limits::ENTRY_BYTES);
+                sink.put(files, content, progress());
+                files += 1;
             }
-            Member::Link(link) => sink.link(link),
+            Member::Link(link) => {
+                sink.announce_link(links, link);
+                links += 1;
+            }
             Member::Other => {}
         }
-        if !sink.is_wanted() {
+        if !sink.wants_more() {
             return Ok(());
         }
     }

@@ -1,20 +1,26 @@
 //! Zip: CBZ, EPUB and Divina packages.
 
-use std::io::{BufReader, Cursor, Read};
+use std::collections::HashMap;
+use std::io::{self, BufReader, Cursor, Read};
 use std::sync::Arc;
 
 use zip::read::{ZipArchiveMetadata, ZipFile, ZipReadOptions};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use super::files::{Files, Link, Listing};
-use super::{Blob, Error, Source, read_limited};
-use crate::book::Name;
+use crate::book::{Name, Problem, ProblemKind};
 use crate::limits::{self, Limit};
 use crate::picture::{self, Format, Header};
+use crate::source::blob::Blob;
+use crate::source::files::{Directory, Files, Link, is_picture};
+use crate::source::origin::{Source, read_limited};
+use crate::source::{Error, container};
 
 /// Most headers end well within the first of these, and the rest within the second.
 const HEADER_BYTES: [u64; 2] = [4 << 10, 128 << 10];
+
+/// What some programs put before an archive that they might have split.
+const SPLIT_MARK_BYTES: u64 = 4;
 
 struct Zip {
     blob: Blob,
@@ -37,14 +43,25 @@ impl From<ZipError> for Error {
 }
 
 pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
-    let directory = ZipArchive::new(BufReader::new(blob.clone()))?.metadata();
+    let archive = ZipArchive::new(BufReader::new(blob.clone()))?;
+    let directory = archive.metadata();
     let mut files = Vec::new();
     let mut links = Vec::new();
     let mut encrypted = Vec::new();
-    let mut listing = Listing::default();
+    let mut listing = Directory::default();
+    // The file starts as a zip does, so a directory that starts the archive elsewhere is that of a zip inside it.
+    if archive.offset() > SPLIT_MARK_BYTES {
+        listing.note_damage(Error::BrokenOff("its own directory is gone".into()));
+    }
+    if archive.has_duplicate_names() {
+        listing.problems.extend(shadowed_files(blob.slice(archive.central_directory_start(), u64::MAX)));
+    }
     for index in 0..directory.len() {
         let entry = directory.entry(index)?;
         let name = Name::from_entry(entry.name_raw());
+        if entry.name_raw().is_empty() || entry.name_raw().contains(&0) {
+            listing.note_damage(Error::BrokenOff("a name in its directory is zeroed".into()));
+        }
         if entry.is_file() {
             encrypted.extend((entry.encrypted() && entry.size() > 0).then_some(files.len()));
             files.push(index);
@@ -55,12 +72,43 @@ pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
     }
     files.extend(links.iter().map(|(index, _)| index));
     let zip = Zip { blob, directory, files, password: password.map(String::from) };
-    super::container::try_password(&zip, &encrypted, password)?;
+    super::try_password(&zip, &encrypted, password)?;
     for (entry, (_, name)) in (listing.names.len()..).zip(links) {
         let target = zip.start_of(entry, HEADER_BYTES[0]).unwrap_or_default();
         listing.links.push(Link::symbolic(name, &target));
     }
     Ok(Files::new(Arc::new(zip), listing))
+}
+
+/// The library keeps only the later of two entries with one name, so this reads the directory for the earlier.
+fn shadowed_files(directory: Blob) -> Vec<Problem> {
+    let mut directory = BufReader::new(directory);
+    let mut next_entry = || {
+        let mut header = [0; 46];
+        directory.read_exact(&mut header).ok().filter(|()| header.starts_with(b"PK\x01\x02"))?;
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        let mut rest = vec![0; name + extra + comment];
+        directory.read_exact(&mut rest).ok()?;
+        rest.truncate(name);
+        let checksum = header[16..20].to_vec();
+        Some((rest, checksum))
+    };
+    let mut checksums = HashMap::new();
+    let mut problems = Vec::new();
+    while let Some((raw_name, checksum)) = next_entry() {
+        let name = Name::from_entry(&raw_name);
+        if checksums.insert(raw_name, checksum.clone()).is_some_and(|earlier| earlier != checksum) {
+            let has_pages = is_picture(&name) || container::has_extension(&name);
+            let kind = if has_pages { ProblemKind::LeftOut } else { ProblemKind::NotAPage };
+            problems.push(Problem::of_file(
+                kind,
+                &name,
+                "the zip has two different files of this name, and the earlier is left out",
+            ));
+        }
+    }
+    problems
 }
 
 impl Zip {
@@ -95,6 +143,10 @@ impl Source for Zip {
             Ok(file.data_start().filter(|_| is_plain).map(|start| self.blob.slice(start, file.size())))
         })?;
         in_place.map_or_else(|| Ok(self.read(entry, limits::ENTRY_BYTES)?.into()), Ok)
+    }
+
+    fn verify(&self, entry: usize) -> Result<(), Error> {
+        self.with_file(entry, |mut file| Ok(io::copy(&mut file, &mut io::sink()).map(drop)?))
     }
 
     fn header(&self, entry: usize) -> Result<Header, Error> {

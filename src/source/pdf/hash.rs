@@ -8,14 +8,12 @@ use hayro::hayro_syntax::object::{Dict, Name, Stream};
 use hayro::hayro_syntax::page::{Page, Resources};
 use sha2::{Digest, Sha256};
 
-/// The hash, and the one that version 0.1.0 recorded, which did not look into forms and masks.
-pub fn of(page: &Page<'_>) -> [String; 2] {
+pub fn of(page: &Page<'_>) -> String {
     let mut hash = Sha256::new_with_prefix(page.page_stream().unwrap_or_default());
     let drawn = objects_drawn(page.typed_operations(), page.resources());
     for object in drawn.iter() {
         hash.update(object.raw_data());
     }
-    let shallow = hash.clone();
 
     let mut waiting = VecDeque::from(drawn);
     let mut seen = HashSet::new();
@@ -27,7 +25,7 @@ pub fn of(page: &Page<'_>) -> [String; 2] {
             }
         }
     }
-    [hash, shallow].map(|hash| hex::encode(hash.finalize()))
+    hex::encode(hash.finalize())
 }
 
 /// What a form draws, or an image's masks.

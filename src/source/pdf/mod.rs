@@ -1,28 +1,31 @@
 //! PDF. Pages are drawn at the size shown; one that is just a JPEG goes to Riffle's own decoder.
 
+mod damage;
+mod draw;
 mod hash;
+#[cfg(unix)]
+mod mapping;
 mod outline;
 mod scan;
 mod text;
 
-use std::fs::File;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use glam::{DVec2, UVec2, Vec2};
-use hayro::hayro_interpret::TransformExt;
+use glam::Vec2;
 use hayro::hayro_syntax::object::{Dict, Name as PdfName};
 use hayro::hayro_syntax::page::Page as PdfPage;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
-use hayro::kurbo::Affine;
-use hayro::vello_cpu::color::palette::css::WHITE;
-use hayro::vello_cpu::{Pixmap, RasterizerSettings, RenderContext, Resources, TargetInit};
 
-use super::{Blob, Error, OpenBook, Origin, Source, as_png};
-use crate::book::{Direction, FileInfo, Page, Role};
+use super::Error;
+use super::blob::Blob;
+use super::listing::Listing;
+use super::origin::{LoadedPage, Origin, PageFile, Source};
+use crate::book::{Direction, FileInfo, Page, Problem, ProblemKind, Role};
 use crate::geometry::fit;
-use crate::limits::{self, Limit};
-use crate::picture::{self, Encoded, Format, Header, PageImage, Picture, Request};
-use crate::work;
+use crate::limits;
+use crate::picture::{self, Encoded, Format, Header, PageImage};
+use damage::CheckedStreams;
+use draw::DrawnPage;
 use scan::Scan;
 use text::text;
 
@@ -31,57 +34,112 @@ const VECTOR_PIXELS_PER_POINT: f32 = 300.0 / 72.0;
 const LARGEST_VECTOR_PX: f32 = 16_384.0;
 /// Text over a coarse image gets 300 dpi up to this length: some scanners give a page a point for each pixel.
 const A4_PX: f32 = 3508.0;
-/// Larger files are mapped rather than read, so that the first page does not wait for the rest.
-const LARGEST_READ_BYTES: u64 = 8 << 20;
 
+/// An open PDF. Clones share it.
 #[derive(Clone)]
-struct Document {
-    pdf: Arc<Pdf>,
-    /// The mapped file and its length then.
-    mapped: Option<(Arc<File>, u64)>,
+struct Document(Arc<Shared>);
+
+struct Shared {
+    pdf: Pdf,
+    is_lost: IsLost,
+    /// For each page, what is wrong with the objects that it draws.
+    damage: Vec<OnceLock<Option<String>>>,
+    checked_streams: CheckedStreams,
 }
 
-pub fn open(blob: &Blob, password: Option<&str>) -> Result<OpenBook, Error> {
-    let mapped = blob.as_file().filter(|_| blob.len() > LARGEST_READ_BYTES).map(|file| (file.clone(), blob.len()));
-    let data: PdfData = match &mapped {
-        // SAFETY: the map is only read. A file that shrinks under it would fault, so `Document::page` checks first.
-        Some((file, _)) => Arc::new(unsafe { memmap2::Mmap::map(&**file) }?).into(),
-        None => blob.to_vec(limits::ENTRY_BYTES)?.into(),
-    };
+/// Tells whether the file has failed under its map.
+type IsLost = Box<dyn Fn() -> bool + Send + Sync>;
+
+fn contents(blob: &Blob) -> Result<(PdfData, IsLost), Error> {
+    #[cfg(unix)]
+    {
+        /// A smaller file is read in less time than its first page takes.
+        const LARGEST_READ_BYTES: u64 = 8 << 20;
+        let large_file = blob.in_file().filter(|_| blob.len() > LARGEST_READ_BYTES);
+        if let Some(mapping) = large_file.and_then(|(file, start)| mapping::Mapping::new(file, start, blob.len())) {
+            let mapping = Arc::new(mapping);
+            return Ok((mapping.clone().into(), Box::new(move || mapping.is_lost())));
+        }
+    }
+    Ok((blob.to_vec(limits::ENTRY_BYTES)?.into(), Box::new(|| false)))
+}
+
+pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
+    let (data, is_lost) = contents(blob)?;
     let pdf = Pdf::new_with_password(data, password.unwrap_or_default()).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Error::for_password(password),
         LoadPdfError::Decryption(cause) => Error::unreadable(cause),
         LoadPdfError::Invalid => Error::unreadable("the PDF is damaged"),
     })?;
-    let document = Arc::new(Document { pdf: pdf.into(), mapped });
-    let pdf = &document.pdf;
-    let mut volume = OpenBook::default();
+    let damage = pdf.pages().iter().map(|_| OnceLock::new()).collect();
+    let document = Document(Arc::new(Shared { pdf, is_lost, damage, checked_streams: CheckedStreams::default() }));
+    let source = Arc::new(document.clone());
+    let pdf = &document.0.pdf;
+
+    let mut listing = Listing::default();
     for entry in 0..pdf.pages().len() {
         let page = Page::named(format!("page-{:04}.png", entry + 1).as_str().into());
-        volume.push(page, Ok(Origin { source: document.clone(), entry }))?;
+        listing.push(page, Ok(Origin { source: source.clone(), entry }))?;
     }
-    let metadata = &mut volume.book.metadata;
+    let root: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+    if let Some(damage) = damage::of_document(pdf, &root) {
+        listing.problems.push(Problem::of_book(ProblemKind::Damaged, damage));
+    }
+    let metadata = &mut listing.book.metadata;
     metadata.title = text(pdf.metadata().title.as_deref().unwrap_or_default());
     metadata.set_people(Role::Author, [text(pdf.metadata().author.as_deref().unwrap_or_default()).as_str()]);
-    let root: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
     let direction = root.get::<Dict<'_>>("ViewerPreferences").and_then(|it| it.get::<PdfName<'_>>("Direction"));
     if direction.is_some_and(|direction| direction.as_str() == "R2L") {
         metadata.direction = Direction::RightToLeft;
     }
     for (page, heading) in outline::headings(pdf, &root) {
-        volume.book.pages[page].headings.push(heading);
+        listing.book.pages[page].headings.push(heading);
     }
-    Ok(volume)
+    document.check_present()?;
+    Ok(listing)
+}
+
+/// A page as one of the two things that can draw it.
+enum Content {
+    Jpeg(Encoded),
+    Drawn(DrawnPage),
+}
+
+impl Content {
+    fn into_image(self) -> Box<dyn PageImage> {
+        match self {
+            Self::Jpeg(jpeg) => Box::new(jpeg),
+            Self::Drawn(page) => Box::new(page),
+        }
+    }
 }
 
 impl Document {
-    fn page(&self, index: usize) -> Result<&PdfPage<'_>, Error> {
-        match &self.mapped {
-            Some((file, length)) if file.metadata()?.len() < *length => {
-                Err(Error::unreadable("the PDF changed while it was open"))
+    fn page(&self, index: usize) -> &PdfPage<'_> {
+        &self.0.pdf.pages()[index]
+    }
+
+    /// Call this after reading: it fails if what was read was not the file.
+    fn check_present(&self) -> Result<(), Error> {
+        if (self.0.is_lost)() { Err(Error::FileChanged) } else { Ok(()) }
+    }
+
+    fn content(&self, index: usize) -> Result<Content, Error> {
+        let page = self.page(index);
+        let scan = Scan::of(page);
+        let header = header_of(page, scan.as_ref());
+        let jpeg = jpeg_of(scan.as_ref());
+        let damage =
+            self.0.damage[index].get_or_init(|| damage::of_page(page, &self.0.checked_streams, jpeg.is_none()));
+        self.check_present()?;
+        let header = header?;
+        Ok(match jpeg.filter(|_| damage.is_none()) {
+            Some(jpeg) => Content::Jpeg(jpeg),
+            None => {
+                let has_scan = scan.is_some();
+                Content::Drawn(DrawnPage { document: self.clone(), index, header, has_scan, damage: damage.clone() })
             }
-            _ => Ok(&self.pdf.pages()[index]),
-        }
+        })
     }
 }
 
@@ -106,66 +164,29 @@ fn jpeg_of(scan: Option<&Scan<'_>>) -> Option<Encoded> {
 }
 
 impl Source for Document {
-    fn read(&self, entry: usize, _: Limit) -> Result<Vec<u8>, Error> {
-        if let Some(jpeg) = jpeg_of(Scan::of(self.page(entry)?).as_ref()) {
-            return Ok(jpeg.into_bytes());
-        }
-        as_png(&*self.image(entry)?)
-    }
-
     fn header(&self, entry: usize) -> Result<Header, Error> {
-        let page = self.page(entry)?;
-        header_of(page, Scan::of(page).as_ref())
+        let page = self.page(entry);
+        let header = header_of(page, Scan::of(page).as_ref());
+        self.check_present().and(header)
     }
 
     fn image(&self, entry: usize) -> Result<Box<dyn PageImage>, Error> {
-        let page = self.page(entry)?;
-        let scan = Scan::of(page);
-        let header = header_of(page, scan.as_ref())?;
-        Ok(match jpeg_of(scan.as_ref()) {
-            Some(jpeg) => Box::new(jpeg),
-            None => Box::new(Drawn { pdf: self.pdf.clone(), index: entry, header }),
-        })
+        Ok(self.content(entry)?.into_image())
     }
 
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
+        let sha256 = Some(hash::of(self.page(entry)));
         let header = self.header(entry)?;
-        let [sha256, former_sha256] = hash::of(self.page(entry)?).map(Some);
         let media_type = Some(header.format.media_type().into());
-        Ok(FileInfo { media_type, size_px: Some(header.size), size_bytes: None, sha256, former_sha256 })
-    }
-}
-
-struct Drawn {
-    pdf: Arc<Pdf>,
-    index: usize,
-    header: Header,
-}
-
-impl PageImage for Drawn {
-    fn header(&self) -> Header {
-        self.header
+        Ok(FileInfo { media_type, size_px: Some(header.size), size_bytes: None, sha256 })
     }
 
-    fn draw(&self, request: &Request) -> Result<Picture, picture::Error> {
-        let (Ok(width), Ok(height)) = (u16::try_from(request.size.x), u16::try_from(request.size.y)) else {
-            return Err(picture::Error::Damaged("a PDF page is drawn at most 65,535 pixels long".into()));
+    fn load(&self, entry: usize) -> Result<LoadedPage, Error> {
+        let content = self.content(entry)?;
+        let file = match &content {
+            Content::Jpeg(jpeg) => PageFile::Embedded(jpeg.bytes().clone()),
+            Content::Drawn(_) => PageFile::None,
         };
-        let page = &self.pdf.pages()[self.index];
-        let whole_px = request.size.as_dvec2() / request.crop.size();
-        let scale: DVec2 = whole_px / Vec2::from(page.render_dimensions()).as_dvec2();
-        let transform = Affine::translate(<(f64, f64)>::from(-request.crop.min * whole_px))
-            * Affine::scale_non_uniform(scale.x, scale.y)
-            * page.initial_transform(true).to_kurbo();
-        work::contain(|| {
-            let mut context = RenderContext::new(width, height);
-            let mut pixmap = Pixmap::new(width, height);
-            let cache = hayro::RenderCache::new();
-            hayro::render_into(page, &cache, &Default::default(), &Default::default(), &mut context, transform);
-            context.flush();
-            let settings = RasterizerSettings { target_init: TargetInit::Clear(WHITE), ..Default::default() };
-            context.render_with(&mut pixmap, &mut Resources::default(), settings);
-            Picture::from_rgba(UVec2::new(width.into(), height.into()), pixmap.data_as_u8_slice().to_vec())
-        })
+        Ok(LoadedPage { info: self.file_info(entry)?, image: Ok(content.into_image()), file })
     }
 }

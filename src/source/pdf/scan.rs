@@ -14,6 +14,7 @@ const COVERAGE: f64 = 0.7;
 const SLACK: f64 = 0.75;
 const INVISIBLE_TEXT: i64 = 3;
 
+/// The large image that a scanned page consists of.
 pub struct Scan<'a> {
     /// The whole page at the resolution of its sharpest large image.
     pub page_px: UVec2,

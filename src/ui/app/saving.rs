@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use eframe::egui;
 
 use super::App;
-use crate::book::Book;
-use crate::export::{self, Finding, Hashes, Overwrite, Problem};
+use crate::book::{Book, Problem, ProblemKind};
+use crate::export::{self, Overwrite};
 use crate::source::{ContentHash, ManifestRef};
 use crate::ui::commands::Write;
 use crate::ui::errand::{Order, Picked, Purpose, Written};
@@ -104,29 +104,29 @@ impl App {
         match rulers.find(|ruler| resolved(ruler.clone()) == path) {
             None if order.what != Write::Save => {}
             known => self.books.note_save(
-                ManifestRef { path: known.unwrap_or(path), hash },
+                ManifestRef { path: known.unwrap_or(path), hash, was_named: false },
                 written,
                 &mut self.store.library,
             ),
         }
     }
 
-    fn report(&mut self, order: Order, findings: &[Finding]) {
+    fn report(&mut self, order: Order, findings: &[Problem]) {
         self.notices.tell(format!("Saved {}", order.path.display()));
         let (changed, others): (Vec<_>, Vec<_>) =
-            findings.iter().partition(|finding| matches!(finding.problem, Problem::Changed));
-        let more = |findings: &[&Finding]| {
+            findings.iter().filter(|it| it.kind.is_loss()).partition(|it| it.kind == ProblemKind::Changed);
+        let more = |findings: &[&Problem]| {
             if findings.len() > 1 { format!(" (and {} more)", findings.len() - 1) } else { String::new() }
         };
         others.first().into_iter().for_each(|first| self.notices.warn(format!("{first}{}", more(&others))));
         if let Some(first) = changed.first() {
             let text = format!(
                 "{}{} no longer matches its recorded hash. Accept this only if you changed it on purpose.",
-                first.name,
+                first.file,
                 more(&changed)
             );
             self.sheet =
-                Some(Sheet::Rehash(Order { overwrite: Overwrite::Always, hashes: Hashes::Renew, ..order }, text));
+                Some(Sheet::Rehash(Order { overwrite: Overwrite::Always, renews_hashes: true, ..order }, text));
         }
     }
 }

@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use eframe::egui::{self, ViewportCommand};
 
 use super::{App, Screen};
-use crate::source;
 use crate::ui::books::{Books, Event, Leeway};
-use crate::ui::opening::{Opening, Request};
+use crate::ui::opening::{Opening, Refusal, Request};
 use crate::ui::sheets::{Prompt, Question, Sheet};
 use crate::ui::shelf::Shelf;
 
@@ -97,36 +96,30 @@ impl App {
         let Some(reading) = self.books.reading() else { return };
         reading.shelve(&mut self.store.library);
         let volume = &reading.volume;
-        volume.faults.iter().for_each(|fault| self.notices.warn(fault));
-        if let Some(fault) = &volume.manifest_fault {
-            self.notices.warn(format!("{fault}. The pages are in their natural order."));
+        for problem in volume.problems.of(&volume.book).iter().filter(|it| it.page.is_none() && it.kind.is_loss()) {
+            self.notices.warn(problem);
         }
-        if volume.omits_subfolders {
-            self.notices.tell(source::OpenBook::OMITS_SUBFOLDERS);
-        }
-        match volume.new_pages.len() {
-            0 => {}
-            1 => self.notices.tell("1 page is new since the manifest was saved."),
-            count => self.notices.tell(format!("{count} pages are new since the manifest was saved.")),
+        if let Some(error) = &volume.manifest_error {
+            self.notices.warn(error);
         }
     }
 
-    fn refuse(&mut self, error: source::Error, request: Request) {
+    fn refuse(&mut self, error: Refusal, request: Request) {
         let path = request.path.clone().unwrap_or_default();
         if self.books.reading().is_none() && !matches!(self.screen, Screen::Shelf(_)) {
             self.show_shelf(Shelf::of_recent(self.store.library.get(), &self.wake));
         }
         match error {
-            source::Error::Collection(books) => {
+            Refusal::Collection(books) => {
                 self.show_shelf(Shelf::of_folder(&path, books.clone(), self.store.library.get(), &self.wake));
                 self.series = Some((path, books));
             }
-            error if error.is_about_password() => {
+            Refusal::Error(error) if error.is_about_password() => {
                 self.sheet = Some(Sheet::Prompt(Prompt::new(Question::Password(request), String::new())))
             }
             error => {
                 let text = format!("{}: {error}", path.display());
-                crate::terminal::complain(&text);
+                crate::display::complain(&text);
                 self.sheet = Some(Sheet::Message { title: "This cannot be opened".into(), text });
             }
         }

@@ -28,7 +28,20 @@ pub fn recognise(library: &Library, volume: &OpenBook) -> Record {
         let ids = ids.get_or_insert_with(|| volume.book.ids_by_name());
         let id = Name::from_href(&mark.page).and_then(|name| ids.get(&name)?.front().copied());
         id.is_some_and(|id| {
-            facts.entry(id).or_insert_with(|| volume.file_info(id).unwrap_or_default()).has_hash(&mark.sha256)
+            facts
+                .entry(id)
+                .or_insert_with(|| {
+                    volume
+                        .book
+                        .pages
+                        .iter()
+                        .find(|page| page.id == id)
+                        .and_then(|page| volume.file_info(page).ok())
+                        .unwrap_or_default()
+                })
+                .sha256
+                .as_ref()
+                == Some(&mark.sha256)
         })
     };
     let record = or_new(library.recognise(&stored_path(volume), has_page), volume);
@@ -45,6 +58,6 @@ fn moved_manifest(record: &Record, volume: &OpenBook) -> Option<StoredPath> {
 pub fn marks(volume: &OpenBook) -> Vec<PageHash> {
     let pages = volume.book.shown().take(if volume.location == Location::Sample { 0 } else { MARKED_PAGES });
     pages
-        .filter_map(|page| Some(PageHash { page: page.name.href(), sha256: volume.file_info(page.id).ok()?.sha256? }))
+        .filter_map(|page| Some(PageHash { page: page.name.href(), sha256: volume.file_info(page).ok()?.sha256? }))
         .collect()
 }

@@ -12,7 +12,7 @@ use std::time::Duration;
 use super::reading::Reading;
 use crate::book::Book;
 use crate::reader::Viewport;
-use crate::source::{self, OpenBook, Options};
+use crate::source::{self, Extent, OpenBook, Opened, Options};
 use crate::store::{Library, PageHash, StoredPath};
 use crate::work::{self, Wake};
 pub use resume::Overrides;
@@ -29,11 +29,22 @@ pub struct Request {
     pub unsaved: Option<PathBuf>,
 }
 
+/// Why a path gave no book.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error("it is a shelf")]
+    Collection(Vec<PathBuf>),
+    #[error(transparent)]
+    Error(#[from] source::Error),
+    #[error(transparent)]
+    Panicked(#[from] work::Panicked),
+}
+
 pub enum News {
     /// The first pages of a book that is still being listed.
     Preview(Box<Reading>),
     Opened(Box<Reading>),
-    Failed(source::Error),
+    Failed(Refusal),
     /// What was put off so as not to delay the first page.
     Details {
         marks: Vec<PageHash>,
@@ -132,9 +143,10 @@ impl Opener {
         while watch.wait_for_change() {
             let manifest = watch.saved_manifest().or(remembered.as_deref());
             let volume = work::contain(|| {
-                let volume = self.open(None)?;
+                let volume = self.open(Extent::Whole)?.into_book()?;
                 // The folder's own manifest has had its say, and may have been deleted on purpose.
-                let is_own = !volume.is_opened_by_manifest && volume.location.own_manifest().as_deref() == manifest;
+                let is_own = !volume.manifest.as_ref().is_some_and(|it| it.was_named)
+                    && volume.location.own_manifest().as_deref() == manifest;
                 Ok(ruled_by(volume, manifest.filter(|_| !is_own)))
             });
             self.tell(News::Changed { saves: watch.saves(), volume });
@@ -142,7 +154,7 @@ impl Opener {
     }
 
     /// Also returns the manifest that the library has for the book.
-    fn open_at_its_place(&self, library: Library) -> Result<(Arc<OpenBook>, Option<PathBuf>), source::Error> {
+    fn open_at_its_place(&self, library: Library) -> Result<(Arc<OpenBook>, Option<PathBuf>), Refusal> {
         let preview = |volume: OpenBook| {
             let record = identity::at_path(&library, &volume);
             let resumption = Resumption::new(Arc::new(volume), record, self.request.overrides);
@@ -151,9 +163,23 @@ impl Opener {
                 self.tell(News::Preview(self.reading(resumption)));
             }
         };
-        let volume = self.open(Some(&preview))?;
+        let volume = match self.open(Extent::Cover) {
+            Ok(Opened::Collection(collection)) => return Err(Refusal::Collection(collection.books)),
+            Ok(Opened::Book(volume)) if volume.is_whole() => *volume,
+            first => {
+                if let Ok(Opened::Book(volume)) = first {
+                    preview(*volume);
+                }
+                self.open(Extent::Whole)?.into_book()?
+            }
+        };
+        volume.unpack_ahead();
         let record = identity::recognise(&library, &volume);
-        let manifest = record.manifest.as_ref().map(StoredPath::to_path).filter(|_| !volume.is_opened_by_manifest);
+        let manifest = record
+            .manifest
+            .as_ref()
+            .map(StoredPath::to_path)
+            .filter(|_| !volume.manifest.as_ref().is_some_and(|it| it.was_named));
         let volume = ruled_by(volume, manifest.as_deref());
         let (volume, unsaved) = self.with_unsaved_changes(volume);
         let mut reading = self.reading(Resumption::new(volume.clone(), record, self.request.overrides));
@@ -167,17 +193,17 @@ impl Opener {
     /// The volume gains the placeholders and repeats that the changed book names.
     fn with_unsaved_changes(&self, volume: Arc<OpenBook>) -> (Arc<OpenBook>, Option<Book>) {
         let Some(path) = &self.request.unsaved else { return (volume, None) };
-        let Ok(mut changed) = source::rule_by(&volume, path) else { return (volume, None) };
+        let Ok(mut changed) = volume.arranged_by(path) else { return (volume, None) };
         // A file that stays behind in the temporary folder does no harm.
         let _ = std::fs::remove_file(path);
         let book = std::mem::replace(&mut changed.book, volume.book.clone());
-        changed.ruler.clone_from(&volume.ruler);
+        changed.manifest.clone_from(&volume.manifest);
         (Arc::new(changed), Some(book))
     }
 
-    fn open(&self, preview: Option<&dyn Fn(OpenBook)>) -> Result<OpenBook, source::Error> {
-        let options = Options { password: self.request.password.as_deref(), preview };
-        self.request.path.as_ref().map_or_else(source::open_sample, |path| source::open(path, options))
+    fn open(&self, extent: Extent) -> Result<Opened, source::Error> {
+        let options = Options { password: self.request.password.clone(), extent, ..Options::default() };
+        self.request.path.as_ref().map_or_else(source::open_sample, |path| source::open(path, &options))
     }
 
     fn reading(&self, resumption: Resumption) -> Box<Reading> {
@@ -189,10 +215,10 @@ impl Opener {
 }
 
 fn ruled_by(mut volume: OpenBook, manifest: Option<&Path>) -> Arc<OpenBook> {
-    if let Some(path) = manifest.filter(|&path| volume.ruler.as_ref().is_none_or(|ruler| ruler.path != path)) {
-        match source::rule_by(&volume, path) {
+    if let Some(path) = manifest.filter(|&path| volume.manifest.as_ref().is_none_or(|ruler| ruler.path != path)) {
+        match volume.arranged_by(path) {
             Ok(ruled) => volume = ruled,
-            Err(error) => volume.manifest_fault = Some(error.within(path.display())),
+            Err(error) => volume.manifest_error = Some(error.within(path.display())),
         }
     }
     Arc::new(volume)

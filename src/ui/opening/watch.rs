@@ -97,5 +97,5 @@ fn matters(path: &Path) -> bool {
     let name = Name::of_file(path);
     // Linux reports a file that has no name yet, as during an atomic write, by its inode.
     let is_nameless = name.file_name().strip_prefix(b"#").is_some_and(|rest| rest.iter().all(u8::is_ascii_digit));
-    !name.is_clutter() && !is_nameless
+    !name.is_clutter() && !name.is_hidden() && !is_nameless
 }

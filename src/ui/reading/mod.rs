@@ -56,7 +56,7 @@ impl Reading {
             editor: Editor::new(volume.book.clone()),
             reader: Reader::new(volume.book.sides(), mode, spot, viewport),
             loader: Loader::new(volume.clone(), treatment, &wake),
-            ruler: volume.ruler.clone(),
+            ruler: volume.manifest.clone(),
             chapters: Vec::new(),
             volume,
             memory,
@@ -182,7 +182,7 @@ impl Reading {
         let staying_at = new_ids.get(&self.page(self.reader.spot().page).id).copied();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
         self.editor = Editor::new(volume.book.clone());
-        self.ruler = volume.ruler.clone();
+        self.ruler = volume.manifest.clone();
         self.volume = volume;
         self.restart_loader(|id| new_ids.get(&id).copied());
         self.lay_out_pages(staying_at);

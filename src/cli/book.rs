@@ -1,0 +1,94 @@
+//! What the commands share: opening a book, accepting its changed pages, and naming its problems.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::arguments::Writing;
+use super::progress::with_progress;
+use crate::book::{Book, Name, Problem, ProblemKind};
+use crate::display::complain;
+use crate::export::{self, Overwrite, Target};
+use crate::source::{self, Extent, OpenBook, Opened, Options, Suspects};
+
+const PASSWORD_VARIABLE: &str = "RIFFLE_PASSWORD";
+
+/// A message about the book at this path.
+pub fn about(path: &Path, message: impl Display) -> String {
+    format!("{}: {message}", path.display())
+}
+
+pub fn open_path(path: &Path, extent: Extent) -> Result<Opened, source::Error> {
+    let password = std::env::var(PASSWORD_VARIABLE).ok().filter(|password| !password.is_empty());
+    source::open(path, &Options { password, extent, ..Options::default() })
+}
+
+/// Opens one book, in the order that its manifest gives.
+pub fn open(path: &Path, extent: Extent) -> Result<OpenBook, String> {
+    let book = open_path(path, extent).and_then(Opened::into_book).map_err(|error| about(path, refusal(&error)))?;
+    match &book.manifest_error {
+        // Without its manifest the book would be in another order, and the command's result wrong.
+        Some(error) => Err(about(path, error)),
+        None => Ok(book),
+    }
+}
+
+/// Why a book did not open, and what to do about it.
+pub fn refusal(error: &source::Error) -> String {
+    if error.is_about_password() { format!("{error}; set {PASSWORD_VARIABLE} to it") } else { error.to_string() }
+}
+
+/// Hashes every recorded page, and follows those that were renamed.
+pub fn follow_renames(path: &Path, book: OpenBook) -> Result<OpenBook, String> {
+    let followed = with_progress(|progress| book.following_renames(Suspects::All, progress));
+    Ok(followed.map_err(|error| about(path, error))?.unwrap_or(book))
+}
+
+pub fn target(path: &Path, output: &Path, book: &OpenBook, force: bool) -> Result<Target, String> {
+    let overwrite = if force { Overwrite::Always } else { Overwrite::IfSame };
+    Target::new(output, book, overwrite).map_err(|error| explain(path, &error))
+}
+
+/// The book with new records for the changed pages that the flags accept. Each of them is named.
+pub fn with_changes_accepted(path: &Path, source: &OpenBook, writing: &Writing) -> Result<Book, String> {
+    let is_called = |name: &Name, given: &String| {
+        let file = name.clone().with_frame(0);
+        [name, &file].iter().any(|name| name.to_string() == *given || name.href() == *given)
+    };
+    if let Some(unknown) =
+        writing.accept.iter().find(|it| !source.book.pages.iter().any(|page| is_called(&page.name, it)))
+    {
+        return Err(about(path, format!("has no page called {unknown}")));
+    }
+    let mut book = source.book.clone();
+    let mut changes = source.problems.of(&book).into_iter().filter(|it| it.kind == ProblemKind::Changed).peekable();
+    for page in &mut book.pages {
+        let found = changes.next_if(|change| change.page == Some(page.id)).and_then(|change| change.found);
+        if let Some(found) =
+            found.filter(|_| writing.rehash || writing.accept.iter().any(|it| is_called(&page.name, it)))
+        {
+            complain(&about(path, format!("{}: has changed, and is accepted as it now is", page.name)));
+            page.recorded = found;
+        }
+    }
+    Ok(book)
+}
+
+/// Names each problem on standard error.
+pub fn report<'a>(path: &Path, problems: impl IntoIterator<Item = &'a Problem>) {
+    for problem in problems {
+        let advice = match problem.kind {
+            ProblemKind::Changed => format!("; if that was meant, give --accept {:?}", problem.file.to_string()),
+            _ => String::new(),
+        };
+        complain(&about(path, format!("{problem}{advice}")));
+    }
+}
+
+pub fn explain(path: &Path, error: &export::Error) -> String {
+    match error {
+        export::Error::Page(_) | export::Error::ManifestTooLong(_) => about(path, error),
+        export::Error::Exists(_) => format!("{error}; give --force to replace it"),
+        export::Error::Incomplete(..) => format!("{error}; give --allow-incomplete to pack what there is"),
+        _ => error.to_string(),
+    }
+}

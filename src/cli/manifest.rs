@@ -1,0 +1,35 @@
+//! `riffle manifest`.
+
+use std::path::Path;
+
+use super::arguments::Writing;
+use super::progress::with_progress;
+use super::{Outcome, book, print};
+use crate::book::ProblemKind;
+use crate::export::{self, Depth};
+use crate::source::Extent;
+
+pub fn run(path: &Path, output: Option<&Path>, writing: &Writing) -> Outcome {
+    let mut source = book::open(path, Extent::Whole)?;
+    let output = output.filter(|&output| output != "-");
+    let target = output.map(|output| book::target(path, output, &source, writing.force)).transpose()?;
+    if let Some(target) = &target {
+        export::adopt_hashes(&mut source.book, &source.location, target);
+    }
+    let source = book::follow_renames(path, source)?;
+    let accepted = book::with_changes_accepted(path, &source, writing)?;
+    let described =
+        with_progress(|progress| export::describe(&source, accepted, target.as_ref(), Depth::Decode, progress));
+    let described = described.map_err(|error| book::explain(path, &error))?;
+    match target {
+        Some(target) => target.write(&described.json).map_err(|error| book::explain(path, &error))?,
+        None => print(&described.json)?,
+    }
+    // The manifest that was just written lists the new pages, and is of pages alone.
+    let problems = source.problems.of(&described.book);
+    book::report(
+        path,
+        problems.iter().filter(|problem| !matches!(problem.kind, ProblemKind::New | ProblemKind::NotAPage)),
+    );
+    Ok(())
+}

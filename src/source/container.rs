@@ -1,0 +1,46 @@
+//! The files that hold a book. They are told apart by their content, since many are misnamed.
+
+use super::archive;
+use crate::book::Name;
+
+/// What files that hold a book are called.
+pub const EXTENSIONS: [&str; 18] = [
+    "cbz", "zip", "cbr", "rar", "cb7", "7z", "cbt", "tar", "tgz", "tbz2", "txz", "gz", "bz2", "xz", "pdf", "epub",
+    "divina", "webpub",
+];
+/// Those that are used for nothing but books of pictures.
+const BOOK_EXTENSIONS: [&str; 6] = ["cbz", "cbr", "cb7", "cbt", "pdf", "divina"];
+
+pub fn has_extension(name: &Name) -> bool {
+    let (stem, extension) = name.stem_and_extension();
+    let is_lone_stream =
+        ["gz", "bz2", "xz"].contains(&extension.as_str()) && !(stem.ends_with(".tar") || stem.ends_with(".cbt"));
+    EXTENSIONS.contains(&extension.as_str()) && !is_lone_stream
+}
+
+/// Whether its name alone says that it is meant as a book. A `.zip` or an `.epub` may hold anything.
+pub fn is_named_as_book(name: &Name) -> bool {
+    BOOK_EXTENSIONS.contains(&name.extension().as_str())
+}
+
+/// A container's name without its extensions.
+pub fn title(name: &Name) -> String {
+    let (stem, _) = name.stem_and_extension();
+    let stem = stem.strip_suffix(".tar").unwrap_or(&stem);
+    if stem.is_empty() { name.to_string() } else { stem.into() }
+}
+
+/// A kind of file that holds a book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// An archive of files, which an EPUB is too.
+    Archive(archive::Kind),
+    Pdf,
+}
+
+impl Kind {
+    pub fn sniff(start: &[u8]) -> Option<Self> {
+        let is_pdf = || start.windows(5).any(|window| window == b"%PDF-");
+        archive::Kind::sniff(start).map(Self::Archive).or_else(|| is_pdf().then_some(Self::Pdf))
+    }
+}

@@ -1,0 +1,93 @@
+//! The last step of opening: the listing is given its title, its manifest and its first page.
+
+use super::arrange::{InnerManifest, NewPages, Scope};
+use super::folder::loose_file;
+use super::identify::{NamedBy, Target};
+use super::listing::Listing;
+use super::{Error, Location, ManifestRef, OpenBook, container};
+use crate::book::{Book, Name, Page, Problem, ProblemKind};
+use crate::manifest;
+
+/// The manifest that arranges a whole book.
+struct Arrangement {
+    book: Book,
+    scope: Scope,
+    file: Option<ManifestRef>,
+}
+
+pub fn describe(mut listing: Listing, target: Target) -> Result<OpenBook, Error> {
+    let Target { mut location, named_by, manifest, broken_sidecar } = target;
+    if listing.book.metadata.title.is_empty() {
+        listing.book.metadata.title = default_title(&location);
+    }
+    if let (NamedBy::Picture(name), Some(root)) = (&named_by, location.path())
+        && !listing.book.pages.iter().any(|page| page.name == *name)
+    {
+        // It is hidden or oddly named, but it is what was asked for.
+        listing.problems.retain(|problem| problem.file != *name);
+        listing.push(Page::named(name.clone()), Ok(loose_file(root, name)))?;
+    }
+
+    let mut unusable = broken_sidecar;
+    let arrangement = match manifest {
+        Some(file) => {
+            let root = if let Location::Folder { path, .. } = &location { Some(path.clone()) } else { None };
+            let mut scope = Scope::of_named(&file, root);
+            // Such a manifest took over its other links from the archive's own.
+            if let (Location::Container(_), Some(own)) = (&location, &listing.own_manifest) {
+                scope.folder = own.folder();
+            }
+            let reference = ManifestRef { path: file.path, hash: file.hash, was_named: named_by == NamedBy::Manifest };
+            Some(Arrangement { book: file.manifest.book, scope, file: Some(reference) })
+        }
+        None => own_arrangement(&listing, &location).unwrap_or_else(|failure| {
+            unusable = Some(failure);
+            None
+        }),
+    };
+    if let Some((name, error)) = &unusable {
+        listing.problems.push(Problem::of_file(ProblemKind::BrokenManifest, name, error));
+    }
+    if let (Location::Folder { has_subfolders, .. }, Some(arrangement)) = (&mut location, &arrangement) {
+        *has_subfolders &= !matches!(arrangement.scope.new_pages, NewPages::OwnFolder);
+    }
+
+    let mut book = OpenBook::unarranged(listing, location);
+    if let Some(Arrangement { book: arranged, scope, file }) = arrangement {
+        book = book.arranged_within(arranged, scope)?;
+        book.manifest = file;
+    }
+    // With so little of it left, nobody can say that it ever held an order.
+    let held_an_order = |error: &Error| !matches!(error, Error::Manifest(manifest::Error::NotJson(_)));
+    book.manifest_error = unusable.filter(|(_, error)| held_an_order(error)).map(|(name, error)| error.within(name));
+    if let NamedBy::Picture(name) = &named_by {
+        let from_there = book.book.pages.iter().skip_while(|page| page.name != *name);
+        book.start = from_there.filter(|page| !page.is_hidden).map(|page| page.id).next();
+    }
+    if book.book.cover().is_some() {
+        return Ok(book);
+    }
+    // What is wrong with it says more than that it is empty.
+    let problems = book.problems.of(&book.book);
+    let cause =
+        problems.iter().find(|problem| problem.kind.is_unsound()).map(|problem| Error::Unreadable(problem.to_string()));
+    Err(book.manifest_error.or(cause).unwrap_or(Error::NoPages))
+}
+
+fn default_title(location: &Location) -> String {
+    match location {
+        Location::Sample => String::new(),
+        Location::Folder { path, .. } => Name::of_file(path).to_string(),
+        Location::Container(path) => container::title(&Name::of_file(path)),
+    }
+}
+
+/// The error comes with the manifest's name.
+fn own_arrangement(listing: &Listing, location: &Location) -> Result<Option<Arrangement>, (Name, Error)> {
+    let (Some(files), Some(name)) = (&listing.files, &listing.own_manifest) else { return Ok(None) };
+    let read = InnerManifest::read(files, name).map_err(|error| (name.clone(), error))?;
+    Ok(read.map(|InnerManifest { book, scope, hash }| {
+        let path = if let Location::Folder { path, .. } = location { name.path_in(path) } else { None };
+        Arrangement { book, scope, file: path.map(|path| ManifestRef { path, hash, was_named: false }) }
+    }))
+}
