@@ -5,14 +5,17 @@ pub mod cli;
 pub mod display;
 pub mod export;
 pub mod geometry;
+pub mod library;
 pub mod limits;
 pub mod loader;
 pub mod manifest;
 pub mod picture;
 pub mod reader;
 pub mod render;
+pub mod session;
 pub mod source;
-pub mod store;
+#[cfg(test)]
+mod testing;
 pub mod turn;
 pub mod ui;
 pub mod work;

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{Book, Heading, Page, PageId, Side};
+use super::{Book, Heading, Page, PageId, PageIndex, Side};
 
 /// A change to the selected pages.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Moves them, in their order, before the page now at this index of [`Book::pages`].
-    MoveBefore(usize),
+    /// Moves them, in their order, before the page now at this index.
+    MoveBefore(PageIndex),
     Hide(bool),
     /// Takes them out of the book for good. Their chapters start at the next page.
     Remove,
@@ -48,7 +48,7 @@ impl Book {
         let mut selected = self.pages.iter_mut().filter(|page| is_selected(page));
         match edit {
             Edit::MoveBefore(index) => {
-                let staying_before = self.pages.iter().take(*index).filter(|page| !is_selected(page)).count();
+                let staying_before = self.pages.iter().take(index.0).filter(|page| !is_selected(page)).count();
                 let moved: Vec<_> = self.pages.extract_if(.., |page| is_selected(page)).collect();
                 self.pages.splice(staying_before..staying_before, moved);
             }

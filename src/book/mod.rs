@@ -1,20 +1,23 @@
 //! What a book is: named pages in an order, chapters and metadata. Nothing here reads a file.
 
 mod arrange;
+mod details;
+mod index;
 mod metadata;
 mod mode;
 mod name;
 pub mod order;
 mod problem;
+mod rebase;
 mod shape;
 pub mod spread;
-
-use std::collections::{HashMap, VecDeque};
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
 pub use arrange::Edit;
+pub use details::DetailsForm;
+pub use index::{PageIndex, PageRange, Position, SpreadNumber};
 pub use metadata::{Metadata, Role, language_tag, series_number};
 pub use mode::{Fit, Layout, Mode};
 pub use name::{Name, path_from_bytes};
@@ -28,6 +31,7 @@ pub type ExtraFields = serde_json::Map<String, serde_json::Value>;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PageId(pub usize);
 
+/// Pages in an order, with chapters and metadata. It says nothing of where the pages are read from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Book {
     pub metadata: Metadata,
@@ -38,6 +42,7 @@ pub struct Book {
     pub extra_fields: ExtraFields,
 }
 
+/// One page of a book, and what the arrangement says of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
     pub id: PageId,
@@ -53,6 +58,7 @@ pub struct Page {
     pub extra_fields: ExtraFields,
 }
 
+/// A page's type, size and hash, as a manifest records them or as they are found.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FileInfo {
     pub media_type: Option<String>,
@@ -62,15 +68,18 @@ pub struct FileInfo {
     pub sha256: Option<String>,
 }
 
+/// Where a chapter starts, and where its heading is kept.
 #[derive(Clone, Copy, Debug)]
-pub struct Start {
-    /// Of the chapter's first page, among those shown.
-    pub position: usize,
-    /// Indices into [`Book::pages`], and into that page's headings.
-    pub page: usize,
+pub struct ChapterStart {
+    /// Of the chapter's first page that is shown.
+    pub position: Position,
+    /// The page that has the heading, which may be hidden.
+    pub page: PageIndex,
+    /// An index into that page's headings.
     pub heading: usize,
 }
 
+/// The title of a chapter or section, kept on the page that starts it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heading {
     pub title: String,
@@ -79,6 +88,7 @@ pub struct Heading {
     pub extra_fields: ExtraFields,
 }
 
+/// Where a page is pinned in a spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
     Left,
@@ -86,6 +96,7 @@ pub enum Side {
     Centre,
 }
 
+/// The direction in which a book is read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Direction {
     #[default]
@@ -105,50 +116,22 @@ impl Book {
         self.shown().find(|page| Some(page.id) == self.cover).or_else(|| self.shown().next())
     }
 
-    /// Where each page that is shown is pinned.
-    pub fn sides(&self) -> Vec<Option<Side>> {
-        self.shown().map(|page| page.side).collect()
-    }
-
     /// The position of a page among those shown. A blank one may be listed many times, and then the nearest counts.
-    pub fn position_near(&self, name: &Name, position: usize) -> Option<usize> {
-        let positions = self.shown().enumerate().filter(|(_, page)| page.name == *name).map(|(position, _)| position);
-        positions.min_by_key(|found| found.abs_diff(position))
-    }
-
-    /// The ids of the pages of each name, in their order.
-    pub fn ids_by_name(&self) -> HashMap<&Name, VecDeque<PageId>> {
-        let mut ids = HashMap::<_, VecDeque<_>>::with_capacity(self.pages.len());
-        for page in &self.pages {
-            ids.entry(&page.name).or_default().push_back(page.id);
-        }
-        ids
-    }
-
-    /// The id that each page has in another reading of the same book. A recorded hash follows a renamed page.
-    pub fn ids_in(&self, other: &Self) -> HashMap<PageId, PageId> {
-        let mut by_hash = HashMap::<_, VecDeque<_>>::new();
-        for page in other.pages.iter().filter(|page| page.recorded.sha256.is_some()) {
-            by_hash.entry(&page.recorded.sha256).or_default().push_back(page.id);
-        }
-        let mut by_name = other.ids_by_name();
-        let mut id_of = |page: &Page| {
-            let same_hash = by_hash.get_mut(&page.recorded.sha256).and_then(VecDeque::pop_front);
-            same_hash.or_else(|| by_name.get_mut(&page.name)?.pop_front())
-        };
-        self.pages.iter().filter_map(|page| Some((page.id, id_of(page)?))).collect()
+    pub fn position_near(&self, is_the_page: impl Fn(&Page) -> bool, near: Position) -> Option<Position> {
+        let positions = self.shown().enumerate().filter(|(_, page)| is_the_page(page)).map(|(position, _)| position);
+        positions.min_by_key(|found| found.abs_diff(near.0)).map(Position)
     }
 
     /// Each chapter with the position of its first page among those shown.
     ///
     /// A chapter whose first page is hidden starts at the next one, unless another chapter does.
-    pub fn chapters(&self) -> Vec<(usize, &Heading)> {
-        let heading = |start: Start| (start.position, &self.pages[start.page].headings[start.heading]);
+    pub fn chapters(&self) -> Vec<(Position, &Heading)> {
+        let heading = |start: ChapterStart| (start.position, &self[start.page].headings[start.heading]);
         self.chapter_starts().into_iter().map(heading).collect()
     }
 
     /// The same, by where each heading is kept.
-    pub fn chapter_starts(&self) -> Vec<Start> {
+    pub fn chapter_starts(&self) -> Vec<ChapterStart> {
         let mut starts = Vec::new();
         let mut waiting = Vec::<(usize, usize)>::new();
         let mut position = 0;
@@ -158,11 +141,23 @@ impl Book {
             }
             waiting.extend((0..page.headings.len()).map(|heading| (index, heading)));
             if !page.is_hidden {
-                starts.extend(waiting.drain(..).map(|(page, heading)| Start { position, page, heading }));
+                starts.extend(waiting.drain(..).map(|(page, heading)| ChapterStart {
+                    position: Position(position),
+                    page: PageIndex(page),
+                    heading,
+                }));
                 position += 1;
             }
         }
         starts
+    }
+}
+
+impl std::ops::Index<PageIndex> for Book {
+    type Output = Page;
+
+    fn index(&self, index: PageIndex) -> &Page {
+        &self.pages[index.0]
     }
 }
 

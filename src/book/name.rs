@@ -193,3 +193,42 @@ impl fmt::Display for Name {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn an_entry_name_stays_inside_its_archive() {
+        for (raw, name) in [
+            (&b"a\\b.png"[..], "a/b.png"),
+            (b"./a//b.png", "a/b.png"),
+            (b"../../etc/x.png", "etc/x.png"),
+            (b"/x.png", "x.png"),
+        ] {
+            assert_eq!(Name::from_entry(raw), name.into());
+        }
+        // The first character of this Shift JIS name ends in the backslash's byte.
+        assert_eq!(Name::from_entry(b"\x95\x5C\x8E\x86\\1.png").href(), "%95%5C%8E%86/1.png");
+    }
+
+    #[test]
+    fn a_dot_hides_a_name_unless_it_starts_a_title_and_only_known_leftovers_are_clutter() {
+        let kind = |name: &str| (Name::from(name).is_clutter(), Name::from(name).is_hidden());
+        assert_eq!(["...And Then/1.jpg", ".hack Vol 1/1.jpg", "a/...1.jpg"].map(kind), [(false, false); 3]);
+        assert_eq!([".hack/1.jpg", "a/.1 b.jpg"].map(kind), [(false, true); 2]);
+        assert!(["a/._1.jpg", ".Trash-1000/1.jpg", "__MACOSX/1.jpg", "THUMBS.DB"].map(kind).iter().all(|kind| kind.0));
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(256))]
+
+        #[test]
+        fn any_name_survives_its_href(raw: Vec<u8>, frame in 0..3_u32) {
+            let name = Name::from_entry(&raw).with_frame(frame);
+            prop_assert_eq!(Name::from_href(&name.href()), Some(name));
+        }
+    }
+}

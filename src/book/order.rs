@@ -53,3 +53,57 @@ fn digit(character: char) -> Option<u8> {
     };
     Some((character as u32 - zero as u32) as u8)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn names_sort_as_a_person_expects() {
+        let expected = [
+            "_cover.png",
+            "1.png",
+            "1.5.png",
+            "1a.png",
+            "２.png",
+            "10.png",
+            "99999999999999999999999.png",
+            "100000000000000000000000.png",
+            "page.png",
+            "page 1.png",
+            "Page 2.JPG",
+            "page 010.png",
+            "zz.png",
+            "ch/9.png",
+            "ch 2/1.png",
+            "Ch 10/1.png",
+            "Ch 10/extra/0.png",
+        ];
+        let mut names = expected;
+        fastrand::Rng::with_seed(1).shuffle(&mut names);
+        names.sort_by_key(|&name| sort_key(&name.into()));
+        assert_eq!(names, expected);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(256))]
+
+        #[test]
+        fn numbers_sort_by_value(prefix in "[a-z ]{0,4}", a: u128, b: u128, zeros in 0..4_usize) {
+            prop_assume!(a != b);
+            let [left, right] = [format!("{prefix}{}{a}.png", "0".repeat(zeros)), format!("{}{b}.jpg", prefix.to_uppercase())];
+            prop_assert_eq!(sort_key(&left.as_str().into()).cmp(&sort_key(&right.as_str().into())), a.cmp(&b));
+        }
+
+        #[test]
+        fn each_folder_stays_in_one_piece(names in prop::collection::vec("([aA]0?1? ?/){0,2}[ab1]{1,2}\\.png", 1..30)) {
+            let mut names: Vec<Name> = names.iter().map(|name| name.as_str().into()).collect();
+            names.sort_by_key(sort_key);
+            let mut runs: Vec<_> = names.iter().map(Name::folder).collect();
+            runs.dedup();
+            prop_assert_eq!(runs.iter().collect::<std::collections::HashSet<_>>().len(), runs.len());
+        }
+    }
+}

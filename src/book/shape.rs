@@ -2,17 +2,22 @@
 
 use glam::{UVec2, Vec2};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::geometry::Rect;
+
+/// A page's size and proportions.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
     /// In pixels, as shown: rotated and trimmed.
     pub size: UVec2,
     /// Judged before trimming, so that pairing does not depend on which pages have been decoded.
     pub is_wide: bool,
+    /// What trimming leaves of the upright picture, in fractions of its size.
+    pub kept: Rect,
 }
 
 impl Shape {
     pub fn of(size: UVec2) -> Self {
-        Self { size, is_wide: size.x as f32 > 1.05 * size.y as f32 }
+        Self { size, is_wide: size.x as f32 > 1.05 * size.y as f32, kept: Rect::UNIT }
     }
 
     /// Whether it is a webtoon's strip rather than a page.

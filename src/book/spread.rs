@@ -3,6 +3,8 @@
 //! Sides are named in reading order, so that pairing is the same in both directions:
 //! the *verso* is read first, and the *recto* is the page that one lifts to go on.
 
+use super::{PageRange, Position, SpreadNumber};
+
 /// Where a page has to lie in a spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Seat {
@@ -22,8 +24,7 @@ pub enum Part {
 /// What one side of a leaf shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Face {
-    /// The page's position in reading order, from 0.
-    pub page: usize,
+    pub page: Position,
     pub part: Part,
 }
 
@@ -38,21 +39,14 @@ impl Spread {
         self.verso.into_iter().chain(self.recto)
     }
 
-    pub fn first_page(self) -> usize {
-        self.faces().next().map_or(0, |face| face.page)
-    }
-
-    pub fn last_page(self) -> usize {
-        self.faces().next_back().map_or(0, |face| face.page)
-    }
-
-    pub fn pages(self) -> std::ops::RangeInclusive<usize> {
-        self.first_page()..=self.last_page()
+    pub fn pages(self) -> PageRange {
+        let page = |face: Option<Face>| face.map(|face| face.page).unwrap_or_default();
+        PageRange { first: page(self.verso.or(self.recto)), last: page(self.recto.or(self.verso)) }
     }
 }
 
 fn face(page: usize, part: Part) -> Option<Face> {
-    Some(Face { page, part })
+    Some(Face { page: Position(page), part })
 }
 
 /// Two pages at a time, with the cover alone. `is_shifted` moves every run of unpinned pages by one.
@@ -86,6 +80,49 @@ pub fn singles(splits: impl IntoIterator<Item = bool>) -> Vec<Spread> {
 }
 
 /// The first spread that shows `page`.
-pub fn spread_of(spreads: &[Spread], page: usize) -> usize {
-    spreads.partition_point(|spread| spread.last_page() < page).min(spreads.len().saturating_sub(1))
+pub fn spread_of(spreads: &[Spread], page: Position) -> SpreadNumber {
+    SpreadNumber(spreads.partition_point(|spread| spread.pages().last < page).min(spreads.len().saturating_sub(1)))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_cover_is_alone_and_a_wide_page_has_its_own_spread() {
+        let seats = [Seat::Any, Seat::Any, Seat::Any, Seat::Any, Seat::Across, Seat::Any, Seat::Any];
+        let pages = |is_shifted| {
+            pairs(seats, is_shifted)
+                .iter()
+                .map(|spread| spread.pages().first.0..=spread.pages().last.0)
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(pages(false), [0..=0, 1..=2, 3..=3, 4..=4, 5..=6]);
+        assert_eq!(pages(true), [0..=1, 2..=3, 4..=4, 5..=5, 6..=6]);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::cases(256))]
+
+        #[test]
+        fn pairing_shows_each_page_once_in_its_seat(
+            seats in prop::collection::vec(prop::sample::select(&[Seat::Any, Seat::Any, Seat::Verso, Seat::Recto, Seat::Across][..]), 1..40),
+            is_shifted: bool,
+        ) {
+            let spreads = pairs(seats.iter().copied(), is_shifted);
+            prop_assert!(spreads.iter().flat_map(|spread| spread.pages().iter()).eq((0..seats.len()).map(Position)));
+            for (page, seat) in seats.iter().enumerate() {
+                let spread = spreads[spread_of(&spreads, Position(page)).0];
+                let [on_verso, on_recto] = [spread.verso, spread.recto].map(|face| face.is_some_and(|face| face.page.0 == page));
+                prop_assert!(match seat {
+                    Seat::Any => on_verso != on_recto,
+                    Seat::Verso => on_verso && !on_recto,
+                    Seat::Recto => on_recto && !on_verso,
+                    Seat::Across => spread.faces().map(|face| face.part).eq([Part::FirstHalf, Part::SecondHalf]),
+                }, "page {} is out of its seat", page);
+            }
+        }
+    }
 }

@@ -15,9 +15,10 @@ use clap::Parser;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::book::Direction;
+use crate::book::{Direction, Position};
 use crate::display::{complain, printable};
 use crate::picture::avif;
+use crate::session::{Launch, Overrides};
 use crate::{ui, work};
 pub use arguments::Arguments;
 use arguments::{Command, Read};
@@ -80,12 +81,13 @@ fn explain_usage(error: &clap::Error) -> ExitCode {
 
 fn open_window(read: Read) -> Outcome {
     let direction = read.rtl.then_some(Direction::RightToLeft).or(read.ltr.then_some(Direction::LeftToRight));
-    let launch = ui::Launch {
+    let launch = Launch {
         book: read.book,
-        overrides: ui::Overrides { page: read.page.map(|number| number - 1), layout: read.layout, direction },
+        overrides: Overrides { page: read.page.map(|number| Position(number - 1)), layout: read.layout, direction },
         is_fullscreen: read.fullscreen,
         is_still: read.no_animation,
         has_dialogs: true,
+        restores_draft: false,
     };
     ui::run(launch).map_err(|error| error.to_string())
 }

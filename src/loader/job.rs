@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::images::SharedImages;
 use super::{Key, Kind, Pages, Urgency, Want};
 use crate::book::{Bounds, Shape};
 use crate::geometry::Rect;
@@ -19,6 +20,7 @@ pub struct Job {
     pub cancel: Cancel,
 }
 
+/// The pictures that a job made of one page.
 pub struct Made {
     pub shape: Shape,
     pub pictures: Vec<(Key, Picture)>,
@@ -26,12 +28,12 @@ pub struct Made {
 }
 
 impl Job {
-    pub fn run(&self, pages: &dyn Pages, treatment: Treatment) -> Result<Made, source::Error> {
+    pub fn run(&self, pages: &dyn Pages, images: &SharedImages, treatment: Treatment) -> Result<Made, source::Error> {
         let Want { key, bounds, is_draft, urgency } = self.wants[0];
-        let image = pages.image(key.page)?;
-        let is_wide = treatment.shape(image.header().size).is_wide;
+        let is_zoomed = matches!(key.kind, Kind::Tile(_));
+        let image = images.get_or_open(key.page, is_zoomed, || pages.image(key.page, &self.cancel))?;
         let image = Treated::new(image, treatment)?;
-        let shape = Shape { size: image.header().size, is_wide };
+        let shape = image.shape();
         let request =
             |crop, size: Vec2, is_draft| Request { crop, size: size.as_uvec2(), is_draft, cancel: self.cancel.clone() };
 

@@ -3,6 +3,7 @@
 //! The window never reads or decodes. Each frame it states what it wants, most wanted first,
 //! and draws the best version at hand. `T` is what a picture becomes when it arrives: a texture.
 
+mod images;
 mod job;
 mod survey;
 mod want;
@@ -18,7 +19,7 @@ use crate::book::{Bounds, PageId, Shape};
 use crate::picture::treat::Treatment;
 use crate::picture::{PageImage, Picture};
 use crate::source::{self, OpenBook};
-use crate::work::Wake;
+use crate::work::{Cancel, Wake};
 pub use survey::Survey;
 pub use want::{Key, Kind, Tile, Urgency, Want};
 use workers::Workers;
@@ -36,7 +37,7 @@ pub fn budget_bytes(window_px: glam::Vec2) -> usize {
 
 /// Where pictures come from: a book's pages, or a shelf's covers.
 pub trait Pages: Send + Sync {
-    fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, source::Error>;
+    fn image(&self, page: PageId, cancel: &Cancel) -> Result<Box<dyn PageImage>, source::Error>;
 
     fn is_ready(&self, _page: PageId) -> bool {
         true
@@ -47,7 +48,7 @@ pub trait Pages: Send + Sync {
 }
 
 impl Pages for OpenBook {
-    fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, source::Error> {
+    fn image(&self, page: PageId, _: &Cancel) -> Result<Box<dyn PageImage>, source::Error> {
         Self::image(self, page)
     }
 
@@ -60,10 +61,13 @@ impl Pages for OpenBook {
     }
 }
 
+/// The pictures of one book or shelf that are at hand, and the workers that make the others.
 pub struct Loader<T> {
     workers: Workers,
     held: HashMap<Key, Held<T>>,
     failures: HashMap<PageId, source::Error>,
+    /// The pages that have failed since they were last asked for.
+    new_failures: Vec<PageId>,
     /// Counts the lists of wants.
     round: u64,
 }
@@ -98,6 +102,7 @@ impl<T> Loader<T> {
             workers: Workers::start(&pages, treatment, wake),
             held: HashMap::new(),
             failures: HashMap::new(),
+            new_failures: Vec::new(),
             round: 0,
         }
     }
@@ -119,30 +124,27 @@ impl<T> Loader<T> {
                     shapes.push((page, made.shape));
                     for (key, picture) in made.pictures {
                         let size = picture.size();
-                        let is_draft = made.is_draft && key.kind == Kind::Page;
                         // A thumbnail that is already in sight must not flicker.
-                        if !self
-                            .held
-                            .get(&key)
-                            .is_some_and(|held| held.size == size && !held.is_draft && !held.is_stale)
+                        if self.held.get(&key).is_some_and(|held| held.size == size && !held.is_draft && !held.is_stale)
                         {
-                            let value = upload(&picture);
-                            self.held.insert(
-                                key,
-                                Held {
-                                    value,
-                                    size,
-                                    shape: made.shape,
-                                    is_draft,
-                                    is_stale: false,
-                                    wanted_in_round: self.round,
-                                },
-                            );
+                            continue;
                         }
+                        let is_draft = made.is_draft && key.kind == Kind::Page;
+                        let value = upload(&picture);
+                        let held = Held {
+                            value,
+                            size,
+                            shape: made.shape,
+                            is_draft,
+                            is_stale: false,
+                            wanted_in_round: self.round,
+                        };
+                        self.held.insert(key, held);
                     }
                 }
                 Err(error) => {
                     self.failures.insert(page, error);
+                    self.new_failures.push(page);
                     self.held.retain(|key, held| key.page != page || !held.is_stale);
                 }
             }
@@ -154,6 +156,8 @@ impl<T> Loader<T> {
     /// A fifth of the budget is theirs in any case, so that large pages cannot push out every thumbnail.
     pub fn want(&mut self, mut wants: Vec<Want>, thumbnail: Bounds, budget_bytes: usize) {
         self.round += 1;
+        let has_tiles = |page| wants.iter().any(|want| want.key.page == page && matches!(want.key.kind, Kind::Tile(_)));
+        self.workers.keep_open_only(has_tiles);
         wants.retain(|want| {
             let is_met = self.held.get_mut(&want.key).is_some_and(|held| {
                 held.wanted_in_round = self.round;
@@ -211,6 +215,11 @@ impl<T> Loader<T> {
 
     pub fn failure(&self, page: PageId) -> Option<&source::Error> {
         self.failures.get(&page)
+    }
+
+    /// The pages that have failed since the last call.
+    pub fn take_new_failures(&mut self) -> Vec<PageId> {
+        std::mem::take(&mut self.new_failures)
     }
 
     /// Whether the page's own picture, or the reason that there is none, has arrived.

@@ -9,7 +9,7 @@ use crate::picture::treat::Treatment;
 use crate::source::OpenBook;
 use crate::work::{self, Cancel, Wake};
 
-/// Stops when dropped.
+/// The thread that reads every header. It stops when this is dropped.
 pub struct Survey {
     /// Only wide pages are reported: the others pair as an unknown page does.
     wide_pages: mpsc::Receiver<(PageId, Shape)>,
@@ -18,14 +18,14 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn start(volume: Arc<OpenBook>, treatment: Treatment, wake: Wake) -> Self {
+    pub fn start(source: Arc<OpenBook>, treatment: Treatment, wake: Wake) -> Self {
         let (sender, wide_pages) = mpsc::channel();
         let cancel = Cancel::default();
         let stop = cancel.clone();
         let thread = thread::spawn(move || {
             work::yield_to_the_window();
-            for page in volume.book.pages.iter().take_while(|_| !stop.is_cancelled()) {
-                let shape = volume.header(page.id).map(|header| treatment.shape(header.size));
+            for page in source.book.pages.iter().take_while(|_| !stop.is_cancelled()) {
+                let shape = source.header(page.id).map(|header| treatment.shape(header.size));
                 if shape.is_ok_and(|shape| shape.is_wide && sender.send((page.id, shape)).is_ok()) {
                     wake(SOON);
                 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
+use super::images::SharedImages;
 use super::job::{Job, Made};
 use super::{Kind, Pages, Urgency, Want};
 use crate::book::{Bounds, PageId};
@@ -21,13 +22,16 @@ const POLL: Duration = Duration::from_millis(10);
 /// Long enough for a frame to be drawn and shown. On few cores, a decode started meanwhile would double that.
 const FRAME: Duration = Duration::from_millis(25);
 
+/// How a job on this page ended.
 pub type Outcome = (PageId, Result<Made, source::Error>);
 
+/// The decoding threads of one loader. They stop when this is dropped.
 pub struct Workers(Arc<Shared>);
 
 struct Shared {
     state: Mutex<State>,
     changed: Condvar,
+    images: SharedImages,
     wake: Wake,
 }
 
@@ -54,7 +58,12 @@ impl Workers {
             is_hurried: true,
             quiet_until: Instant::now(),
         };
-        let shared = Arc::new(Shared { state: Mutex::new(state), changed: Condvar::new(), wake: wake.clone() });
+        let shared = Arc::new(Shared {
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            images: SharedImages::default(),
+            wake: wake.clone(),
+        });
         for _ in 0..work::cores().clamp(2, MOST_WORKERS) {
             let shared = shared.clone();
             let pages = pages.clone();
@@ -87,6 +96,11 @@ impl Workers {
         if !state.wants.is_empty() {
             self.0.changed.notify_all();
         }
+    }
+
+    /// Lets go of the decoded pages that are no longer shown from tiles.
+    pub fn keep_open_only(&self, is_zoomed: impl Fn(PageId) -> bool) {
+        self.0.images.keep_only(is_zoomed);
     }
 
     pub fn set_hurried(&self, is_hurried: bool) {
@@ -140,7 +154,8 @@ impl Shared {
                 }
                 continue;
             };
-            let outcome = MutexGuard::unlocked(&mut state, || job.run(pages, treatment));
+            let outcome =
+                MutexGuard::unlocked(&mut state, || work::contain(|| job.run(pages, &self.images, treatment)));
             state.running.retain(|other| other.wants[0].key != job.wants[0].key);
             self.changed.notify_all();
             if outcome.as_ref().is_err_and(source::Error::is_cancellation) {

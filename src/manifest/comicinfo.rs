@@ -7,7 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::xml::Document;
-use crate::book::{Book, Direction, Heading, Role, Side, language_tag, series_number};
+use crate::book::{Book, Direction, Heading, Position, Role, Side, language_tag, series_number};
 
 pub const FILE_NAME: &str = "ComicInfo.xml";
 
@@ -134,7 +134,7 @@ pub fn write(book: &Book, earlier: &[u8]) -> io::Result<Vec<u8>> {
                     ("Type", (Some(page.id) == cover).then(|| "FrontCover".into())),
                     ("DoublePage", (page.side == Some(Side::Centre)).then(|| "true".into())),
                     ("ImageSize", page.recorded.size_bytes.map(|bytes| bytes.to_string())),
-                    ("Bookmark", bookmarks.get(&index).map(|heading| writable(&heading.title))),
+                    ("Bookmark", bookmarks.get(&Position(index)).map(|heading| writable(&heading.title))),
                     ("ImageWidth", page.recorded.size_px.map(|size| size.x.to_string())),
                     ("ImageHeight", page.recorded.size_px.map(|size| size.y.to_string())),
                 ];

@@ -129,19 +129,22 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
         link
     };
     let shown: Vec<_> = book.shown().collect();
-    let ids = book.ids_by_name();
+    let mut listings = HashMap::<_, usize>::new();
+    for page in &book.pages {
+        *listings.entry(&page.name).or_default() += 1;
+    }
     let starts = book.chapter_starts();
     let listed = starts.iter().map(|start| {
-        let page = &book.pages[start.page];
-        let heading = &book.pages[start.page].headings[start.heading];
-        let mut link = link_to(shown[start.position], heading);
-        let is_told_by_href = !page.is_hidden && ids[&page.name].len() == 1;
-        set_property(&mut link, STARTS_KEY, (!is_told_by_href).then_some(start.page + 1));
+        let page = &book[start.page];
+        let heading = &page.headings[start.heading];
+        let mut link = link_to(shown[start.position.0], heading);
+        let is_told_by_href = !page.is_hidden && listings[&page.name] == 1;
+        set_property(&mut link, STARTS_KEY, (!is_told_by_href).then_some(start.page.0 + 1));
         (heading.depth.min(Heading::DEEPEST), link)
     });
     let toc = nest(&mut listed.peekable(), 0);
 
-    let listed: HashSet<_> = starts.iter().map(|start| (start.page, start.heading)).collect();
+    let listed: HashSet<_> = starts.iter().map(|start| (start.page.0, start.heading)).collect();
     let mut unlisted = HashMap::<_, Vec<Value>>::new();
     for (index, page) in book.pages.iter().enumerate() {
         for (_, heading) in page.headings.iter().enumerate().filter(|(heading, _)| !listed.contains(&(index, *heading)))

@@ -1,11 +1,13 @@
 //! What a reader can ask to be done to every page: rotation, and trimming of scan margins.
 
+use std::sync::Arc;
+
 use glam::{DVec2, UVec2, Vec2};
 use image::metadata::Orientation;
 
 use super::{Crop, Error, Header, PageImage, Picture, Request, crop};
 use crate::book::Shape;
-use crate::geometry::fit;
+use crate::geometry::{Rect, fit};
 
 /// The rotation and trimming that the reader has chosen for all of a book's pages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,13 +31,13 @@ impl Treatment {
 
 /// A page as it looks after a [`Treatment`].
 pub struct Treated {
-    image: Box<dyn PageImage>,
+    image: Arc<dyn PageImage>,
     treatment: Treatment,
     content: Crop,
 }
 
 impl Treated {
-    pub fn new(image: Box<dyn PageImage>, treatment: Treatment) -> Result<Self, Error> {
+    pub fn new(image: Arc<dyn PageImage>, treatment: Treatment) -> Result<Self, Error> {
         const SURVEY_PX: f32 = 300.0;
         let mut content = Crop::WHOLE;
         if treatment.trims_margins {
@@ -43,6 +45,11 @@ impl Treated {
             content = content_of(&image.draw(&Request { is_draft: true, ..Request::whole(size) })?);
         }
         Ok(Self { image, treatment, content })
+    }
+
+    pub fn shape(&self) -> Shape {
+        let kept = Rect { min: self.content.min.as_vec2(), max: self.content.max.as_vec2() };
+        Shape { size: self.header().size, kept, ..self.treatment.shape(self.image.header().size) }
     }
 }
 

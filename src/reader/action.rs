@@ -3,12 +3,13 @@
 use glam::Vec2;
 
 use super::{Reader, Spot};
-use crate::book::{Fit, Layout, Mode};
+use crate::book::{Fit, Layout, Mode, Position};
 use crate::turn::Way;
 
 const ZOOM_STEP: f32 = 1.25;
 const LINE_PT: f32 = 90.0;
 
+/// Something that moves through the book, or changes how it is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     /// Scrolls while there is more of the page to see, and then turns.
@@ -21,7 +22,7 @@ pub enum Action {
     Down,
     First,
     Last,
-    GoTo(usize),
+    GoTo(Position),
     /// Back and forward among jumps.
     Retrace(Way),
     ToggleSpread,
@@ -43,83 +44,106 @@ pub enum Action {
 
 impl Reader {
     pub fn act(&mut self, action: Action) {
-        let mut mode = self.mode;
-        let line = Vec2::Y * LINE_PT * self.viewport.pixels_per_point;
+        let mut mode = self.mode();
+        let line = Vec2::Y * LINE_PT * self.view.viewport.pixels_per_point;
         let unless = |layout, other| if mode.layout == layout { other } else { layout };
+        let now_s = self.view.now_s;
         match action {
-            Action::ReadOn(way) => self.read_on(way),
+            Action::ReadOn(way) => {
+                self.drag = None;
+                self.navigator.read_on(&mut self.view, way);
+            }
             Action::Turn(way) => self.step(way),
-            Action::Left => self.step(Way::of(-mode.direction.sign())),
-            Action::Right => self.step(Way::of(mode.direction.sign())),
-            Action::Up if self.pans() => self.scroll_smoothly(-line),
-            Action::Down if self.pans() => self.scroll_smoothly(line),
+            Action::Left => self.step(Way::of(-self.view.onward())),
+            Action::Right => self.step(Way::of(self.view.onward())),
+            Action::Up if self.pans() => self.navigator.scroll_smoothly(&mut self.view, -line),
+            Action::Down if self.pans() => self.navigator.scroll_smoothly(&mut self.view, line),
             Action::Up => self.step(Way::Backward),
             Action::Down => self.step(Way::Forward),
             Action::First => self.jump(Spot::default()),
-            Action::Last => {
-                self.jump(Spot { page: self.page_count() - 1, share: f32::from(self.layout() == Layout::Scroll) });
-                self.turn_to(self.pagination.spreads.len() - 1);
-            }
+            Action::Last => self.jump(Spot { page: self.view.pages.last(), share: 1.0 }),
             Action::GoTo(page) => self.jump(Spot::top_of(page)),
-            Action::Retrace(way) => {
-                let here = self.spot;
-                let spot = if way == Way::Backward { self.history.back(here) } else { self.history.forward(here) };
-                if let Some(spot) = spot {
-                    self.go_to(spot);
-                }
-            }
+            Action::Retrace(way) => self.retrace(way),
             Action::ToggleSpread => mode.layout = unless(Layout::Spread, Layout::Single),
             Action::ToggleScroll => mode.layout = unless(Layout::Scroll, Layout::Spread),
             Action::SetLayout(layout) => mode.layout = layout,
             Action::Mirror => mode.direction = mode.direction.reversed(),
             Action::ShiftPairing => mode.is_shifted ^= true,
             Action::SplitWidePages => mode.splits_wide_pages ^= true,
-            Action::SetFit(fit) => (mode.fit, self.view.zoom) = (fit, 1.0),
+            Action::SetFit(fit) => {
+                mode.fit = fit;
+                self.view.camera.zoom = 1.0;
+            }
             Action::ZoomIn => self.zoom_by_key(ZOOM_STEP),
             Action::ZoomOut => self.zoom_by_key(1.0 / ZOOM_STEP),
-            Action::ResetZoom => self.zoom_by_key(1.0 / self.view.zoom),
+            Action::ResetZoom => self.zoom_by_key(1.0 / self.zoom()),
             Action::Rotate => mode.quarter_turns = (mode.quarter_turns + 1) % 4,
             Action::TrimMargins => mode.trims_margins ^= true,
-            Action::Play => self.player.play(self.now_s, !self.player.is_playing()),
-            Action::ChangePace(steps) => self.player.change_pace(self.now_s, steps),
-            Action::Loop => self.player.loops ^= true,
+            Action::Play => self.view.player.play(now_s, !self.view.player.is_playing()),
+            Action::ChangePace(steps) => self.view.player.change_pace(now_s, steps),
+            Action::Loop => self.view.player.loops ^= true,
         }
         self.set_mode(mode);
-        self.scroll(Vec2::ZERO);
+        self.clamp_camera();
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
         let layout_before = self.layout();
-        let before = std::mem::replace(&mut self.mode, mode);
+        let before = std::mem::replace(&mut self.view.mode, mode);
         if mode == before {
             return;
         }
-        self.gesture = None;
-        self.flight.clear();
-        if (mode.quarter_turns, mode.trims_margins) != (before.quarter_turns, before.trims_margins) {
-            self.pagination.forget_shapes();
+        self.drag = None;
+        self.navigator.land();
+        if mode.quarter_turns != before.quarter_turns || mode.trims_margins != before.trims_margins {
+            self.view.pages.forget_shapes();
         }
         if self.layout() != layout_before {
-            self.spot = Spot::top_of(self.spot.page);
-            self.view.zoom = 1.0;
+            self.view.camera.zoom = 1.0;
+            self.change_navigator();
         }
-        self.paginate();
-        self.show_start(Way::Forward);
+        self.navigator.advance(&self.view, None);
+        self.navigator.show_start(&mut self.view);
     }
 
     /// A jump that is over at once.
     pub fn put_at(&mut self, spot: Spot) {
         self.jump(spot);
-        self.flight.clear();
+        self.navigator.land();
+    }
+
+    fn step(&mut self, way: Way) {
+        self.drag = None;
+        self.navigator.step(&mut self.view, way);
     }
 
     fn jump(&mut self, spot: Spot) {
-        self.gesture = None;
-        let is_elsewhere =
-            if self.layout() == Layout::Scroll { spot != self.spot } else { !self.open_pages().contains(&spot.page) };
-        if is_elsewhere {
-            self.history.record(self.spot);
+        if !self.navigator.shows(&self.view, spot) {
+            self.view.history.record(self.spot());
         }
         self.go_to(spot);
+    }
+
+    fn retrace(&mut self, way: Way) {
+        let here = self.spot();
+        let there = if way == Way::Backward { self.view.history.back(here) } else { self.view.history.forward(here) };
+        if let Some(spot) = there {
+            self.go_to(spot);
+        }
+    }
+
+    fn go_to(&mut self, spot: Spot) {
+        self.drag = None;
+        let page = spot.page.min(self.view.pages.last());
+        self.navigator.go_to(&mut self.view, Spot { page, ..spot });
+    }
+
+    /// About the centre, unless one is still at the start of what lies open, where one then stays.
+    fn zoom_by_key(&mut self, factor: f32) {
+        let is_at_start = self.navigator.is_at_start(&self.view);
+        self.zoom_about(self.view.viewport.area.centre(), factor);
+        if is_at_start {
+            self.navigator.show_start(&mut self.view);
+        }
     }
 }

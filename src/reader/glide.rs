@@ -6,6 +6,7 @@ use glam::Vec2;
 const STEP_S: f32 = 0.06;
 const FLING_S: f32 = 0.3;
 
+/// A movement that slows down and ends by itself.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Glide {
     remaining: Vec2,

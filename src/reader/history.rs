@@ -2,6 +2,7 @@
 
 use super::Spot;
 
+/// The places that jumps have left, for going back and forward among them.
 #[derive(Clone, Debug, Default)]
 pub struct History {
     back: Vec<Spot>,
@@ -12,6 +13,10 @@ impl History {
     pub fn record(&mut self, from: Spot) {
         self.back.push(from);
         self.forward.clear();
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::default();
     }
 
     pub fn back(&mut self, from: Spot) -> Option<Spot> {

@@ -4,6 +4,7 @@
 const INTERVALS_S: [f64; 13] =
     [30.0, 20.0, 10.0, 5.0, 3.0, 2.0, 1.0, 0.5, 0.25, 0.125, 1.0 / 12.0, 1.0 / 24.0, 1.0 / 30.0];
 
+/// Whether pages are turning by themselves, and how quickly.
 #[derive(Clone, Copy, Debug)]
 pub struct Player {
     pace: usize,

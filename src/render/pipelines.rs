@@ -109,3 +109,34 @@ impl Pipelines {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+    use wgpu::naga::{ShaderStage, front};
+
+    use super::*;
+
+    #[test]
+    fn every_program_is_valid_on_the_plainest_gpu_and_has_its_entry_points() {
+        for program in Program::ALL {
+            let (index, vertex, fragment) = program.source();
+            let source = SOURCES[index];
+            let module =
+                front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+            Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+            for (name, stage) in [(vertex, ShaderStage::Vertex), (fragment, ShaderStage::Fragment)] {
+                assert!(module.entry_points.iter().any(|entry| entry.name == name && entry.stage == stage), "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn every_shader_file_is_part_of_a_program() {
+        for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders")).unwrap() {
+            let path = entry.unwrap().path();
+            let text = std::fs::read_to_string(&path).unwrap();
+            assert!(SOURCES.iter().any(|source| source.contains(&text)), "{path:?}");
+        }
+    }
+}

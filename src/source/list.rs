@@ -25,7 +25,7 @@ const SAMPLE: &[u8] = include_bytes!("../../assets/sample.pdf");
 const FEW_TIFFS: usize = 16;
 /// Files of these kinds often lie with pages, and are not read to see whether they are pictures.
 const NEVER_PAGES: &str = "txt nfo diz xml json md html htm xhtml css js opf ncx url ini db log sfv md5 sha1 sha256 \
-    par2 csv hocr mokuro acbf torrent ttf otf woff mp3 mp4 mkv doc docx odt rtf xmp";
+    par2 csv hocr mokuro acbf torrent ttf otf woff mp3 mp4 mkv doc docx odt rtf xmp tbn thm ico icns";
 
 /// What listing a path gives.
 pub enum Listed {

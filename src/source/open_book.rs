@@ -3,7 +3,6 @@
 //! Every read and every decode goes through here, so that none can fail, or half succeed, without the book's list of
 //! problems hearing of it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -96,14 +95,21 @@ impl OpenBook {
     }
 
     /// The same files in the order, and with the details, of `book`, whose pages are matched by name.
-    pub fn arranged_as(&self, book: Book) -> Result<Self, Error> {
+    pub(super) fn arranged_as(&self, book: Book) -> Result<Self, Error> {
         let arranged = self.arranged_within(book, self.scope.clone())?;
         if arranged.book.cover().is_some() { Ok(arranged) } else { Err(Error::NoPages) }
     }
 
-    /// The same files as a manifest elsewhere arranges them. The book may have moved, but the manifest must not lead
-    /// to another.
-    pub fn arranged_by(&self, manifest: &Path) -> Result<Self, Error> {
+    /// The same files as a manifest elsewhere arranges them. If it cannot, the book stays as it is and has a problem.
+    pub fn arranged_by(self, manifest: &Path) -> Self {
+        self.try_arranged_by(manifest).unwrap_or_else(|error| {
+            self.problems.add(Problem::of_book(ProblemKind::BrokenManifest, error.within(manifest.display())));
+            self
+        })
+    }
+
+    /// The book may have moved, but the manifest must not lead to another.
+    fn try_arranged_by(&self, manifest: &Path) -> Result<Self, Error> {
         let file = ManifestFile::read(manifest)?;
         let is_elsewhere = |named: &Path| Some(named) != self.location.path() && Some(named) != file.path.parent();
         if let Some(other) = file.location().ok().as_ref().and_then(Location::path).filter(|named| is_elsewhere(named))
@@ -112,19 +118,6 @@ impl OpenBook {
         }
         let reference = ManifestRef { path: manifest.into(), hash: file.hash, was_named: false };
         Ok(Self { manifest: Some(reference), manifest_error: None, ..self.arranged_as(file.manifest.book)? })
-    }
-
-    /// The same book with the same ids, read from the files that a later opening found under its pages' names.
-    pub fn reading_from(&self, later: &Self) -> Self {
-        let origins: HashMap<_, _> = later.entries.iter().map(|entry| (&entry.name, &entry.origin)).collect();
-        let relinked = |entry: &Entry| {
-            let origin = origins.get(&entry.name).map_or(Err(Error::Missing), |&origin| origin.clone());
-            Entry { origin, ..entry.clone() }
-        };
-        for page in &self.book.pages {
-            self.problems.forget(page.id, &[ProblemKind::Missing, ProblemKind::Unreadable, ProblemKind::Incomplete]);
-        }
-        Self { entries: self.entries.iter().map(relinked).collect(), listing: later.listing.clone(), ..self.clone() }
     }
 
     /// Whether all of the book was listed.

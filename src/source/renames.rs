@@ -62,16 +62,17 @@ impl OpenBook {
     /// What the suspects' files hold, by their names. Nothing is read unless some page has a recorded hash.
     fn hash(&self, suspects: Suspects, progress: &Progress) -> Result<HashMap<Name, FileInfo>, Error> {
         let mut found = HashMap::new();
-        if self.book.pages.iter().all(|page| page.recorded.sha256.is_none()) {
-            return Ok(found);
-        }
         let is_touched = self.touch_test();
-        let is_suspect = |page: &&Page| {
-            let is_new = self.problems.has(page.id, ProblemKind::New);
-            let may_differ = page.recorded.sha256.is_some() && (suspects == Suspects::All || is_touched(page));
-            self.has_file(page.id) && (is_new || may_differ)
+        let is_in_doubt = |page: &&Page| {
+            page.recorded.sha256.is_some() && (suspects == Suspects::All || !self.has_file(page.id) || is_touched(page))
         };
-        let mut pages: Vec<_> = self.book.pages.iter().filter(is_suspect).collect();
+        let mut pages: Vec<_> = self.book.pages.iter().filter(is_in_doubt).collect();
+        // With every recorded page in its place, a new page is none of them.
+        if !pages.is_empty() {
+            let is_new = |page: &&Page| page.recorded.sha256.is_none() && self.problems.has(page.id, ProblemKind::New);
+            pages.extend(self.book.pages.iter().filter(is_new));
+        }
+        pages.retain(|page| self.has_file(page.id));
         self.sort_for_reading(&mut pages, |page| page.id);
         work::in_order(
             &pages,

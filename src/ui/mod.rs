@@ -1,34 +1,16 @@
-//! eframe: input to actions, and state to widgets and scenes.
+//! The window: it draws a [`Session`](crate::session::Session), and turns input into commands for it.
 
 mod app;
-mod books;
-mod canvas;
-mod chrome;
-pub mod commands;
-mod controls;
-mod desk;
-mod errand;
-mod gallery;
-mod gpu;
-mod grid;
-mod keyboard;
-mod keymap;
-mod notices;
-mod opening;
-mod overview;
-mod reading;
-mod restart;
-mod scroller;
-mod sheets;
-mod shelf;
-mod shell;
-mod strip;
-mod theme;
-mod toolbar;
-mod wheel;
-mod window;
-mod writing;
+mod dialogs;
+pub mod input;
+mod platform;
+mod screens;
+mod widgets;
 
-pub use app::{App, Launch, Startup};
-pub use opening::Overrides;
-pub use window::{gpu_setup, run};
+pub use app::App;
+pub use platform::{Startup, gpu_setup, run};
+
+/// The session of a real window, whose pictures are textures.
+type Session = crate::session::Session<crate::render::Texture>;
+/// The open book of such a session.
+type ActiveBook = crate::session::ActiveBook<crate::render::Texture>;

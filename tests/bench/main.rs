@@ -30,7 +30,7 @@ struct Arguments {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments = Arguments::parse();
     let size_pt = [0, 1].map(|axis| arguments.size[axis] / arguments.scale);
-    let launch = riffle::ui::Launch { book: arguments.book, ..Default::default() };
+    let launch = riffle::session::Launch { book: arguments.book, ..Default::default() };
     let mut rig = support::rig::Rig::new(launch, None, size_pt, arguments.scale);
     match arguments.film {
         Some(folder) => film::record(&mut rig, &folder)?,

@@ -116,9 +116,9 @@ fn saving_asks_about_a_foreign_manifest_and_about_a_changed_page() {
     scratch.folder("book", &vec![("1.png".into(), flat(7, 70, 100)), ("3.png".into(), flat(8, 70, 100))]);
     let mut rig = scratch.window(launch(&scratch.path("book")));
     assert!(rig.press("O").says("Page 3"));
-    rig.press("Ctrl+S").click("Keep the old hashes");
+    rig.press("Ctrl+S").click("Keep the old hash");
     assert_eq!(hash(), before);
-    rig.press("Ctrl+S").click("Accept the changes");
+    rig.press("Ctrl+S").click("Accept this page");
     assert_ne!(hash(), before);
 }
 
@@ -211,4 +211,28 @@ fn a_listed_page_that_is_deleted_loses_its_thumbnail() {
     assert!(shows_last(rig.press("Ctrl+S")));
     fs::remove_file(scratch.path("book/5.png")).unwrap();
     assert!((0..10).any(|_| !shows_last(rig.outwait_the_watcher())));
+}
+
+#[test]
+fn the_toolbar_counts_problems_and_their_dialog_removes_a_missing_page() {
+    let scratch = Scratch::new();
+    scratch.read(&numbered(3)).press("Ctrl+S");
+    fs::remove_file(scratch.path("book/2.png")).unwrap();
+    let mut rig = scratch.window(launch(&scratch.path("book")));
+    assert!(rig.click("Problems").says("2.png"));
+    assert_eq!(rig.click("Remove missing pages").reader().page_count(), 2);
+    assert!(!rig.says("Problems"));
+}
+
+#[test]
+fn text_of_any_length_is_cut_before_it_is_laid_out() {
+    let scratch = Scratch::new();
+    let long = "word ".repeat(200_000);
+    let info = format!(
+        r#"<ComicInfo><Title>{long}</Title><Writer>{long}</Writer><Pages><Page Image="0" Bookmark="{long}"/></Pages></ComicInfo>"#
+    );
+    let mut rig = scratch.read(&[numbered(2), vec![crate::fixtures::text("ComicInfo.xml", &info)]].concat());
+    for keys in ["C", "Escape I", "Escape O", "F2", "Escape S"] {
+        assert!(rig.press(keys).says("word word") && !rig.says(&long[..5000]), "after {keys}");
+    }
 }

@@ -81,3 +81,18 @@ fn a_full_disk_leaves_a_package_and_a_manifest_as_they_were_and_the_arrangement_
         assert!(fs::read(manifest).unwrap() == before && fs::read(package).unwrap() == b"precious");
     });
 }
+
+#[test]
+fn a_solid_archive_reads_through_with_hardly_any_temporary_space() {
+    with_a_small_disk(|scratch| {
+        let page = |number: u8| {
+            let picture = image::RgbImage::from_pixel(500, 500, image::Rgb([number; 3]));
+            (format!("{number}.bmp"), crate::fixtures::encode(picture, image::ImageFormat::Bmp))
+        };
+        let gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        let book = scratch.file("book.cbt", crate::archives::tar(&(0..70).map(page).collect(), gzip).finish().unwrap());
+        let mut command = crate::fixtures::program(&[&"manifest", &book]);
+        let outcome = crate::fixtures::finish(command.env("TMPDIR", scratch.path("home"))).succeeded();
+        assert_eq!(String::from_utf8(outcome.output).unwrap().matches("urn:riffle:sha256").count(), 70);
+    });
+}

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use eframe::egui::{Event, Key, Modifiers, Pos2};
 use egui_kittest::kittest::Queryable;
-use riffle::ui::Launch;
+use riffle::session::Launch;
 
 use crate::fixtures::{Files, Scratch, colour, is_near};
 use crate::support::rig::{FRAME_S, Rig};
@@ -56,7 +56,7 @@ impl Rig {
     }
 
     pub fn centre_of(&self, label: &str) -> Pos2 {
-        // A sheet comes after the toolbar, which may have a control of the same name.
+        // A dialog comes after the toolbar, which may have a control of the same name.
         self.harness.get_all_by_label(label).last().unwrap().rect().center()
     }
 
@@ -108,7 +108,7 @@ impl Rig {
     }
 
     pub fn open_pages(&self) -> Vec<usize> {
-        self.reader().open_pages().collect()
+        self.reader().open_pages().iter().map(|page| page.0).collect()
     }
 
     /// The fixture pages whose true colour shows across the middle of the window, from left to right.

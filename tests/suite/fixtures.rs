@@ -148,8 +148,8 @@ impl Scratch {
         assert!(done.expect("a tool that tests/run.sh installs").status.success());
     }
 
-    pub fn home(&self) -> riffle::store::Folders {
-        riffle::store::Folders { config: self.path("home/config"), data: self.path("home/data") }
+    pub fn home(&self) -> riffle::library::Folders {
+        riffle::library::Folders { config: self.path("home/config"), data: self.path("home/data") }
     }
 }
 
@@ -167,7 +167,7 @@ pub fn problems(book: &OpenBook) -> Vec<(ProblemKind, String)> {
 }
 
 pub fn chapters(volume: &OpenBook) -> Vec<(usize, usize, &str)> {
-    volume.book.chapters().into_iter().map(|(page, heading)| (page, heading.depth, heading.title.as_str())).collect()
+    volume.book.chapters().into_iter().map(|(page, heading)| (page.0, heading.depth, heading.title.as_str())).collect()
 }
 
 /// The page at this index, at its own size.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use riffle::book::{Direction, Layout};
-use riffle::ui::{Launch, Overrides};
+use riffle::session::{Launch, Overrides};
 
 use crate::driver::launch;
 use crate::fixtures::{Scratch, flat, json_in, numbered, tiff_of, zip};
@@ -28,7 +28,11 @@ fn flags_win_for_one_run_and_merely_opening_elsewhere_keeps_the_place() {
     let scratch = Scratch::new();
     scratch.read(&numbered(9)).press("Right Right");
     let book = scratch.path("book");
-    let overrides = Overrides { page: Some(7), layout: Some(Layout::Single), direction: Some(Direction::RightToLeft) };
+    let overrides = Overrides {
+        page: Some(riffle::book::Position(7)),
+        layout: Some(Layout::Single),
+        direction: Some(Direction::RightToLeft),
+    };
     assert_eq!(scratch.window(Launch { overrides, ..launch(&book) }).showing(), [7]);
     assert_eq!(scratch.window(launch(&book.join("1.png"))).showing(), [0]);
     assert_eq!(scratch.window(launch(&book)).showing(), [3, 4]);

@@ -4,7 +4,6 @@
 
 mod archives;
 mod arranging;
-mod book;
 mod commands;
 mod containers;
 mod disks;
@@ -17,7 +16,6 @@ mod mangling;
 mod manifest;
 mod packaging;
 mod packing;
-mod paper;
 #[path = "../fuzz/parsers.rs"]
 mod parsers;
 mod pdf;
@@ -27,15 +25,9 @@ mod shaders;
 #[path = "../support/mod.rs"]
 mod support;
 mod survival;
+#[path = "../../src/testing.rs"]
+mod testing;
 mod turning;
 mod window;
 
-/// Property tests are seeded, and `RIFFLE_TEST_EFFORT` multiplies their cases.
-fn cases(count: u32) -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
-    proptest::test_runner::Config { cases: count * effort(), rng_seed, failure_persistence: None, ..Default::default() }
-}
-
-fn effort() -> u32 {
-    std::env::var("RIFFLE_TEST_EFFORT").map_or(1, |effort| effort.parse().expect("a whole number"))
-}
+use testing::{cases, effort};

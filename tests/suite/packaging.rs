@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use riffle::cli::Arguments;
 use riffle::picture::Format;
-use riffle::ui::commands;
+use riffle::ui::input::commands;
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)

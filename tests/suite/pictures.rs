@@ -42,7 +42,16 @@ fn jpeg(samples: &[u8], colour: ColorType, set_up: impl FnOnce(&mut jpeg_encoder
     file
 }
 
-fn avif(encoder: &gamut_avif::AvifEncoder, image: &RgbImage) -> Vec<u8> {
+pub fn jxl(image: &RgbImage) -> Vec<u8> {
+    use zune_jpeg::zune_core::{bit_depth::BitDepth, colorspace::ColorSpace, options::EncoderOptions};
+    let options =
+        EncoderOptions::new(image.width() as usize, image.height() as usize, ColorSpace::RGB, BitDepth::Eight);
+    let mut file = Vec::new();
+    zune_jpegxl::JxlSimpleEncoder::new(image, options).encode(&mut file).unwrap();
+    file
+}
+
+pub fn avif(encoder: &gamut_avif::AvifEncoder, image: &RgbImage) -> Vec<u8> {
     let size = gamut_core::Dimensions { width: image.width(), height: image.height() };
     encoder.encode_to_vec(gamut_core::ImageRef::<gamut_core::Rgb8>::new(image, size).unwrap()).unwrap()
 }
@@ -72,16 +81,11 @@ fn tiff_by_hand(data: &[u8], tags: &[(Tag, &[u16])]) -> Vec<u8> {
 
 #[test]
 fn each_format_is_known_by_its_content() {
-    use zune_jpeg::zune_core::{bit_depth::BitDepth, colorspace::ColorSpace, options::EncoderOptions};
     let image = quarters();
-    let mut jxl = Vec::new();
-    zune_jpegxl::JxlSimpleEncoder::new(&image, EncoderOptions::new(96, 64, ColorSpace::RGB, BitDepth::Eight))
-        .encode(&mut jxl)
-        .unwrap();
     let plain = [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Gif, ImageFormat::Bmp]
         .map(|format| encode(image.clone(), format));
     let deep = encode(DynamicImage::from(image.clone()).into_rgb16(), ImageFormat::Png);
-    for file in plain.into_iter().chain([jxl, deep, avif(&gamut_avif::AvifEncoder::lossless(), &image)]) {
+    for file in plain.into_iter().chain([jxl(&image), deep, avif(&gamut_avif::AvifEncoder::lossless(), &image)]) {
         assert_eq!(page(&file), image);
     }
     assert_looks_like(&page(&jpeg(&image, ColorType::Rgb, |encoder| encoder.set_progressive(true))), &image, 3);

@@ -3,7 +3,7 @@
 use eframe::egui::{Event, Modifiers, MouseWheelUnit, OutputCommand, ViewportCommand, pos2, vec2};
 use image::{GrayImage, ImageFormat, Luma, Rgb, RgbImage};
 use riffle::book::Layout;
-use riffle::ui::Launch;
+use riffle::session::Launch;
 
 use crate::driver::launch;
 use crate::fixtures::{Files, Scratch, colour, encode, flat, is_near, locked_zip, named, numbered, zip};
@@ -306,7 +306,7 @@ fn play_goes_down_a_long_strip_and_round_a_shifted_book() {
     let mut rig = scratch.read(&(0..2).map(|index| (format!("{index}.png"), flat(index, 200, 20_000))).collect());
     assert!(rig.press("P Up").reader().spot().share > 0.0);
 
-    let overrides = riffle::ui::Overrides { page: Some(39), ..Default::default() };
+    let overrides = riffle::session::Overrides { page: Some(riffle::book::Position(39)), ..Default::default() };
     let mut rig = scratch.window(Launch { overrides, ..launch(&scratch.folder("long", &numbered(40))) });
     assert_eq!(rig.press("T J K P").open_pages(), [0, 1]);
     assert_eq!(rig.press("G").open_pages(), [0, 1], "a sheet stops it");

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use eframe::egui::{Event, Modifiers, MouseWheelUnit, pos2, vec2};
 use egui_kittest::kittest::Queryable;
-use riffle::ui::commands::{self, Command};
+use riffle::session::Command;
+use riffle::ui::input::commands;
 
 use crate::driver::launch;
 use crate::effort;
@@ -59,11 +60,13 @@ fn random_input_never_panics_sticks_a_leaf_or_mixes_books() {
         scratch
             .file(format!("{name}.cbz"), zip(&(0..count).map(|index| (format!("{index}.png"), page(index))).collect()));
     }
-    let is_harmless = |command| {
+    let is_harmless = |command: &Command| {
         !matches!(command, Command::OpenFile | Command::OpenFolder | Command::Write(_) | Command::Quit | Command::Help)
     };
-    let keys: Vec<_> =
-        commands::entries().filter(|entry| is_harmless(entry.command)).filter_map(|entry| entry.keys.first()).collect();
+    let keys: Vec<_> = commands::entries()
+        .filter(|entry| is_harmless(&entry.command))
+        .filter_map(|entry| entry.keys.first())
+        .collect();
     let mut rig = crate::support::rig::Rig::new(launch(&scratch.path("red.cbz")), None, [640.0, 480.0], 1.0);
     let mut inspections = [0; 3];
     for round in 0..10_000 * effort() {

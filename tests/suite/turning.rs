@@ -3,7 +3,7 @@
 use eframe::egui::{Event, Key, Modifiers, MouseWheelUnit, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use image::{GrayImage, ImageFormat, Luma};
-use riffle::ui::Launch;
+use riffle::session::Launch;
 
 use crate::driver::{WINDOW, launch};
 use crate::fixtures::{Scratch, encode, flat, numbered, text};
@@ -44,10 +44,7 @@ fn a_notch_turns_one_page_and_so_does_a_swipe_with_its_inertia() {
     let scratch = Scratch::new();
     let mut rig = scratch.read(&numbered(20));
     rig.move_to(rig.on_book(0.5, 0.5));
-    // The second notch is X11's echo of the first.
-    for _ in 0..2 {
-        rig.wheel(MouseWheelUnit::Line, vec2(0.0, -1.0), Modifiers::NONE);
-    }
+    rig.wheel(MouseWheelUnit::Line, vec2(0.0, -1.0), Modifiers::NONE);
     rig.settle();
     assert_eq!(rig.open_pages(), [1, 2]);
     for (unit, strength, pages) in [(MouseWheelUnit::Point, 60.0, [3, 4]), (MouseWheelUnit::Line, 0.9, [5, 6])] {

@@ -134,3 +134,45 @@ fn a_lost_device_brings_a_new_window_at_the_same_place_with_the_unsaved_arrangem
     display.wait_for((1100, 400), 5);
     assert!(!book.join("manifest.json").exists());
 }
+
+#[test]
+fn each_notch_of_a_wheel_that_is_buttons_turns_once_however_quickly_they_come() {
+    let scratch = Scratch::new();
+    let display = Display::start(&scratch);
+    let book = scratch.folder("book", &numbered(12));
+    let _riffle =
+        Process(display.riffle(&scratch, &[&book, &"--layout", &"single", &"--no-animation"]).spawn().unwrap());
+    display.wait_for((640, 400), 0);
+    display.xdotool("mousemove 600 400 sleep 0.3 click --repeat 5 --delay 5 5 sleep 0.5");
+    display.wait_for((640, 400), 5);
+    display.xdotool("mousedown 4 sleep 0.2 mouseup 4 sleep 0.5");
+    display.wait_for((640, 400), 4);
+}
+
+#[test]
+fn a_turn_just_before_sigterm_is_kept_and_unsaved_arranging_outlives_a_kill() {
+    let scratch = Scratch::new();
+    let display = Display::start(&scratch);
+    let book = scratch.folder("book", &numbered(8));
+    let start = || Process(display.riffle(&scratch, &[&book, &"--no-animation"]).spawn().unwrap());
+    let press =
+        |keys: &str| display.xdotool(&format!("search --sync --name book.*Riffle windowfocus key --delay 200 {keys}"));
+    let mut riffle = start();
+    display.wait_for((800, 400), 0);
+    press("Right key --delay 0 Right");
+    // SAFETY: the process is this test's own child, and has not been waited for.
+    unsafe { libc::kill(riffle.0.id() as i32, libc::SIGTERM) };
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&riffle.0.wait().unwrap()), Some(libc::SIGTERM));
+
+    let riffle = start();
+    display.wait_for((150, 400), 3);
+    press("a h Escape sleep 1");
+    display.wait_for((150, 400), 4);
+    drop(riffle);
+
+    let _riffle = start();
+    // The question about the draft lies over the book as it is on disk.
+    display.wait_for((150, 400), 3);
+    press("Return");
+    display.wait_for((150, 400), 4);
+}

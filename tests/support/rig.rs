@@ -7,9 +7,10 @@ use eframe::egui_wgpu::{RenderState, ScreenDescriptor};
 use egui_kittest::Harness;
 use glam::UVec2;
 use image::RgbaImage;
+use riffle::library::Folders;
 use riffle::reader::Reader;
-use riffle::store::Folders;
-use riffle::ui::{App, Launch, Startup};
+use riffle::session::Launch;
+use riffle::ui::{App, Startup};
 
 use super::gpu::{self, Target};
 

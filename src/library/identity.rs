@@ -1,0 +1,128 @@
+//! Knowing a book again: by its path, unless another book has taken that, and by its first pages once it has moved.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::{Library, PageHash, Record, StoredPath};
+use crate::book::{Name, Page, PageId};
+use crate::source::{Location, OpenBook};
+
+const MARKED_PAGES: usize = 3;
+/// A marked page that has lost its name is looked for among this many first pages.
+const SEARCHED_PAGES: usize = 6;
+
+/// Which record is a book's.
+pub struct Identity {
+    /// It is under another path if the book has moved, and new if the book is.
+    pub record: Record,
+    /// The marks of another book's record, which has to make way for it.
+    pub displaces: Option<Vec<PageHash>>,
+}
+
+pub fn stored_path(book: &OpenBook) -> StoredPath {
+    book.location.path().map(StoredPath::new).unwrap_or_default()
+}
+
+fn new_record(book: &OpenBook) -> Record {
+    Record { path: stored_path(book), ..Record::default() }
+}
+
+/// The book's record, if that can be told without reading a page.
+pub fn at_a_glance(library: &Library, book: &OpenBook) -> Option<Record> {
+    match library.get(&stored_path(book)) {
+        Some(record) => (record.stamp == book.stamp()).then(|| record.clone()),
+        None => Some(new_record(book)),
+    }
+}
+
+pub fn recognise(library: &Library, book: &OpenBook) -> Identity {
+    let pages = Hasher::new(book);
+    let at_path = library.get(&stored_path(book));
+    let is_own =
+        |record: &&Record| record.stamp.is_some() && record.stamp == book.stamp() || pages.is_same_book(record);
+    if let Some(record) = at_path.filter(is_own) {
+        return Identity { record: record.clone(), displaces: None };
+    }
+    let is_gone = |record: &Record| record.path.to_path().try_exists().is_ok_and(|exists| !exists);
+    let has_moved = |record: &&Record| {
+        !record.marks.is_empty() && record.marks.iter().all(|mark| pages.has_under_its_name(mark)) && is_gone(record)
+    };
+    let record = match library.books.iter().filter(has_moved).max_by_key(|record| record.changed) {
+        Some(record) => Record { manifest: moved_manifest(record, book).or(record.manifest.clone()), ..record.clone() },
+        None => new_record(book),
+    };
+    Identity { record, displaces: at_path.map(|record| record.marks.clone()) }
+}
+
+/// Whether a book is still the one that had these marks and this many pages, edits and additions aside.
+pub fn is_same_book(book: &OpenBook, marks: &[PageHash], pages: usize) -> bool {
+    Hasher::new(book).is_same_book(&Record { marks: marks.into(), pages, ..Record::default() })
+}
+
+/// Where a manifest that is gone would be, had it moved along with the book.
+fn moved_manifest(record: &Record, book: &OpenBook) -> Option<StoredPath> {
+    let before = record.manifest.as_ref()?.to_path();
+    let from_book = pathdiff::diff_paths(&before, record.path.to_path().parent()?).filter(|_| !before.exists())?;
+    Some(StoredPath::new(&book.location.path()?.parent()?.join(from_book).canonicalize().ok()?))
+}
+
+/// The book's first pages with their hashes.
+pub fn marks(book: &OpenBook) -> Vec<PageHash> {
+    let pages = book.book.shown().take(if book.location == Location::Sample { 0 } else { MARKED_PAGES });
+    pages
+        .filter_map(|page| Some(PageHash { page: page.name.href(), sha256: book.file_info(page).ok()?.sha256? }))
+        .collect()
+}
+
+/// Hashes a book's pages as they are asked about, each once.
+struct Hasher<'a> {
+    book: &'a OpenBook,
+    by_name: std::cell::OnceCell<HashMap<&'a Name, &'a Page>>,
+    hashes: RefCell<HashMap<PageId, Option<String>>>,
+}
+
+impl<'a> Hasher<'a> {
+    fn new(book: &'a OpenBook) -> Self {
+        Self { book, by_name: std::cell::OnceCell::new(), hashes: RefCell::default() }
+    }
+
+    fn named(&self, href: &str) -> Option<&'a Page> {
+        let by_name = self.by_name.get_or_init(|| self.book.book.pages.iter().map(|page| (&page.name, page)).collect());
+        by_name.get(&Name::from_href(href)?).copied()
+    }
+
+    fn matches(&self, page: &Page, mark: &PageHash) -> bool {
+        let mut hashes = self.hashes.borrow_mut();
+        let sha256 = hashes.entry(page.id).or_insert_with(|| self.book.file_info(page).ok()?.sha256);
+        sha256.as_ref() == Some(&mark.sha256)
+    }
+
+    fn has_under_its_name(&self, mark: &PageHash) -> bool {
+        self.named(&mark.page).is_some_and(|page| self.matches(page, mark))
+    }
+
+    fn has(&self, mark: &PageHash) -> bool {
+        self.has_under_its_name(mark)
+            || self.book.book.shown().take(SEARCHED_PAGES).any(|page| self.matches(page, mark))
+    }
+
+    fn is_same_book(&self, record: &Record) -> bool {
+        let marks = &record.marks;
+        let book = &self.book.book;
+        if !matches!(self.book.location, Location::Folder { .. }) {
+            // One page in common may be no more than a credits page.
+            let needed = marks.len().div_ceil(2);
+            return marks.iter().filter(|mark| self.has(mark)).take(needed).count() == needed;
+        }
+        // A folder is worked on in place, so any sign will do, and those that cost no reading come first.
+        let named = marks.iter().filter(|mark| self.named(&mark.page).is_some()).count();
+        let is_recorded =
+            |mark: &PageHash| book.pages.iter().any(|page| page.recorded.sha256.as_ref() == Some(&mark.sha256));
+        let lost_only_its_start = named == 0 && record.place.as_ref().is_some_and(|it| self.named(&it.page).is_some());
+        marks.is_empty()
+            || named == marks.len() && book.shown().count() == record.pages
+            || lost_only_its_start
+            || marks.iter().any(is_recorded)
+            || marks.iter().any(|mark| self.has(mark))
+    }
+}

@@ -1,0 +1,147 @@
+//! A versioned JSON file that several windows may change at once.
+//!
+//! A change is a function. It is applied to this window's copy at once, and again by a writer
+//! thread to what the file holds by then, under a lock. So no window undoes another's changes.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use atomic_write_file::AtomicWriteFile;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::writer::Writer;
+
+const VERSION: u64 = 1;
+
+/// What went wrong with a stored file, in words for the user.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{} was damaged ({cause}). It is kept as {}, and Riffle starts a new one.", .path.display(), .aside.display())]
+    SetAside { path: PathBuf, aside: PathBuf, cause: String },
+    #[error("{} is from a newer Riffle and is left alone. Changes are not saved until you upgrade.", .0.display())]
+    Newer(PathBuf),
+    /// It names no file, so that one full disk gives one notice.
+    #[error("Your place and settings cannot be saved: {0}. Reading goes on.")]
+    Unsaved(#[from] io::Error),
+}
+
+/// Tells the user of an error, from any thread.
+pub type Report = Arc<dyn Fn(Error) + Send + Sync>;
+
+/// What a [`JsonFile`] can hold.
+pub trait Contents: Clone + Default + Serialize + DeserializeOwned + Send + 'static {}
+impl<T: Clone + Default + Serialize + DeserializeOwned + Send + 'static> Contents for T {}
+
+type Change<T> = Box<dyn Fn(&mut T) + Send>;
+
+/// This window's copy of a stored file.
+pub struct JsonFile<T> {
+    value: T,
+    path: Option<PathBuf>,
+    writer: Option<Writer<Change<T>>>,
+}
+
+impl<T: Contents> JsonFile<T> {
+    /// With no path, changes last only as long as the window.
+    pub fn open(path: Option<PathBuf>, report: &Report) -> Self {
+        let value = path.as_ref().and_then(|path| load(path, report).map_err(&**report).ok()).unwrap_or_default();
+        let writer = path.clone().map(|path| {
+            let report = report.clone();
+            Writer::start(move |changes: &mut Vec<Change<T>>| {
+                let saved = save(&path, changes, &report);
+                if !matches!(saved, Err(Error::Unsaved(_))) {
+                    changes.clear();
+                }
+                saved.unwrap_or_else(&*report);
+            })
+        });
+        Self { value, path, writer }
+    }
+
+    pub fn get(&self) -> &T {
+        &self.value
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    pub fn flusher(&self) -> impl Fn() + Send + Sync + use<T> {
+        Writer::flusher(self.writer.as_ref())
+    }
+
+    /// `change` must set what it means rather than toggle it, since it runs twice.
+    pub fn change(&mut self, change: impl Fn(&mut T) + Send + 'static) {
+        change(&mut self.value);
+        if let Some(writer) = &self.writer {
+            writer.send(Box::new(change));
+        }
+    }
+}
+
+/// The contents of a stored file, with the version of its format.
+pub fn versioned(contents: impl Serialize) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: u64,
+        #[serde(flatten)]
+        contents: T,
+    }
+    Versioned { version: VERSION, contents }
+}
+
+/// What the file holds now, for a thread that may not touch the window's copy.
+pub fn peek<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    parse(&fs::read(path).ok()?).ok()?
+}
+
+/// `None` for a newer version.
+fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<Option<T>> {
+    let document: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)?;
+    match document["version"].as_u64() {
+        Some(VERSION) => serde_json::from_value(document).map(Some),
+        Some(later) if later > VERSION => Ok(None),
+        _ => Err(serde::de::Error::missing_field("version")),
+    }
+}
+
+fn load<T: Contents>(path: &Path, report: &Report) -> Result<T, Error> {
+    let bytes = match fs::read(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(T::default()),
+        read => read?,
+    };
+    match parse(&bytes) {
+        Ok(value) => value.ok_or_else(|| Error::Newer(path.into())),
+        Err(cause) => {
+            let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
+            let aside = names.find(|name| !name.exists()).unwrap_or_default();
+            fs::rename(path, &aside)?;
+            report(Error::SetAside { path: path.into(), aside, cause: cause.to_string() });
+            Ok(T::default())
+        }
+    }
+}
+
+fn save<T: Contents>(path: &Path, changes: &[Change<T>], report: &Report) -> Result<(), Error> {
+    let lock = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let lock = File::create(path.with_extension("lock"))?;
+        lock.lock().map(|()| lock)
+    };
+    let _lock = lock()?;
+    let mut contents = load(path, report)?;
+    for change in changes.iter() {
+        change(&mut contents);
+    }
+
+    let write = || {
+        let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
+        file.write_all(&serde_json::to_vec_pretty(&versioned(contents))?)?;
+        file.commit()
+    };
+    Ok(write()?)
+}

@@ -1,0 +1,306 @@
+//! The book in the window: its arrangement, the reader, the loader, and what is remembered of it.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use super::editor::Editor;
+use super::problem_report::ProblemReport;
+use super::record_keeper::RecordKeeper;
+use crate::book::{
+    Book, DetailsForm, Edit, Layout, Metadata, Mode, Name, Page, PageId, PageIndex, Position, Problem, ProblemKind,
+};
+use crate::library::{JsonFile, Library, StoredPath};
+use crate::loader::{Loader, Survey};
+use crate::picture::Picture;
+use crate::picture::treat::Treatment;
+use crate::reader::{Action, Reader, ShownPage, Spot, Viewport};
+use crate::source::{ManifestRef, OpenBook};
+use crate::work::Wake;
+
+/// A book that is open for reading and arranging. `T` is what its pictures become.
+pub struct ActiveBook<T> {
+    pub source: Arc<OpenBook>,
+    pub editor: Editor,
+    pub reader: Reader,
+    pub loader: Loader<T>,
+    pub problems: ProblemReport,
+    pub(super) record: RecordKeeper,
+    /// The manifest that arranges the book, as it was last read or written. Saving replaces it.
+    pub manifest: Option<ManifestRef>,
+    /// For each position, the index of the page that is shown there.
+    shown: Vec<PageIndex>,
+    /// Each chapter's first position and title.
+    chapters: Vec<(Position, String)>,
+    survey: Option<Survey>,
+    wake: Wake,
+}
+
+fn treatment_of(mode: Mode) -> Treatment {
+    Treatment { quarter_turns: mode.quarter_turns, trims_margins: mode.trims_margins }
+}
+
+impl<T> ActiveBook<T> {
+    pub(super) fn new(
+        source: Arc<OpenBook>,
+        record: RecordKeeper,
+        mode: Mode,
+        spot: Spot,
+        viewport: Viewport,
+        wake: Wake,
+    ) -> Self {
+        let mut book = Self {
+            editor: Editor::new(source.book.clone()),
+            reader: Reader::new(ShownPage::all_of(&source.book), mode, spot, viewport),
+            loader: Loader::new(source.clone(), treatment_of(mode), &wake),
+            problems: ProblemReport::default(),
+            manifest: source.manifest.clone(),
+            source,
+            record,
+            shown: Vec::new(),
+            chapters: Vec::new(),
+            survey: None,
+            wake,
+        };
+        book.index_pages();
+        book.record.settle(&book.reader);
+        book
+    }
+
+    /// The book as it is arranged now, saved or not.
+    pub fn book(&self) -> &Book {
+        self.editor.shared_book()
+    }
+
+    /// The book's, with the direction that it is being read in: that is what is shown, saved and handed to others.
+    pub fn metadata(&self) -> Metadata {
+        Metadata { direction: self.reader.mode().direction, ..self.book().metadata.clone() }
+    }
+
+    pub fn details(&self) -> DetailsForm {
+        DetailsForm { direction: self.reader.mode().direction, ..DetailsForm::of(&self.book().metadata) }
+    }
+
+    pub fn page(&self, position: Position) -> &Page {
+        &self.book()[self.index_of(position)]
+    }
+
+    /// The first of the pages that lie open.
+    pub fn current_page(&self) -> &Page {
+        self.page(self.reader.open_pages().first)
+    }
+
+    /// Where a page is shown, or the next one if it is hidden.
+    pub fn position_of(&self, index: PageIndex) -> Position {
+        Position(self.shown.partition_point(|&shown| shown < index).min(self.shown.len() - 1))
+    }
+
+    pub fn index_of(&self, position: Position) -> PageIndex {
+        self.shown[position.0]
+    }
+
+    /// The title of the chapter that is open, or nothing.
+    pub fn chapter(&self) -> &str {
+        let begun = self.chapters.partition_point(|&(position, _)| position <= self.reader.open_pages().last);
+        self.chapters[..begun].last().map_or("", |(_, title)| title)
+    }
+
+    pub fn is_bookmarked(&self, page: &Page) -> bool {
+        self.record.has_bookmark(page)
+    }
+
+    pub fn has_open_bookmark(&self) -> bool {
+        self.reader.open_pages().iter().any(|page| self.is_bookmarked(self.page(page)))
+    }
+
+    /// Whether the book lists the page, but had no file for it when it was read. A drive that is away does not count.
+    pub fn is_missing(&self, page: PageId) -> bool {
+        !self.source.has_file(page) && self.source.problems.has(page, ProblemKind::Missing)
+    }
+
+    /// Whether nothing is being read or decoded.
+    pub fn is_idle(&self) -> bool {
+        self.loader.is_idle() && self.survey.as_ref().is_none_or(Survey::is_finished)
+    }
+
+    fn index_pages(&mut self) {
+        let book = self.editor.shared_book();
+        self.shown = (0..book.pages.len()).map(PageIndex).filter(|&index| !book[index].is_hidden).collect();
+        self.chapters =
+            book.chapters().into_iter().map(|(position, heading)| (position, heading.title.clone())).collect();
+    }
+
+    /// Takes in what the workers have made, and moves time on.
+    pub(super) fn advance(&mut self, now_s: f64, viewport: Viewport, upload: impl Fn(&Picture) -> T) {
+        let mode = self.reader.mode();
+        // Only pairing and splitting need shapes before the pages themselves.
+        if self.survey.is_none() && (self.reader.layout() == Layout::Spread || mode.splits_wide_pages) {
+            self.survey = Some(Survey::start(self.source.clone(), treatment_of(mode), self.wake.clone()));
+        }
+        for (page, shape) in self.survey.iter().flat_map(Survey::news) {
+            // A decoded page's shape is trimmed, and so the better one.
+            if self.reader.known_shape(page).is_none() {
+                self.reader.set_shape(page, shape);
+            }
+        }
+        for (page, shape) in self.loader.receive(upload) {
+            self.reader.set_shape(page, shape);
+        }
+        let book = self.editor.shared_book();
+        self.reader.advance(now_s, viewport, |position| self.loader.has_answer(book[self.shown[position.0]].id));
+    }
+
+    pub(super) fn act(&mut self, action: Action) {
+        let before = self.reader.mode();
+        self.reader.act(action);
+        self.follow_treatment(before);
+    }
+
+    fn follow_treatment(&mut self, before: Mode) {
+        if treatment_of(before) != treatment_of(self.reader.mode()) {
+            self.restart_loader(&HashMap::new());
+        }
+    }
+
+    /// The pictures of pages that have new ids stay as stand-ins.
+    fn restart_loader(&mut self, new_ids: &HashMap<PageId, PageId>) {
+        let loader = Loader::new(self.source.clone(), treatment_of(self.reader.mode()), &self.wake);
+        let earlier = std::mem::replace(&mut self.loader, loader);
+        self.loader.inherit(earlier, |id| new_ids.get(&id).copied());
+        self.survey = None;
+    }
+
+    /// The pages that have failed since the last call in a way that may pass.
+    pub(super) fn take_failed_pages(&mut self) -> Vec<Name> {
+        let mut failed = self.loader.take_new_failures();
+        failed.retain(|&page| self.source.has_file(page) && self.loader.failure(page).is_some_and(|it| it.may_pass()));
+        let pages = self.book().pages.iter().filter(|page| failed.contains(&page.id));
+        if failed.is_empty() { Vec::new() } else { pages.map(|page| page.name.clone()).collect() }
+    }
+}
+
+/// Changing the arrangement.
+impl<T> ActiveBook<T> {
+    /// Changes the book through the editor, and stays at the same page, or the next if that is now hidden.
+    pub(super) fn edit(&mut self, change: impl FnOnce(&mut Editor)) {
+        let id = self.page(self.reader.spot().page).id;
+        change(&mut self.editor);
+        self.lay_out_pages(Some(id));
+    }
+
+    fn lay_out_pages(&mut self, staying_at: Option<PageId>) {
+        self.index_pages();
+        let index = self.book().pages.iter().position(|page| Some(page.id) == staying_at);
+        let position = index.map_or(self.reader.spot().page, |index| self.position_of(PageIndex(index)));
+        self.reader.replace_pages(ShownPage::all_of(self.book()), position);
+    }
+
+    /// The reader takes up a direction or a layout that the book is given.
+    pub(super) fn set_metadata(&mut self, metadata: Metadata) {
+        let mut mode = Mode { direction: metadata.direction, ..self.reader.mode() };
+        match metadata.is_scrolled.filter(|_| metadata.is_scrolled != self.book().metadata.is_scrolled) {
+            Some(true) => mode.layout = Layout::Scroll,
+            Some(false) if mode.layout == Layout::Scroll => mode.layout = Layout::Spread,
+            Some(false) | None => {}
+        }
+        self.edit(|editor| editor.change(|book| book.metadata = metadata));
+        self.reader.set_mode(mode);
+    }
+
+    /// Records one changed page as it was found.
+    pub(super) fn accept(&mut self, change: &Problem) {
+        let record = |book: &mut Book| {
+            let page = book.pages.iter_mut().find(|page| Some(page.id) == change.page);
+            if let (Some(page), Some(found)) = (page, &change.found) {
+                page.recorded = found.clone();
+            }
+        };
+        self.edit(|editor| editor.change(record));
+    }
+
+    pub(super) fn remove_missing_pages(&mut self) {
+        let missing: BTreeSet<_> =
+            self.book().pages.iter().map(|page| page.id).filter(|&id| self.is_missing(id)).collect();
+        self.edit(|editor| editor.change(|book| book.apply(&Edit::Remove, &missing)));
+    }
+
+    /// Takes up the arrangement of a draft, as one step.
+    pub(super) fn restore(&mut self, drafted: &Book) {
+        let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
+        self.edit(|editor| editor.change(|book| *book = restored));
+    }
+}
+
+/// Following the book's files, and keeping its record.
+impl<T> ActiveBook<T> {
+    /// Goes from the first pages of a book to all of it, keeping what the reader has done meanwhile.
+    pub(super) fn complete(&mut self, whole: Self) {
+        let preview = std::mem::replace(self, whole);
+        let before = self.reader.mode();
+        self.reader.set_mode(before.with_change(preview.record.seen_mode(), preview.reader.mode()));
+        self.follow_treatment(before);
+        let spot = preview.reader.spot();
+        let name = &preview.page(spot.page).name;
+        if let Some(page) =
+            self.book().position_near(|page| page.name == *name, spot.page).filter(|_| preview.reader.has_moved())
+        {
+            self.reader.put_at(Spot { page, ..spot });
+        }
+        let new_ids = preview.book().ids_in(self.book());
+        self.loader.inherit(preview.loader, |id| new_ids.get(&id).copied());
+    }
+
+    /// Goes on with the book as it now is on disk, and returns the new id of each page that it still has.
+    ///
+    /// Changes that are not saved are carried over, with their undo steps.
+    pub(super) fn refresh(&mut self, source: Arc<OpenBook>) -> HashMap<PageId, PageId> {
+        let new_ids = self.book().ids_in(&source.book);
+        let open = self.page(self.reader.spot().page);
+        let same_name = || source.book.pages.iter().find(|page| page.name == open.name).map(|page| page.id);
+        let staying_at = new_ids.get(&open.id).copied().or_else(same_name);
+        self.source = source.clone();
+        if self.editor.is_changed() {
+            // The manifest stays as it was last seen, so that saving asks about another program's changes to it.
+            self.editor
+                .revise(source.book.clone(), |book| book.rebased_on(&source.book, |page| source.has_file(page.id)));
+        } else {
+            self.editor = Editor::new(source.book.clone());
+            self.manifest.clone_from(&source.manifest);
+        }
+        self.reader.change_ids(&new_ids);
+        self.restart_loader(&new_ids);
+        self.lay_out_pages(staying_at);
+        self.record.settle(&self.reader);
+        new_ids
+    }
+
+    /// Brings the record up to date with a book that was just read from disk, or written to it.
+    pub(super) fn greet(&mut self, library: &mut JsonFile<Library>) {
+        self.record.note_book(self.editor.shared_book(), self.source.location.path().is_some(), library);
+    }
+
+    pub(super) fn note_save(&mut self, manifest: ManifestRef, written: &Book, library: &mut JsonFile<Library>) {
+        self.edit(|editor| {
+            editor.change(|book| book.metadata.clone_from(&written.metadata));
+            editor.mark_saved(written);
+        });
+        for page in &written.pages {
+            self.source.problems.forget(page.id, &[ProblemKind::New, ProblemKind::Renamed]);
+        }
+        let is_own = self.source.location.own_manifest().as_ref() == Some(&manifest.path);
+        self.record.note_manifest((!is_own).then(|| StoredPath::new(&manifest.path)), library);
+        self.greet(library);
+        self.manifest = Some(manifest);
+    }
+
+    pub(super) fn remember(&mut self, library: &mut JsonFile<Library>) {
+        let page = &self.editor.shared_book()[self.index_of(self.reader.spot().page)];
+        self.record.remember(&self.reader, page, library);
+    }
+
+    /// Marks the open spread, or takes its marks away.
+    pub(super) fn toggle_bookmark(&mut self, library: &mut JsonFile<Library>) {
+        let book = self.editor.shared_book();
+        let pages: Vec<_> = self.reader.open_pages().iter().map(|position| &book[self.shown[position.0]]).collect();
+        self.record.toggle_bookmark(&pages, library);
+    }
+}

@@ -1,0 +1,152 @@
+//! The one place where commands are carried out.
+
+use super::saving::PathRequest;
+use super::visiting::Departure;
+use super::{Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PathPurpose, Screen, Session};
+use crate::book::{Edit, PageIndex, Position};
+use crate::library::{SettingChange, StoredPath};
+use crate::reader::Action;
+
+impl<T: Send + 'static> Session<T> {
+    /// A command that cannot be given just now does nothing.
+    pub fn apply(&mut self, command: Command) {
+        if !self.is_enabled(&command) {
+            return;
+        }
+        match command {
+            Command::OpenFolder => self.ask_for_path(PathRequest::to_open(PathPurpose::OpenFolder)),
+            Command::OpenFile => self.ask_for_path(PathRequest::to_open(PathPurpose::OpenFile)),
+            Command::OpenTyped => self.ask_for_typed_path(PathRequest::to_open(PathPurpose::OpenFile)),
+            Command::OpenSample => self.open(None),
+            Command::Open(path) => self.open(Some(path)),
+            Command::Volume(way) => self.open(self.books.neighbour(way).map(Into::into)),
+            Command::Quit => self.depart(Departure::Quit),
+            Command::Shelf => self.next_shelf(),
+
+            Command::Write(what) => self.write(what, None),
+            Command::PathPicked(picked) => self.take_picked_path(picked),
+            Command::CancelWriting => self.saving.cancel(),
+
+            Command::Strip => self.change_setting(SettingChange::Strip(!self.settings().strip)),
+            Command::Night => self.change_setting(SettingChange::Night(!self.settings().night)),
+            Command::ChangeSetting(change) => self.change_setting(change),
+            Command::Fullscreen => self.host.effects.push(Effect::SetFullscreen(!self.host.is_fullscreen)),
+            Command::Escape => self.escape(),
+            Command::DismissNotice(index) => self.notices.dismiss(index),
+
+            Command::Settings => self.show_dialog(Dialog::Settings),
+            Command::Help => self.show_dialog(Dialog::Keys),
+            Command::Contents => self.show_dialog(Dialog::Contents),
+            Command::Problems => self.show_dialog(Dialog::Problems),
+            Command::GoTo => self.show_dialog(Dialog::GoTo),
+            Command::Answer(answer) => self.take_answer(answer),
+            Command::TypeDetails(typed) => {
+                if let Some(OpenDialog { dialog: Dialog::Details(form), .. }) = &mut self.dialog {
+                    *form = typed;
+                }
+            }
+
+            command if matches!(self.screen, Screen::Shelf(_)) => self.apply_to_shelf(&command),
+            command => self.apply_to_book(&command),
+        }
+        self.persist();
+    }
+
+    fn change_setting(&mut self, change: SettingChange) {
+        self.store.settings.change(move |settings| change.apply(settings));
+    }
+
+    fn apply_to_shelf(&mut self, command: &Command) {
+        let Screen::Shelf(shelf) = &mut self.screen else { return };
+        let removed = match *command {
+            Command::Grid(GridCommand::Select { cell, .. }) => return shelf.set_cursor(cell),
+            Command::Grid(GridCommand::TakeOffShelf(cell)) => shelf.remove(cell),
+            Command::Arrange(Arrange::Hide) => shelf.remove(shelf.cursor()),
+            Command::Choose => {
+                let open = self.books.active().and_then(|book| book.source.location.path());
+                return match shelf.chosen().map(ToOwned::to_owned) {
+                    Some(path) if open == Some(&path) => self.back_to_reading(),
+                    Some(path) => self.open(Some(path)),
+                    None => {}
+                };
+            }
+            _ => None,
+        };
+        if let Some(path) = removed {
+            let path = StoredPath::new(&path);
+            self.store.library.change(move |library| library.take_off_shelf(&path));
+            self.notices.tell("Taken off the shelf. Its files, place and bookmarks are kept.");
+        }
+    }
+
+    fn apply_to_book(&mut self, command: &Command) {
+        let is_whole = self.books.whole().is_some();
+        let Some(book) = self.books.active_mut() else { return };
+        match (command, &mut self.screen) {
+            (Command::Read(Action::ToggleSpread), _) if book.reader.layout() != book.reader.mode().layout => {
+                self.notices.tell("The window is too narrow for two pages.");
+            }
+            (&Command::Read(action), _) => book.act(action),
+            (&Command::Point(input), _) => book.reader.point(input),
+            (Command::Loupe, Screen::Reader { has_loupe }) => *has_loupe ^= true,
+            (Command::Bookmark, _) => book.toggle_bookmark(&mut self.store.library),
+            (Command::Details, _) => {
+                let form = book.details();
+                self.show_dialog(Dialog::Details(form));
+            }
+            (Command::Arrange(Arrange::Undo), _) => book.edit(|editor| editor.undo()),
+            (Command::Arrange(Arrange::Redo), _) => book.edit(|editor| editor.redo()),
+
+            (Command::Overview, Screen::Overview(_)) => self.back_to_reading(),
+            (Command::Arrange(Arrange::Toggle), Screen::Overview(overview)) => overview.is_arranging ^= true,
+            (Command::Overview | Command::Arrange(Arrange::Toggle), _) => {
+                let overview = Overview::new(book, *command != Command::Overview);
+                self.set_screen(Screen::Overview(overview));
+            }
+            (Command::Choose, Screen::Overview(overview)) => {
+                let page = book.position_of(overview.cursor(book.book()));
+                self.go_to(page);
+            }
+            (Command::Arrange(Arrange::Chapter), Screen::Overview(overview)) => {
+                let title = overview.chapter_title(book.book());
+                self.show_dialog(Dialog::Chapter(title));
+            }
+            (&Command::Arrange(arrange), Screen::Overview(overview)) => overview.arrange(arrange, book),
+            (&Command::Grid(command), Screen::Overview(overview)) => match command {
+                GridCommand::Select { cell, extends, toggles } => {
+                    overview.select(PageIndex(cell), extends, toggles, book.book());
+                }
+                GridCommand::StartArranging => overview.is_arranging = true,
+                GridCommand::MoveSelection { before } if is_whole => overview.apply(&Edit::MoveBefore(before), book),
+                GridCommand::MoveSelection { .. } | GridCommand::TakeOffShelf(_) => {}
+            },
+            _ => {}
+        }
+    }
+
+    pub(super) fn back_to_reading(&mut self) {
+        self.set_screen(Screen::Reader { has_loupe: false });
+    }
+
+    pub(super) fn go_to(&mut self, page: Position) {
+        if let Some(book) = self.books.active_mut() {
+            book.act(Action::GoTo(page));
+        }
+        if !matches!(self.screen, Screen::Reader { .. }) {
+            self.back_to_reading();
+        }
+    }
+
+    /// Undoes the nearest thing that stands between the user and plain reading.
+    fn escape(&mut self) {
+        if self.notices.dismiss_all() {
+            return;
+        }
+        match (&mut self.screen, self.books.active_mut()) {
+            (Screen::Overview(_) | Screen::Shelf(_), Some(_)) => self.back_to_reading(),
+            (Screen::Reader { has_loupe: has_loupe @ true }, _) => *has_loupe = false,
+            (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),
+            _ => self.host.effects.push(Effect::SetFullscreen(false)),
+        }
+    }
+}

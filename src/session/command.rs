@@ -1,0 +1,132 @@
+//! Everything that can be asked of a session, and what it can ask of its window.
+
+use std::path::PathBuf;
+
+use super::Answer;
+use crate::book::{DetailsForm, PageIndex, Side};
+use crate::library::SettingChange;
+use crate::picture::Picture;
+use crate::reader::{Action, PointerInput};
+use crate::turn::Way;
+
+/// One thing that the user did. Those that keys and menus can give are listed in `ui/input/commands.rs`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Read(Action),
+    Arrange(Arrange),
+    Write(Write),
+    OpenFile,
+    OpenFolder,
+    OpenTyped,
+    OpenSample,
+    Volume(Way),
+    Shelf,
+    Overview,
+    Contents,
+    Problems,
+    GoTo,
+    Bookmark,
+    Strip,
+    Loupe,
+    Night,
+    Fullscreen,
+    Details,
+    Settings,
+    Help,
+    /// Opens the page or book under a grid's cursor.
+    Choose,
+    Escape,
+    Quit,
+
+    // The rest come from screens, dialogs and the platform.
+    Open(PathBuf),
+    Point(PointerInput),
+    Grid(GridCommand),
+    Answer(Answer),
+    /// The "Book details" dialog now holds this.
+    TypeDetails(DetailsForm),
+    ChangeSetting(SettingChange),
+    DismissNotice(usize),
+    PathPicked(Picked),
+    CancelWriting,
+}
+
+/// A command for arranging pages in the overview.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrange {
+    Toggle,
+    SelectAll,
+    Move(Way),
+    /// Hides the selection or shows it again. It removes pages whose files are missing, and books from the shelf.
+    Hide,
+    Cover,
+    Pin(Side),
+    Chapter,
+    Undo,
+    Redo,
+}
+
+/// Something that is made from the open book.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Write {
+    Save,
+    Export,
+    Pack,
+    SavePage,
+    CopyPage,
+}
+
+/// What the pointer and the reading keys do in a grid of pages or books, whose cells count from 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GridCommand {
+    /// Puts the cursor on a cell. Among pages that selects it, or all up to it, or changes it alone.
+    Select {
+        cell: usize,
+        extends: bool,
+        toggles: bool,
+    },
+    StartArranging,
+    MoveSelection {
+        before: PageIndex,
+    },
+    TakeOffShelf(usize),
+}
+
+/// What a path is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathPurpose {
+    OpenFolder,
+    OpenFile,
+    Write(Write),
+}
+
+/// How the system's file dialog ended.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Picked {
+    Path(PathBuf),
+    Cancelled,
+    /// The system has none to show.
+    NoDialog,
+}
+
+/// Something that only the window can do.
+#[derive(Debug, PartialEq)]
+pub enum Effect {
+    Quit,
+    SetFullscreen(bool),
+    Copy(Picture),
+    /// Asks for [`Command::PathPicked`]. The path is a folder to start in or, for writing, a file in one.
+    PickPath(PathPurpose, PathBuf),
+}
+
+impl PathPurpose {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::OpenFolder | Self::OpenFile => "Open a book",
+            Self::Write(Write::Save) => "Save the arrangement",
+            Self::Write(Write::Export) => "Export the manifest",
+            Self::Write(Write::Pack) => "Pack as .cbz or .divina",
+            Self::Write(Write::SavePage | Write::CopyPage) => "Save the page",
+        }
+    }
+}

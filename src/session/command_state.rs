@@ -1,0 +1,67 @@
+//! Which commands can be given just now, and which switches are on.
+
+use super::{Arrange, Command, Screen, Session};
+use crate::book::{Direction, Layout};
+use crate::reader::Action;
+
+/// How a command's control looks just now.
+#[derive(Clone, Copy, Debug)]
+pub struct CommandState {
+    pub is_enabled: bool,
+    /// For a command that switches something.
+    pub is_on: Option<bool>,
+}
+
+impl<T> Session<T> {
+    pub fn command_state(&self, command: &Command) -> CommandState {
+        CommandState { is_enabled: self.is_enabled(command), is_on: self.is_on(command) }
+    }
+
+    pub(super) fn is_enabled(&self, command: &Command) -> bool {
+        let is_on_shelf = matches!(self.screen, Screen::Shelf(_));
+        let book = self.books.active().filter(|_| !is_on_shelf);
+        let whole = book.and(self.books.whole());
+        match command {
+            Command::Arrange(Arrange::Undo) => whole.is_some_and(|book| book.editor.can_undo()),
+            Command::Arrange(Arrange::Redo) => whole.is_some_and(|book| book.editor.can_redo()),
+            Command::Arrange(Arrange::Hide) if is_on_shelf => true,
+            Command::Arrange(Arrange::Toggle)
+            | Command::Write(_)
+            | Command::Details
+            | Command::Bookmark
+            | Command::Problems
+            | Command::Overview => whole.is_some(),
+            Command::Arrange(_) => whole.is_some() && matches!(self.screen, Screen::Overview(_)),
+            Command::Volume(way) => book.is_some() && self.books.neighbour(*way).is_some(),
+            Command::Read(_) | Command::Point(_) | Command::Contents | Command::GoTo | Command::Loupe => book.is_some(),
+            _ => true,
+        }
+    }
+
+    fn is_on(&self, command: &Command) -> Option<bool> {
+        let book = self.books.active();
+        let mode = book.map(|book| book.reader.mode()).unwrap_or_default();
+        let player = book.map(|book| book.reader.player()).unwrap_or_default();
+        Some(match command {
+            Command::Read(Action::ToggleSpread) => mode.layout == Layout::Spread,
+            Command::Read(Action::SetLayout(layout)) => mode.layout == *layout,
+            Command::Read(Action::ToggleScroll) => mode.layout == Layout::Scroll,
+            Command::Read(Action::Mirror) => mode.direction == Direction::RightToLeft,
+            Command::Read(Action::ShiftPairing) => mode.is_shifted,
+            Command::Read(Action::SplitWidePages) => mode.splits_wide_pages,
+            Command::Read(Action::TrimMargins) => mode.trims_margins,
+            Command::Read(Action::SetFit(fit)) => mode.fit == *fit,
+            Command::Read(Action::Play) => player.is_playing(),
+            Command::Read(Action::Loop) => player.loops,
+            Command::Bookmark => book.is_some_and(|book| book.has_open_bookmark()),
+            Command::Strip => self.settings().strip,
+            Command::Night => self.settings().night,
+            Command::Fullscreen => self.host.is_fullscreen,
+            Command::Loupe => matches!(self.screen, Screen::Reader { has_loupe: true }),
+            Command::Overview => matches!(self.screen, Screen::Overview(_)),
+            Command::Shelf => matches!(self.screen, Screen::Shelf(_)),
+            Command::Arrange(Arrange::Toggle) => matches!(&self.screen, Screen::Overview(it) if it.is_arranging),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,280 @@
+//! The application without a window: which book is open, what is being asked or saved, and what is remembered.
+//!
+//! Input goes one way. The window draws from a [`Session`] and gives it [`Command`]s, which [`Session::apply`] alone
+//! carries out. What only a window can do comes back as an [`Effect`]. `T` is what a picture becomes when it arrives.
+
+mod active_book;
+mod answer;
+mod apply;
+mod books;
+mod command;
+mod command_state;
+mod dialog;
+mod editor;
+mod notices;
+mod opening;
+mod overview;
+mod prefetch;
+mod problem_report;
+mod record_keeper;
+mod resume;
+mod saving;
+mod shelf;
+mod visiting;
+mod watch;
+mod write_job;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::library::{Folders, Report, Settings, Store, Unsaved};
+use crate::loader::Want;
+use crate::picture::Picture;
+use crate::reader::{Action, Viewport};
+use crate::source::Collection;
+use crate::turn::Way;
+use crate::work::Wake;
+pub use active_book::ActiveBook;
+use books::Books;
+pub use command::{Arrange, Command, Effect, GridCommand, PathPurpose, Picked, Write};
+pub use command_state::CommandState;
+pub use dialog::{Answer, Dialog, OpenDialog, Review};
+pub use notices::{Notice, Notices, Warner};
+use opening::OpenRequest;
+pub use overview::Overview;
+pub use prefetch::{THUMBNAIL_PT, small_picture_bounds};
+pub use resume::Overrides;
+use saving::Saving;
+pub use shelf::{Shelf, ShelfBook};
+
+/// What the command line asks of the window.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub book: Option<PathBuf>,
+    pub overrides: Overrides,
+    pub is_fullscreen: bool,
+    /// No animation, whatever the settings say.
+    pub is_still: bool,
+    /// Whether paths are asked for in the system's file dialogs, where it has them, rather than typed.
+    pub has_dialogs: bool,
+    /// Takes up the book's draft without asking, since the user never left it.
+    pub restores_draft: bool,
+}
+
+/// What fills the window under the toolbar.
+pub enum Screen<T> {
+    Reader { has_loupe: bool },
+    Overview(Overview),
+    Shelf(Box<Shelf<T>>),
+}
+
+/// What the session knows of its window.
+struct Host {
+    viewport: Viewport,
+    is_fullscreen: bool,
+    is_still: bool,
+    /// False once the system has been found to have none.
+    has_file_dialogs: bool,
+    wake: Wake,
+    effects: Vec<Effect>,
+}
+
+/// All of the application's state.
+pub struct Session<T> {
+    store: Store,
+    books: Books<T>,
+    /// The folder that was last opened as a shelf.
+    collection: Option<Collection>,
+    screen: Screen<T>,
+    dialog: Option<OpenDialog>,
+    saving: Saving,
+    notices: Notices,
+    host: Host,
+    /// Counts the screens and dialogs that have been put up, so that the window can tell a new one.
+    serial: u64,
+    screen_serial: u64,
+}
+
+impl<T: Send + 'static> Session<T> {
+    /// Starts to open the book at once, for the viewport that `guess_viewport` expects the window to have.
+    pub fn new(
+        launch: Launch,
+        folders: Option<&Folders>,
+        wake: Wake,
+        guess_viewport: impl FnOnce(&Settings) -> Viewport,
+    ) -> Self {
+        let notices = Notices::new(wake.clone());
+        let warner = notices.warner();
+        let report: Report = Arc::new(move |error| warner.warn(error));
+        let store = Store::open(folders, &report);
+        let host = Host {
+            viewport: guess_viewport(store.settings.get()),
+            is_fullscreen: false,
+            is_still: launch.is_still,
+            has_file_dialogs: launch.has_dialogs,
+            wake,
+            effects: Vec::new(),
+        };
+        let mut session = Self {
+            store,
+            books: Books::default(),
+            collection: None,
+            screen: Screen::Reader { has_loupe: false },
+            dialog: None,
+            saving: Saving::Idle,
+            notices,
+            host,
+            serial: 0,
+            screen_serial: 0,
+        };
+        if launch.book.is_none() && !session.store.library.get().recent().is_empty() {
+            session.show_recent_books();
+        } else {
+            let Launch { book, overrides, restores_draft, .. } = launch;
+            session.start_opening(OpenRequest { path: book, password: None, overrides, restores_draft });
+        }
+        session
+    }
+
+    /// Takes in what other threads have done, and moves time on. Call this first in each frame.
+    pub fn advance(&mut self, now_s: f64, upload: impl Fn(&Picture) -> T) {
+        self.follow_books();
+        self.follow_saving();
+        if let Screen::Shelf(shelf) = &mut self.screen {
+            shelf.covers.receive(&upload);
+        }
+        if let Some(book) = self.books.active_mut() {
+            if self.dialog.is_some() && book.reader.player().is_playing() {
+                book.act(Action::Play);
+            }
+            book.advance(now_s, self.host.viewport, &upload);
+            book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
+        }
+        self.books.ask_for_failed_pages();
+        if let Some(OpenDialog { dialog: Dialog::Changes(review), .. }) = &mut self.dialog {
+            review.receive_picture();
+        }
+        self.notices.advance(now_s);
+        self.persist();
+    }
+
+    /// Takes effect at the next [`Self::advance`].
+    pub fn set_window(&mut self, viewport: Viewport, is_fullscreen: bool) {
+        self.host.viewport = viewport;
+        self.host.is_fullscreen = is_fullscreen;
+    }
+
+    /// Hands the loaders this frame's wants. `shown` are the tiles and small pictures that the screen has asked for.
+    pub fn request_pictures(&mut self, shown: Vec<Want>) {
+        match (&mut self.screen, self.books.active_mut()) {
+            (Screen::Shelf(shelf), book) => {
+                shelf.request_covers(shown, self.host.viewport);
+                if let Some(book) = book {
+                    book.request_only(Vec::new());
+                }
+            }
+            (Screen::Overview(_), Some(book)) => book.request_only(shown),
+            (Screen::Reader { .. }, Some(book)) => book.request_for_reading(&shown),
+            (Screen::Overview(_) | Screen::Reader { .. }, None) => {}
+        }
+    }
+
+    /// Brings the book's record and its draft up to date. It does nothing unless something has changed.
+    fn persist(&mut self) {
+        let typed = match (&self.dialog, self.books.active()) {
+            (Some(OpenDialog { dialog: Dialog::Details(form), .. }), Some(book)) if *form != book.details() => {
+                Some(form)
+            }
+            _ => None,
+        };
+        let unsaved =
+            self.books.active().filter(|book| typed.is_some() || book.editor.is_changed()).map(|book| Unsaved {
+                path: book.record.path().clone(),
+                marks: book.record.marks().into(),
+                book: book.editor.is_changed().then(|| book.editor.shared_book().clone()),
+                details: typed.cloned(),
+            });
+        self.store.drafts.keep(unsaved);
+        self.books.remember(&mut self.store.library);
+    }
+
+    fn set_screen(&mut self, screen: Screen<T>) {
+        // No other screen would hear of the release of a leaf in the hand.
+        if let Some(book) = self.books.active_mut() {
+            book.reader.point(crate::reader::PointerInput::LetGo);
+        }
+        self.serial += 1;
+        self.screen_serial = self.serial;
+        self.screen = screen;
+    }
+
+    fn show_dialog(&mut self, dialog: Dialog) {
+        self.serial += 1;
+        self.dialog = Some(OpenDialog { dialog, complaint: None, serial: self.serial });
+    }
+}
+
+impl<T> Session<T> {
+    pub fn settings(&self) -> &Settings {
+        self.store.settings.get()
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.settings().animation && !self.host.is_still
+    }
+
+    pub fn book(&self) -> Option<&ActiveBook<T>> {
+        self.books.active()
+    }
+
+    pub fn screen(&self) -> &Screen<T> {
+        &self.screen
+    }
+
+    /// A number that changes whenever another screen is put up.
+    pub fn screen_serial(&self) -> u64 {
+        self.screen_serial
+    }
+
+    pub fn dialog(&self) -> Option<&OpenDialog> {
+        self.dialog.as_ref()
+    }
+
+    pub fn notices(&self) -> &Notices {
+        &self.notices
+    }
+
+    /// The volume before or after the open book.
+    pub fn neighbour(&self, way: Way) -> Option<&Path> {
+        self.books.neighbour(way)
+    }
+
+    /// Whether a book is being opened, or is still being listed.
+    pub fn is_opening(&self) -> bool {
+        self.books.is_opening()
+    }
+
+    /// Whether leaving the book would have to ask first.
+    pub fn has_unsaved_changes(&self) -> bool {
+        let is_typed = |book: &ActiveBook<T>| matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Details(form), .. }) if *form != book.details());
+        self.books.active().is_some_and(|book| book.editor.is_changed() || is_typed(book))
+    }
+
+    /// Whether no thread is at work for the window.
+    pub fn is_idle(&self) -> bool {
+        let is_shelf_busy = matches!(&self.screen, Screen::Shelf(shelf) if !shelf.covers.is_idle());
+        let is_review_busy =
+            matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Changes(it), .. }) if it.is_loading());
+        !is_shelf_busy && !is_review_busy && self.books.is_idle() && matches!(self.saving, Saving::Idle)
+    }
+
+    /// What the window is to do, once.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.host.effects)
+    }
+
+    /// A function for any thread, which returns once the place, the settings and the draft are on disk.
+    pub fn flusher(&self) -> impl Fn() + Send + Sync + use<T> {
+        self.store.flusher()
+    }
+}

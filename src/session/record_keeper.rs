@@ -1,0 +1,188 @@
+//! Keeping an open book's record in the library up to date.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::book::{Book, Mode, Name, Page, Position};
+use crate::display::shortened;
+use crate::library::identity::Identity;
+use crate::library::{JsonFile, Library, PageHash, Place, Record, StoredPath};
+use crate::reader::{Reader, Spot};
+use crate::source::FileStamp;
+
+/// Writes what changes about one book to its record, as changes, so that another window's stand too.
+pub struct RecordKeeper {
+    path: StoredPath,
+    /// The record as it was found, which is under another path if the book has moved.
+    found: Arc<Record>,
+    /// The marks of the other book whose record is at `path`, until that has made way.
+    displaces: Option<Vec<PageHash>>,
+    marks: Vec<PageHash>,
+    place: Option<Place>,
+    /// By `href`, each with its page's recorded hash.
+    bookmarks: BTreeMap<String, Option<String>>,
+    /// Only a change from these is saved, so merely opening saves no place.
+    seen_mode: Mode,
+    seen_spot: Spot,
+}
+
+/// The shown page that has this recorded hash, whatever it is now called, or else this name.
+pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) -> Option<Position> {
+    let name = Name::from_href(href)?;
+    let has_name = |page: &Page| page.name == name;
+    let has_hash =
+        |page: &Page| sha256.is_some() && page.recorded.sha256.as_deref() == sha256 && page.name.frame == name.frame;
+    book.position_near(|page| has_name(page) && has_hash(page), near)
+        .or_else(|| book.position_near(has_hash, near))
+        .or_else(|| book.position_near(has_name, near))
+}
+
+impl RecordKeeper {
+    pub fn new(path: StoredPath, Identity { record, displaces }: Identity) -> Self {
+        let with_hash = |href: &String| (href.clone(), record.bookmark_hashes.get(href).cloned());
+        Self {
+            path,
+            displaces,
+            marks: record.marks.clone(),
+            place: record.place.clone(),
+            bookmarks: record.bookmarks.iter().map(with_hash).collect(),
+            found: Arc::new(record),
+            seen_mode: Mode::default(),
+            seen_spot: Spot::default(),
+        }
+    }
+
+    pub fn path(&self) -> &StoredPath {
+        &self.path
+    }
+
+    pub fn marks(&self) -> &[PageHash] {
+        &self.marks
+    }
+
+    fn change(&mut self, library: &mut JsonFile<Library>, change: impl Fn(&mut Record) + Send + 'static) {
+        let path = self.path.clone();
+        let found = self.found.clone();
+        let displaces = self.displaces.take();
+        library.change(move |library| {
+            if let Some(marks) = &displaces {
+                library.set_aside(&path, marks);
+            }
+            change(library.record(&path, &found));
+        });
+    }
+
+    /// Notes how to know the book again, and where its manifest is if it has moved with it.
+    pub fn note_identity(&mut self, marks: Vec<PageHash>, stamp: Option<FileStamp>, library: &mut JsonFile<Library>) {
+        // Pages that cannot be read just now say nothing of which book this is.
+        if !marks.is_empty() {
+            self.marks = marks;
+        }
+        let marks = self.marks.clone();
+        let moved_manifest = self.found.manifest.clone().filter(|_| self.found.path != self.path);
+        self.change(library, move |record| {
+            record.marks.clone_from(&marks);
+            record.stamp = stamp;
+            record.manifest = moved_manifest.clone().or(record.manifest.take());
+        });
+    }
+
+    /// Notes where the arrangement was saved, unless the book finds it there by itself.
+    pub fn note_manifest(&mut self, manifest: Option<StoredPath>, library: &mut JsonFile<Library>) {
+        self.change(library, move |record| record.manifest.clone_from(&manifest));
+    }
+
+    /// Puts the book on the shelf under its present title, and has the place and bookmarks follow their pages.
+    pub fn note_book(&mut self, book: &Book, is_on_shelf: bool, library: &mut JsonFile<Library>) {
+        let title = shortened(&book.metadata.title).into_owned();
+        let pages = book.shown().count();
+        self.change(library, move |record| {
+            record.title.clone_from(&title);
+            record.pages = pages;
+            record.on_shelf = is_on_shelf;
+        });
+
+        let shown: Vec<_> = book.shown().collect();
+        let followed =
+            |href: &String, sha256: &Option<String>, near| match find_page(book, href, sha256.as_deref(), near)
+                .map(|position| shown[position.0])
+            {
+                Some(page) => (page.name.href(), page.recorded.sha256.clone()),
+                None => (href.clone(), sha256.clone()),
+            };
+        let bookmarks = self.bookmarks.iter().map(|(href, sha256)| followed(href, sha256, Position(0))).collect();
+        self.set_bookmarks(bookmarks, library);
+        if let Some(place) = &self.place {
+            let (page, sha256) = followed(&place.page, &place.sha256, Position(place.index));
+            let before = self.place.replace(Place { page, sha256, ..place.clone() });
+            let after = self.place.clone();
+            self.change(library, move |record| {
+                // Another window may have read on since.
+                if record.place == before {
+                    record.place.clone_from(&after);
+                }
+            });
+        }
+    }
+
+    /// Takes the reader's state as it is, without saving it.
+    pub fn settle(&mut self, reader: &Reader) {
+        self.seen_mode = reader.mode();
+        self.seen_spot = reader.spot();
+    }
+
+    /// The mode when the record was last brought up to date.
+    pub fn seen_mode(&self) -> Mode {
+        self.seen_mode
+    }
+
+    /// `page` is the one at the reader's spot.
+    pub fn remember(&mut self, reader: &Reader, page: &Page, library: &mut JsonFile<Library>) {
+        let before = self.seen_mode;
+        let mode = reader.mode();
+        if mode != before {
+            self.change(library, move |record| record.note_mode(before, mode));
+        }
+        let spot = reader.spot();
+        if reader.has_moved() && spot != self.seen_spot {
+            let sha256 = page.recorded.sha256.clone();
+            let place = Some(Place { page: page.name.href(), index: spot.page.0, share: spot.share, sha256 });
+            self.place.clone_from(&place);
+            self.change(library, move |record| record.place.clone_from(&place));
+        }
+        self.settle(reader);
+    }
+
+    pub fn has_bookmark(&self, page: &Page) -> bool {
+        !self.bookmarks.is_empty() && self.bookmarks.contains_key(&page.name.href())
+    }
+
+    /// Marks the first of these pages or, if any is marked, takes their marks away.
+    pub fn toggle_bookmark(&mut self, pages: &[&Page], library: &mut JsonFile<Library>) {
+        let mut bookmarks = self.bookmarks.clone();
+        if pages.iter().any(|page| self.has_bookmark(page)) {
+            bookmarks.retain(|href, _| pages.iter().all(|page| page.name.href() != *href));
+        } else if let Some(first) = pages.first() {
+            bookmarks.insert(first.name.href(), first.recorded.sha256.clone());
+        }
+        self.set_bookmarks(bookmarks, library);
+    }
+
+    fn set_bookmarks(&mut self, bookmarks: BTreeMap<String, Option<String>>, library: &mut JsonFile<Library>) {
+        let before = std::mem::replace(&mut self.bookmarks, bookmarks.clone());
+        if before == bookmarks {
+            return;
+        }
+        let removed: BTreeSet<_> = before.keys().filter(|href| !bookmarks.contains_key(*href)).cloned().collect();
+        let mut added = bookmarks;
+        added.retain(|href, sha256| before.get(href) != Some(sha256));
+        self.change(library, move |record| {
+            record.bookmarks.retain(|href| !removed.contains(href));
+            record.bookmarks.extend(added.keys().cloned());
+            record.bookmark_hashes.retain(|href, _| !removed.contains(href) && !added.contains_key(href));
+            record
+                .bookmark_hashes
+                .extend(added.iter().filter_map(|(href, sha256)| Some((href.clone(), sha256.clone()?))));
+        });
+    }
+}

@@ -1,0 +1,245 @@
+//! From a command that writes to its file, and from the outcome to what the user is told or asked.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::problem_report::first_and_count;
+use super::visiting::Departure;
+use super::write_job::{WriteJob, Written};
+use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
+use crate::book::{Book, ProblemKind};
+use crate::export::{self, Overwrite};
+use crate::source::{ContentHash, ManifestRef};
+use crate::work::{Progress, Task};
+
+/// A job that is done sooner than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(200);
+/// A suggested file name has at most this many characters of the title.
+const LONGEST_NAME: usize = 60;
+
+/// How far the writing of a file has come. A question on the way is a [`Dialog`] that holds the job.
+pub enum Saving {
+    Idle,
+    /// The system's file dialog is up.
+    PickingPath(PathRequest),
+    Writing {
+        job: WriteJob,
+        progress: Progress,
+        started: Instant,
+        task: Task<Result<Written, export::Error>>,
+    },
+}
+
+/// What a path is being asked for, and where the user goes once it has been written.
+#[derive(Clone)]
+pub struct PathRequest {
+    pub purpose: PathPurpose,
+    then: Option<Departure>,
+}
+
+impl PathRequest {
+    pub(super) fn to_open(purpose: PathPurpose) -> Self {
+        Self { purpose, then: None }
+    }
+}
+
+impl Saving {
+    pub fn is_writing(&self) -> bool {
+        matches!(self, Self::Writing { .. })
+    }
+
+    pub fn cancel(&self) {
+        if let Self::Writing { progress, .. } = self {
+            progress.cancel.cancel();
+        }
+    }
+}
+
+impl<T> Session<T> {
+    pub fn is_writing(&self) -> bool {
+        self.saving.is_writing()
+    }
+
+    /// What is being written, with its pages done and in all, once that has taken long enough to be worth showing.
+    pub fn writing_progress(&self) -> Option<(Write, (usize, usize))> {
+        let Saving::Writing { job, progress, started, .. } = &self.saving else { return None };
+        (started.elapsed() > PATIENCE).then(|| (job.what, progress.counts()))
+    }
+}
+
+impl<T: Send + 'static> Session<T> {
+    pub(super) fn write(&mut self, what: Write, then: Option<Departure>) {
+        let Some(book) = self.books.active() else { return };
+        let known_place = match (what, &book.manifest) {
+            (Write::CopyPage, _) => Some((PathBuf::new(), Overwrite::IfSame)),
+            (Write::Save, Some(manifest)) => Some((manifest.path.clone(), Overwrite::IfStill(manifest.hash))),
+            (Write::Save, None) => book.source.location.own_manifest().map(|path| (path, Overwrite::IfSame)),
+            _ => None,
+        };
+        match known_place {
+            Some((path, overwrite)) => self.start_writing(WriteJob::new(what, path, overwrite, then)),
+            None => self.ask_for_path(PathRequest { purpose: PathPurpose::Write(what), then }),
+        }
+    }
+
+    pub(super) fn ask_for_path(&mut self, request: PathRequest) {
+        if !self.host.has_file_dialogs {
+            self.ask_for_typed_path(request);
+        } else if matches!(self.saving, Saving::Idle) {
+            self.host.effects.push(Effect::PickPath(request.purpose, suggestion(request.purpose, self.books.active())));
+            self.saving = Saving::PickingPath(request);
+        }
+    }
+
+    pub(super) fn ask_for_typed_path(&mut self, request: PathRequest) {
+        let text = match request.purpose {
+            PathPurpose::Write(_) => suggestion(request.purpose, self.books.active()).display().to_string(),
+            PathPurpose::OpenFolder | PathPurpose::OpenFile => String::new(),
+        };
+        self.show_dialog(Dialog::Path(request, text));
+    }
+
+    pub(super) fn take_picked_path(&mut self, picked: Picked) {
+        let Saving::PickingPath(request) = &self.saving else { return };
+        let request = request.clone();
+        self.saving = Saving::Idle;
+        match picked {
+            // The system's dialog has asked about replacing.
+            Picked::Path(path) => self.use_path(request, path, Overwrite::Always),
+            Picked::Cancelled => {}
+            Picked::NoDialog => {
+                self.host.has_file_dialogs = false;
+                self.ask_for_typed_path(request);
+            }
+        }
+    }
+
+    pub(super) fn use_path(&mut self, request: PathRequest, path: PathBuf, overwrite: Overwrite) {
+        match request.purpose {
+            PathPurpose::Write(what) => self.start_writing(WriteJob::new(what, path, overwrite, request.then)),
+            PathPurpose::OpenFolder | PathPurpose::OpenFile => self.open(Some(path)),
+        }
+    }
+
+    pub(super) fn start_writing(&mut self, job: WriteJob) {
+        let Some(active) = self.books.whole() else { return };
+        if !matches!(self.saving, Saving::Idle) {
+            return self.notices.tell("Another file is being chosen or written. Finish that first.");
+        }
+        let source = active.source.clone();
+        let book = Book { metadata: active.metadata(), ..active.book().clone() };
+        let page = active.current_page().clone();
+        let progress = Progress::default();
+        let task = Task::spawn(&self.host.wake, {
+            let job = job.clone();
+            let progress = progress.clone();
+            move || job.run(&source, book, &page, &progress)
+        });
+        self.saving = Saving::Writing { job, progress, started: Instant::now(), task };
+    }
+
+    pub(super) fn follow_saving(&mut self) {
+        let Saving::Writing { job, task, .. } = &self.saving else { return };
+        let Some(outcome) = task.take_result() else { return };
+        let job = job.clone();
+        self.saving = Saving::Idle;
+        match outcome {
+            Ok(written) => self.finish_writing(job, written),
+            Err(error) => self.fail_writing(job, error),
+        }
+    }
+
+    fn finish_writing(&mut self, job: WriteJob, written: Written) {
+        let saved = format!("Saved {}", job.path.display());
+        match written {
+            Written::Copy(picture) => {
+                self.host.effects.push(Effect::Copy(picture));
+                self.notices.tell("The page is on the clipboard.");
+            }
+            Written::Page => self.notices.tell(saved),
+            Written::Package(mut problems) => {
+                problems.retain(|problem| problem.kind.is_loss());
+                match first_and_count(&problems) {
+                    Some(lack) => self.notices.warn(format!("{saved}, which is incomplete. {lack}")),
+                    None => self.notices.tell(saved),
+                }
+            }
+            Written::Manifest(book, hash) => {
+                self.notices.tell(saved);
+                self.note_manifest(&job, &book, hash);
+                self.after_manifest(job, &book, hash);
+            }
+        }
+    }
+
+    /// A manifest that was exported to where the book's own would be saved counts as saved.
+    fn note_manifest(&mut self, job: &WriteJob, written: &Book, hash: ContentHash) {
+        let Some(book) = self.books.active() else { return };
+        let resolved = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.into());
+        let path = resolved(&job.path);
+        let in_use = book.manifest.as_ref().map(|manifest| manifest.path.clone());
+        let location = &book.source.location;
+        let mut own = in_use.into_iter().chain(location.own_manifest()).chain(location.sidecars());
+        let known = own.find(|own| resolved(own) == path);
+        if known.is_some() || job.what == Write::Save {
+            let was_named = book.manifest.as_ref().is_some_and(|manifest| manifest.was_named);
+            let manifest = ManifestRef { path: known.unwrap_or(path), hash, was_named };
+            self.books.note_save(manifest, written, &mut self.store.library);
+        }
+    }
+
+    /// Asks about the pages that kept their old hashes, and then goes where the user was going.
+    fn after_manifest(&mut self, job: WriteJob, written: &Book, hash: ContentHash) {
+        let Some(book) = self.books.active() else { return };
+        let mut unread = book.source.problems.of(written);
+        unread.retain(|problem| matches!(problem.kind, ProblemKind::Missing | ProblemKind::Unreadable));
+        if let Some(text) = first_and_count(&unread) {
+            self.notices.warn(text);
+        }
+        match self.review_of_changes().filter(|_| !job.is_reviewed) {
+            Some(mut review) => {
+                review.save = Some(WriteJob { overwrite: Overwrite::IfStill(hash), is_reviewed: true, ..job });
+                self.show_dialog(Dialog::Changes(review));
+            }
+            None => {
+                if let Some(departure) = job.then {
+                    self.depart(departure);
+                }
+            }
+        }
+    }
+
+    fn fail_writing(&mut self, job: WriteJob, error: export::Error) {
+        let own_manifest = self.books.active().and_then(|book| book.source.location.own_manifest());
+        match error {
+            export::Error::Cancelled(_) => {}
+            export::Error::Exists(_) => self.show_dialog(Dialog::Replace(job)),
+            export::Error::Incomplete(_, problems) => self.show_dialog(Dialog::PackIncomplete(job, problems)),
+            export::Error::Write(_, cause) if job.what == Write::Save && own_manifest.as_ref() == Some(&job.path) => {
+                self.notices.tell(format!("The book's folder cannot be written ({cause}). Choose another place."));
+                self.ask_for_path(PathRequest { purpose: PathPurpose::Write(Write::Save), then: job.then });
+            }
+            error => self.notices.warn(error),
+        }
+    }
+}
+
+/// A folder to start in or, for writing, a file in one.
+fn suggestion<T>(purpose: PathPurpose, book: Option<&ActiveBook<T>>) -> PathBuf {
+    let path = book.and_then(|book| book.source.location.path());
+    let beside = path.and_then(Path::parent).map(Path::to_owned).or_else(std::env::home_dir).unwrap_or_default();
+    let (PathPurpose::Write(what), Some(book)) = (purpose, book) else { return beside };
+    let title: String = book.book().metadata.title.chars().take(LONGEST_NAME).collect();
+    let title = title.replace(|it: char| it.is_control() || r#"/\:*?"<>|"#.contains(it), " ");
+    let named = |ending: &str| beside.join(format!("{}{ending}", title.trim()));
+    let location = &book.source.location;
+    // A manifest under this name is found beside its archive, by the commands too.
+    let manifest = location.sidecars().into_iter().next().unwrap_or_else(|| named(".json"));
+    match what {
+        Write::Export => location.own_manifest().unwrap_or(manifest),
+        Write::Save => manifest,
+        Write::Pack if path == Some(&named(".cbz")) => named(".divina"),
+        Write::Pack => named(".cbz"),
+        Write::SavePage | Write::CopyPage => named(&format!(" {}.png", book.reader.open_pages().first.number())),
+    }
+}

@@ -1,0 +1,137 @@
+//! Leaving one book, and what happens as the next arrives or is refused.
+
+use std::path::PathBuf;
+
+use super::books::{Event, Permissions};
+use super::opening::{OpenRequest, Opening};
+use super::saving::Saving;
+use super::{Dialog, Effect, OpenDialog, Screen, Session, Shelf};
+use crate::display::complain;
+use crate::source::{self, Collection};
+
+const LOST: &str = "The book can no longer be read";
+
+/// Where the user is going from the open book.
+#[derive(Clone)]
+pub enum Departure {
+    Quit,
+    Open(OpenRequest),
+}
+
+impl<T: Send + 'static> Session<T> {
+    /// `None` is the sample book.
+    pub(super) fn open(&mut self, path: Option<PathBuf>) {
+        self.depart(Departure::Open(OpenRequest { path, ..OpenRequest::default() }));
+    }
+
+    /// Asks first if that would lose changes.
+    pub(super) fn depart(&mut self, departure: Departure) {
+        let has_unsaved_changes = self.has_unsaved_changes();
+        if let Some(OpenDialog { dialog: Dialog::Details(form), serial, .. }) = self.dialog.take()
+            && has_unsaved_changes
+            && let Err(complaint) = self.apply_details(&form)
+        {
+            self.dialog = Some(OpenDialog { dialog: Dialog::Details(form), complaint: Some(complaint), serial });
+        } else if self.has_unsaved_changes() {
+            self.show_dialog(Dialog::Unsaved(departure));
+        } else {
+            self.leave(departure);
+        }
+    }
+
+    pub(super) fn leave(&mut self, departure: Departure) {
+        match departure {
+            Departure::Quit => {
+                self.persist();
+                self.books.close();
+                self.host.effects.push(Effect::Quit);
+            }
+            Departure::Open(request) => self.start_opening(request),
+        }
+    }
+
+    pub(super) fn start_opening(&mut self, request: OpenRequest) {
+        self.books.expect(Opening::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
+    }
+
+    pub(super) fn follow_books(&mut self) {
+        let may_replace = !self.saving.is_writing();
+        let refers_to_pages =
+            self.dialog.as_ref().is_some_and(|open| matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents));
+        let permissions = Permissions { may_replace, may_refresh: may_replace && !refers_to_pages };
+        for event in self.books.follow(permissions, &mut self.store.library) {
+            match event {
+                Event::Replaced => {
+                    // What was being asked was about the last book.
+                    self.back_to_reading();
+                    self.dialog = None;
+                    self.saving = Saving::Idle;
+                    self.notices.forget_book();
+                }
+                Event::Opened { draft: Some(draft), restores_draft: true } => self.restore(*draft),
+                Event::Opened { draft: Some(draft), restores_draft: false } => self.show_dialog(Dialog::Draft(*draft)),
+                Event::Opened { draft: None, .. } => {}
+                Event::Refreshed(new_ids) => {
+                    self.notices.withdraw(LOST);
+                    if let Screen::Overview(overview) = &mut self.screen {
+                        overview.change_ids(&new_ids);
+                    }
+                }
+                Event::Lost(error) => self.notices.warn_of_book(format!("{LOST}: {error}. Your place is kept.")),
+                Event::Overwritten(request) => {
+                    self.store.drafts.abandon();
+                    self.books.close();
+                    self.start_opening(request);
+                }
+                Event::Collection(collection) => self.show_collection(collection),
+                Event::Refused(error, request) => self.refuse(&error, request),
+            }
+        }
+    }
+
+    fn refuse(&mut self, error: &source::Error, request: OpenRequest) {
+        if self.books.active().is_none() && !matches!(self.screen, Screen::Shelf(_)) {
+            self.show_recent_books();
+        }
+        if error.is_about_password() {
+            let is_retry = request.password.is_some();
+            self.show_dialog(Dialog::Password(request));
+            if let Some(open) = self.dialog.as_mut().filter(|_| is_retry) {
+                open.complaint = Some("That password is wrong.".into());
+            }
+        } else {
+            let text = format!("{}: {error}", request.path.unwrap_or_default().display());
+            complain(&text);
+            self.show_dialog(Dialog::Message { title: "This cannot be opened".into(), text });
+        }
+    }
+
+    pub(super) fn show_recent_books(&mut self) {
+        self.set_screen(Screen::Shelf(Shelf::of_recent(self.store.library.get(), &self.host.wake).into()));
+    }
+
+    fn show_collection(&mut self, collection: Collection) {
+        let mut faults = collection.problems.clone();
+        faults.retain(|problem| problem.kind.is_unsound());
+        if let Some(text) = super::problem_report::first_and_count(&faults) {
+            self.notices.warn_of_book(text);
+        }
+        let mut shelf = Shelf::of_collection(&collection, self.store.library.get(), &self.host.wake);
+        let open = self.books.active().and_then(|book| book.source.location.path());
+        shelf.set_cursor(collection.books.iter().position(|book| Some(book.as_path()) == open).unwrap_or(0));
+        self.set_screen(Screen::Shelf(shelf.into()));
+        self.collection = Some(collection);
+    }
+
+    /// From a book to the folder's shelf that it was taken from, then to the recent books, then back.
+    pub(super) fn next_shelf(&mut self) {
+        let book = self.books.active();
+        let open = book.and_then(|book| book.source.location.path());
+        let has_open_book = |collection: &Collection| open.is_some_and(|open| open.starts_with(&collection.folder));
+        match (&self.screen, self.collection.clone().filter(has_open_book)) {
+            (Screen::Shelf(shelf), _) if shelf.is_recent && book.is_some() => self.back_to_reading(),
+            (Screen::Shelf(_), _) | (_, None) => self.show_recent_books(),
+            (_, Some(collection)) => self.show_collection(collection),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! One thing to write from the open book, and the writing of it on a thread.
+
+use std::path::PathBuf;
+
+use super::Write;
+use super::visiting::Departure;
+use crate::book::{Book, Page, Problem};
+use crate::export::{self, Depth, Losses, Overwrite, PackageKind, Target};
+use crate::picture::Picture;
+use crate::source::{ContentHash, OpenBook};
+use crate::work::{self, Progress};
+
+/// Larger pictures than this choke clipboards.
+const LARGEST_COPY_PX: u32 = 8192;
+
+/// Something to write, with what the user has agreed to so far and where they were going.
+#[derive(Clone)]
+pub struct WriteJob {
+    pub what: Write,
+    pub path: PathBuf,
+    pub(super) overwrite: Overwrite,
+    pub(super) losses: Losses,
+    /// Whether the user has been asked about the changed pages already.
+    pub(super) is_reviewed: bool,
+    /// What follows once it is written.
+    pub(super) then: Option<Departure>,
+}
+
+/// What a job made.
+pub enum Written {
+    /// The book as it was recorded, and the file's hash.
+    Manifest(Box<Book>, ContentHash),
+    /// With what the package lacks.
+    Package(Vec<Problem>),
+    Page,
+    Copy(Picture),
+}
+
+impl WriteJob {
+    pub(super) fn new(what: Write, mut path: PathBuf, mut overwrite: Overwrite, then: Option<Departure>) -> Self {
+        let is_package = PackageKind::from_extension(&path.extension().unwrap_or_default().to_string_lossy()).is_some();
+        if what == Write::Pack && !is_package {
+            path.add_extension("cbz");
+            // The user has not seen this name, so has not agreed to replace it.
+            overwrite = Overwrite::IfSame;
+        }
+        Self { what, path, overwrite, losses: Losses::Refuse, is_reviewed: false, then }
+    }
+
+    /// `page` is the one that lies open.
+    pub(super) fn run(
+        &self,
+        source: &OpenBook,
+        mut book: Book,
+        page: &Page,
+        progress: &Progress,
+    ) -> Result<Written, export::Error> {
+        let target = || Target::new(&self.path, source, self.overwrite);
+        // A thread that died would leave its progress dialog up for good.
+        work::contain(|| match self.what {
+            Write::Save | Write::Export => {
+                let target = target()?;
+                export::adopt_hashes(&mut book, &source.location, &target);
+                let described = export::describe(source, book, Some(&target), Depth::Hash, progress)?;
+                target.write(&described.json)?;
+                Ok(Written::Manifest(described.book.into(), ContentHash::of(&described.json)))
+            }
+            Write::Pack => export::pack(source, &book, &target()?, self.losses, progress).map(Written::Package),
+            Write::SavePage => export::save_page(source, page, None, &target()?).map(|()| Written::Page),
+            Write::CopyPage => {
+                let side_px = source.header(page.id)?.size.max_element().min(LARGEST_COPY_PX);
+                Ok(Written::Copy(export::picture(source, page.id, Some(side_px))?))
+            }
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! Drawing the session's dialog. Each returns the user's answer, and the session decides what follows.
+
+mod changes;
+mod contents;
+mod details;
+mod keys;
+mod parts;
+mod problems;
+mod prompt;
+mod settings;
+
+use eframe::egui::{self, Key, Ui};
+
+use super::Session;
+use super::input::keymap::Keymap;
+use super::widgets::canvas::repaint_after;
+use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose};
+use contents::ContentsList;
+use parts::{ask, buttons, heading};
+
+/// How often the count of pages written is brought up to date.
+const PROGRESS_S: f64 = 0.1;
+
+/// What the dialog that is up keeps between frames. Each new dialog starts afresh.
+#[derive(Default)]
+pub struct Dialogs {
+    serial: Option<u64>,
+    /// What has been typed into a prompt.
+    text: String,
+    wants_focus: bool,
+    contents: Option<ContentsList>,
+    /// The name of the command that waits for a new key.
+    remapping: Option<&'static str>,
+    picture: Option<egui::TextureHandle>,
+}
+
+impl Dialogs {
+    /// Whether the last frame showed the dialog that is up now.
+    pub fn is_up_to_date(&self, session: &Session) -> bool {
+        self.serial == session.dialog().map(|open| open.serial)
+    }
+
+    pub fn show(&mut self, ctx: &egui::Context, session: &Session, keymap: &Keymap) -> Vec<Command> {
+        if !self.is_up_to_date(session) {
+            self.start(ctx, session.dialog());
+        }
+        let mut commands = Vec::from_iter(show_writing(ctx, session));
+        let Some(open) = session.dialog() else { return commands };
+        let id = egui::Id::unique(("dialog", std::mem::discriminant(&open.dialog)));
+        let modal = modal(ctx, id).show(ctx, |ui| {
+            let room = ctx.content_rect().size() - egui::vec2(70.0, 190.0);
+            ui.set_width(room.x.min(width_of(&open.dialog)).max(1.0));
+            self.show_inside(ui, open, session, keymap, &mut commands)
+        });
+        let is_dismissed = modal.should_close();
+        let answer = modal.inner.or(is_dismissed.then_some(Answer::Cancel));
+        commands.extend(answer.map(Command::Answer));
+        commands
+    }
+
+    fn start(&mut self, ctx: &egui::Context, open: Option<&OpenDialog>) {
+        // Or Undo in the next dialog would bring back the last one's text, which may be a password.
+        ctx.data_mut(|data| data.remove_by_type::<egui::text_edit::TextEditState>());
+        let text = match open.map(|open| &open.dialog) {
+            Some(Dialog::Path(_, text) | Dialog::Chapter(text)) => text.clone(),
+            _ => String::new(),
+        };
+        *self = Self { serial: open.map(|open| open.serial), text, wants_focus: true, ..Self::default() };
+    }
+
+    /// `edits` takes what the user changes without closing the dialog.
+    fn show_inside(
+        &mut self,
+        ui: &mut Ui,
+        open: &OpenDialog,
+        session: &Session,
+        keymap: &Keymap,
+        edits: &mut Vec<Command>,
+    ) -> Option<Answer> {
+        let most_height = (ui.ctx().content_rect().height() - 190.0).max(1.0);
+        let complaint = open.complaint.as_deref();
+        match &open.dialog {
+            Dialog::Message { title, text } => ask(ui, title, text, &[("Close", Answer::Cancel)]),
+            dialog @ (Dialog::GoTo | Dialog::Password(_) | Dialog::Path(..) | Dialog::Chapter(_)) => {
+                prompt::Prompt::of(dialog, session)?.show(ui, &mut self.text, complaint, &mut self.wants_focus)
+            }
+            Dialog::Replace(job) => {
+                let text = format!("{} already exists with other contents.", job.path.display());
+                ask(ui, "Replace the file?", &text, &[("Cancel", Answer::Cancel), ("Replace", Answer::Yes)])
+            }
+            Dialog::Unsaved(_) => {
+                let choices = [("Save", Answer::Yes), ("Discard", Answer::No), ("Cancel", Answer::Cancel)];
+                ask(ui, "Save the arrangement?", "This book has changes that are not saved.", &choices)
+            }
+            Dialog::Draft(_) => {
+                let text = "This book had changes that were not saved when Riffle last ended.";
+                let choices = [("Restore", Answer::Yes), ("Discard", Answer::No), ("Not now", Answer::Cancel)];
+                ask(ui, "Restore your changes?", text, &choices)
+            }
+            Dialog::PackIncomplete(_, problems) => problems::ask_about_packing(ui, most_height, problems),
+            Dialog::Problems => problems::show(ui, most_height, session.book()?),
+            Dialog::Changes(review) => changes::show(ui, most_height, review, &mut self.picture),
+            Dialog::Contents => {
+                let book = session.book()?;
+                self.contents.get_or_insert_with(|| ContentsList::new(book)).show(ui, most_height)
+            }
+            Dialog::Details(form) => details::show(ui, form, complaint, &mut self.wants_focus, edits),
+            Dialog::Settings => settings::show(ui, session.settings(), edits),
+            Dialog::Keys => keys::show(ui, most_height, &mut self.remapping, keymap, edits),
+        }
+    }
+}
+
+fn width_of(dialog: &Dialog) -> f32 {
+    match dialog {
+        Dialog::Keys => 1000.0,
+        Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
+        _ => 420.0,
+    }
+}
+
+/// The scene dims itself: egui's own backdrop would cost a software renderer 40 ms a frame.
+fn modal(ctx: &egui::Context, id: egui::Id) -> egui::Modal {
+    egui::Modal::new(id)
+        .frame(egui::Frame::window(&ctx.global_style()).inner_margin(22))
+        .backdrop_color(egui::Color32::TRANSPARENT)
+}
+
+/// The progress of a file that takes a while to write.
+fn show_writing(ctx: &egui::Context, session: &Session) -> Option<Command> {
+    if session.is_writing() {
+        repaint_after(ctx, PROGRESS_S);
+    }
+    let (what, (done, total)) = session.writing_progress()?;
+    let modal = modal(ctx, egui::Id::unique("progress")).show(ctx, |ui| {
+        ui.set_width(360.0);
+        heading(ui, PathPurpose::Write(what).title());
+        ui.add(egui::ProgressBar::new(done as f32 / total.max(1) as f32).desired_height(6.0));
+        ui.weak(format!("{done} of {total} pages"));
+        buttons(ui, &[("Cancel", Command::CancelWriting)])
+    });
+    modal.inner.or(ctx.input(|input| input.key_pressed(Key::Escape)).then_some(Command::CancelWriting))
+}

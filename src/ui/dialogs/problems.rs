@@ -1,0 +1,67 @@
+//! The list of what is wrong with a book: to look through, and before packing what there is.
+
+use eframe::egui::{self, Ui};
+use lucide_icons::Icon;
+
+use super::parts::{buttons, heading};
+use crate::book::{PageIndex, Problem, ProblemKind};
+use crate::display::shortened;
+use crate::session::Answer;
+use crate::ui::ActiveBook;
+use crate::ui::widgets::controls::named;
+use crate::ui::widgets::theme::{self, Palette};
+
+const ROW_PT: f32 = 28.0;
+
+pub fn show(ui: &mut Ui, most_height: f32, book: &ActiveBook) -> Option<Answer> {
+    let problems = book.problems.all();
+    heading(ui, "Problems");
+    ui.weak(if problems.is_empty() {
+        "Nothing is wrong with the pages that have been read so far."
+    } else {
+        "Found in listing the book, and in the pages that have been read so far."
+    });
+    let clicked = list(ui, most_height, problems).and_then(|problem| problem.page);
+    let index = clicked.and_then(|id| book.book().pages.iter().position(|page| page.id == id));
+
+    let mut choices = vec![("Close", Answer::Cancel)];
+    if problems.iter().any(|problem| problem.kind == ProblemKind::Changed) {
+        choices.push(("Review changed pages", Answer::ReviewChanges));
+    }
+    if problems.iter().filter_map(|problem| problem.page).any(|page| book.is_missing(page)) {
+        choices.push(("Remove missing pages", Answer::RemoveMissingPages));
+    }
+    buttons(ui, &choices).or(index.map(|index| Answer::Page(book.position_of(PageIndex(index)))))
+}
+
+pub fn ask_about_packing(ui: &mut Ui, most_height: f32, problems: &[Problem]) -> Option<Answer> {
+    heading(ui, "The package would be incomplete");
+    ui.label("Nothing has been written. If you pack what there is, keep the originals.");
+    list(ui, most_height, problems);
+    buttons(ui, &[("Cancel", Answer::Cancel), ("Pack what there is", Answer::Yes)])
+}
+
+/// Returns the problem that was clicked.
+fn list<'a>(ui: &mut Ui, most_height: f32, problems: &'a [Problem]) -> Option<&'a Problem> {
+    let palette = Palette::of(ui.visuals());
+    let height = (problems.len() as f32 * ROW_PT).min(most_height - 40.0).max(0.0);
+    let mut clicked = None;
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    area.show_rows(ui, ROW_PT, problems.len(), |ui, visible| {
+        for problem in &problems[visible] {
+            let icon = if problem.kind.is_loss() {
+                theme::icon(Icon::TriangleAlert, 15.0).color(palette.warning)
+            } else {
+                theme::icon(Icon::Info, 15.0).color(palette.quiet_text)
+            };
+            let text = shortened(&problem.to_string()).into_owned();
+            let button = egui::Button::selectable(false, (icon, text.as_str())).right_text("").truncate();
+            let response = ui.add(button.min_size(egui::vec2(ui.available_width(), ROW_PT)));
+            if named(response, &text, None).on_hover_text(&text).clicked() {
+                clicked = Some(problem);
+            }
+        }
+    });
+    clicked
+}

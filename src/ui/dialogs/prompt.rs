@@ -1,0 +1,61 @@
+//! A question that is answered with one line of text.
+
+use eframe::egui::{Key, Ui};
+
+use super::parts::{buttons, complain, field, focus_once, heading};
+use crate::book::Name;
+use crate::session::{Answer, Dialog, PathPurpose};
+use crate::ui::Session;
+
+/// The words of such a question.
+pub struct Prompt {
+    title: &'static str,
+    label: String,
+    verb: &'static str,
+    is_secret: bool,
+}
+
+impl Prompt {
+    /// `None` for a dialog that is no prompt.
+    pub fn of(dialog: &Dialog, session: &Session) -> Option<Self> {
+        let prompt = |title, label: &str, verb| Self { title, label: label.into(), verb, is_secret: false };
+        Some(match dialog {
+            Dialog::GoTo => {
+                let count = session.book()?.reader.page_count();
+                prompt("Go to page", &format!("Page number, from 1 to {count}"), "Go")
+            }
+            Dialog::Password(request) => {
+                let name = request.path.as_deref().map(Name::of_file).unwrap_or_default();
+                Self { is_secret: true, ..prompt("This book is locked", &format!("Password for {name}"), "Open") }
+            }
+            Dialog::Path(request, _) => match request.purpose {
+                purpose @ PathPurpose::Write(_) => prompt(purpose.title(), "Path of the file to write", "Save"),
+                purpose => prompt(purpose.title(), "Path of a folder or file", "Open"),
+            },
+            Dialog::Chapter(_) => prompt("Start a chapter", "Chapter title; none removes the chapter", "Apply"),
+            _ => return None,
+        })
+    }
+
+    pub fn show(
+        &self,
+        ui: &mut Ui,
+        text: &mut String,
+        complaint: Option<&str>,
+        wants_focus: &mut bool,
+    ) -> Option<Answer> {
+        heading(ui, self.title);
+        let label = ui.weak(&self.label);
+        let response = ui.add(field(text).password(self.is_secret)).labelled_by(label.id);
+        focus_once(ui, &response, wants_focus);
+        complain(ui, complaint);
+
+        let typed = Answer::Text(text.clone());
+        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        let answer =
+            buttons(ui, &[(self.verb, typed.clone()), ("Cancel", Answer::Cancel)]).or(is_entered.then_some(typed));
+        // If the answer is not taken, typing goes on.
+        *wants_focus |= answer.is_some();
+        answer
+    }
+}

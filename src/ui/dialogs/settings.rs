@@ -1,0 +1,49 @@
+//! The settings dialog. Each change takes effect, and is saved, at once.
+
+use eframe::egui::{self, Ui};
+
+use super::parts::{buttons, choice_row, heading};
+use crate::library::{SettingChange, Settings, Theme};
+use crate::session::{Answer, Command};
+
+const THEMES: [(Theme, &str); 3] = [(Theme::System, "As the system"), (Theme::Dark, "Dark"), (Theme::Light, "Light")];
+
+pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Option<Answer> {
+    heading(ui, "Settings");
+    let mut change = |change| edits.push(Command::ChangeSetting(change));
+    egui::Grid::new("settings").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
+        let mut theme = settings.theme;
+        choice_row(ui, "Theme", &mut theme, &THEMES);
+        if theme != settings.theme {
+            change(SettingChange::Theme(theme));
+        }
+
+        let mut speed = settings.turn_speed;
+        let label = ui.weak("Turn speed");
+        let slider = egui::Slider::new(&mut speed, Settings::TURN_SPEEDS).step_by(0.05).fixed_decimals(2).suffix("×");
+        ui.add_enabled(settings.animation, slider).labelled_by(label.id);
+        ui.end_row();
+        if speed != settings.turn_speed {
+            change(SettingChange::TurnSpeed(speed));
+        }
+
+        if let Some(is_on) = switch_row(ui, "Animate turns", settings.animation) {
+            change(SettingChange::Animation(is_on));
+        }
+        if let Some(is_on) = switch_row(ui, "Sparkles", settings.sparkles) {
+            change(SettingChange::Sparkles(is_on));
+        }
+        if let Some(is_on) = switch_row(ui, "Shade the gutter", settings.gutter_shade) {
+            change(SettingChange::GutterShade(is_on));
+        }
+    });
+    buttons(ui, &[("Close", Answer::Cancel)])
+}
+
+/// Returns the new value, if the user changed it.
+fn switch_row(ui: &mut Ui, name: &str, mut is_on: bool) -> Option<bool> {
+    ui.label("");
+    let is_changed = ui.checkbox(&mut is_on, name).changed();
+    ui.end_row();
+    is_changed.then_some(is_on)
+}

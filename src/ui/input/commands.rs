@@ -1,0 +1,124 @@
+//! The one table of commands. It feeds the keys, the menus, the tooltips and the help dialog.
+
+use lucide_icons::Icon;
+
+use crate::book::{Fit, Layout, Side};
+use crate::reader::Action;
+use crate::session::{Arrange, Command, Write};
+use crate::turn::Way::{Backward, Forward};
+
+/// A command that keys, menus and buttons can give.
+pub struct Entry {
+    pub command: Command,
+    /// Its name in `settings.json`, which must never change.
+    pub name: &'static str,
+    pub label: &'static str,
+    pub icon: Icon,
+    pub keys: &'static [&'static str],
+}
+
+const fn entry(
+    command: Command,
+    name: &'static str,
+    label: &'static str,
+    icon: Icon,
+    keys: &'static [&'static str],
+) -> Entry {
+    Entry { command, name, label, icon, keys }
+}
+
+use Command::{Arrange as Arr, Read};
+
+#[rustfmt::skip]
+pub static GROUPS: [(&str, &[Entry]); 7] = [
+    ("Book", &[
+        entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
+        entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
+        entry(Command::OpenTyped, "open-typed", "Open by path…", Icon::TextCursorInput, &["Ctrl+L"]),
+        entry(Command::Shelf, "shelf", "Shelf", Icon::LibraryBig, &["S"]),
+        entry(Command::OpenSample, "sample", "Sample book", Icon::Sparkles, &[]),
+        entry(Command::Details, "details", "Book details", Icon::Info, &["I"]),
+        entry(Command::Problems, "problems", "Problems", Icon::TriangleAlert, &["Shift+I"]),
+        entry(Command::Write(Write::Export), "export", "Export manifest…", Icon::Share, &["Ctrl+E"]),
+        entry(Command::Write(Write::Pack), "pack", "Pack into one file…", Icon::Package, &["Ctrl+Shift+E"]),
+        entry(Command::Write(Write::SavePage), "save-page", "Save page…", Icon::ImageDown, &["Ctrl+Shift+S"]),
+        entry(Command::Write(Write::CopyPage), "copy-page", "Copy page", Icon::Copy, &["Ctrl+C"]),
+    ]),
+    ("Turn", &[
+        entry(Read(Action::ReadOn(Forward)), "read-on", "Read on", Icon::ChevronsDown, &["Space", "PageDown"]),
+        entry(Read(Action::ReadOn(Backward)), "read-back", "Read back", Icon::ChevronsUp, &["Shift+Space", "PageUp", "Backspace"]),
+        entry(Read(Action::Left), "left", "Page to the left", Icon::ChevronLeft, &["Left"]),
+        entry(Read(Action::Right), "right", "Page to the right", Icon::ChevronRight, &["Right"]),
+        entry(Read(Action::Up), "up", "Scroll up", Icon::ChevronUp, &["Up"]),
+        entry(Read(Action::Down), "down", "Scroll down", Icon::ChevronDown, &["Down"]),
+        entry(Read(Action::Play), "play", "Play", Icon::Play, &["P"]),
+        entry(Read(Action::ChangePace(1)), "faster", "Play faster", Icon::Rabbit, &["]"]),
+        entry(Read(Action::ChangePace(-1)), "slower", "Play slower", Icon::Turtle, &["["]),
+        entry(Read(Action::Loop), "loop", "Loop", Icon::Repeat, &["Shift+P"]),
+    ]),
+    ("Go", &[
+        entry(Read(Action::First), "first", "First page", Icon::ChevronFirst, &["Home"]),
+        entry(Read(Action::Last), "last", "Last page", Icon::ChevronLast, &["End"]),
+        entry(Command::GoTo, "go-to", "Go to page…", Icon::Hash, &["G"]),
+        entry(Read(Action::Retrace(Backward)), "back", "Back", Icon::Undo2, &["Alt+Left"]),
+        entry(Read(Action::Retrace(Forward)), "forward", "Forward", Icon::Redo2, &["Alt+Right"]),
+        entry(Command::Contents, "contents", "Chapters and bookmarks", Icon::List, &["C"]),
+        entry(Command::Bookmark, "bookmark", "Bookmark", Icon::Bookmark, &["B"]),
+        entry(Command::Overview, "overview", "All pages", Icon::LayoutGrid, &["O"]),
+        entry(Command::Volume(Backward), "previous-volume", "Previous volume", Icon::SkipBack, &["Ctrl+Left"]),
+        entry(Command::Volume(Forward), "next-volume", "Next volume", Icon::SkipForward, &["Ctrl+Right"]),
+    ]),
+    ("Layout", &[
+        entry(Read(Action::ToggleSpread), "spread", "Two pages", Icon::BookOpen, &["D"]),
+        entry(Read(Action::SetLayout(Layout::Single)), "single", "One page", Icon::RectangleVertical, &["Shift+D"]),
+        entry(Read(Action::ToggleScroll), "scroll", "One long column", Icon::GalleryVertical, &["V"]),
+        entry(Read(Action::Mirror), "mirror", "Right to left", Icon::ArrowLeftRight, &["M"]),
+        entry(Read(Action::ShiftPairing), "shift", "Shift pairing by a page", Icon::BetweenVerticalStart, &["J"]),
+        entry(Read(Action::SplitWidePages), "split", "Split wide pages", Icon::Columns2, &["X"]),
+        entry(Read(Action::Rotate), "rotate", "Rotate", Icon::RotateCw, &["R"]),
+        entry(Read(Action::TrimMargins), "trim", "Crop margins", Icon::Crop, &["K"]),
+    ]),
+    ("View", &[
+        entry(Read(Action::SetFit(Fit::Page)), "fit-page", "Fit page", Icon::Shrink, &["1"]),
+        entry(Read(Action::SetFit(Fit::Width)), "fit-width", "Fit width", Icon::MoveHorizontal, &["2"]),
+        entry(Read(Action::SetFit(Fit::Actual)), "actual-size", "Actual size", Icon::Scan, &["3"]),
+        entry(Read(Action::ZoomIn), "zoom-in", "Zoom in", Icon::ZoomIn, &["Plus", "Equals", "Ctrl+Plus", "Ctrl+Equals"]),
+        entry(Read(Action::ZoomOut), "zoom-out", "Zoom out", Icon::ZoomOut, &["Minus", "Ctrl+Minus"]),
+        entry(Read(Action::ResetZoom), "zoom-reset", "Reset zoom", Icon::Minimize2, &["Ctrl+0"]),
+        entry(Command::Loupe, "loupe", "Loupe", Icon::Search, &["L"]),
+        entry(Command::Night, "night", "Night dimmer", Icon::Moon, &["N"]),
+        entry(Command::Strip, "strip", "Thumbnail strip", Icon::GalleryThumbnails, &["T"]),
+        entry(Command::Fullscreen, "fullscreen", "Full screen", Icon::Maximize, &["F", "F11"]),
+    ]),
+    ("Arrange", &[
+        entry(Arr(Arrange::Toggle), "arrange", "Arrange pages", Icon::Pencil, &["A"]),
+        entry(Arr(Arrange::SelectAll), "select-all", "Select all", Icon::SquareDashed, &["Ctrl+A"]),
+        entry(Arr(Arrange::Move(Backward)), "move-earlier", "Move earlier", Icon::ArrowUpFromLine, &["Alt+Up"]),
+        entry(Arr(Arrange::Move(Forward)), "move-later", "Move later", Icon::ArrowDownFromLine, &["Alt+Down"]),
+        entry(Arr(Arrange::Hide), "hide", "Hide or remove", Icon::EyeOff, &["Delete", "H"]),
+        entry(Arr(Arrange::Cover), "cover", "Make cover", Icon::BookImage, &["Shift+C"]),
+        entry(Arr(Arrange::Pin(Side::Left)), "pin-left", "Pin left", Icon::AlignStartVertical, &["Alt+1"]),
+        entry(Arr(Arrange::Pin(Side::Centre)), "pin-centre", "Pin to centre", Icon::AlignCenterVertical, &["Alt+2"]),
+        entry(Arr(Arrange::Pin(Side::Right)), "pin-right", "Pin right", Icon::AlignEndVertical, &["Alt+3"]),
+        entry(Arr(Arrange::Chapter), "chapter", "Start a chapter…", Icon::Heading, &["F2"]),
+        entry(Arr(Arrange::Undo), "undo", "Undo", Icon::Undo, &["Ctrl+Z"]),
+        entry(Arr(Arrange::Redo), "redo", "Redo", Icon::Redo, &["Ctrl+Shift+Z", "Ctrl+Y"]),
+        entry(Command::Write(Write::Save), "save", "Save arrangement", Icon::Save, &["Ctrl+S"]),
+    ]),
+    ("Riffle", &[
+        entry(Command::Choose, "choose", "Open the chosen item", Icon::CornerDownLeft, &["Enter"]),
+        entry(Command::Escape, "escape", "Back to reading", Icon::X, &["Escape"]),
+        entry(Command::Settings, "settings", "Settings", Icon::Settings2, &["Ctrl+Comma"]),
+        entry(Command::Help, "help", "Keys", Icon::Keyboard, &["F1", "?"]),
+        entry(Command::Quit, "quit", "Quit", Icon::LogOut, &["Ctrl+Q"]),
+    ]),
+];
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    GROUPS.iter().flat_map(|(_, entries)| *entries)
+}
+
+/// Panics for a command that is not in the table, such as going to a given page.
+pub fn entry_of(command: &Command) -> &'static Entry {
+    entries().find(|entry| entry.command == *command).expect("only commands of the table have controls")
+}

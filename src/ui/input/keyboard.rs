@@ -1,0 +1,96 @@
+//! Taking the keys that are commands before egui sees them, since it paints a second frame after any input.
+
+use std::collections::BTreeMap;
+
+use eframe::egui::{self, Event, Key, Modifiers};
+
+use super::keymap::{self, Keymap};
+use crate::session::{Arrange, Command};
+
+/// These belong to a control that has the focus.
+const FOCUS_KEYS: [Key; 7] =
+    [Key::Space, Key::Enter, Key::Escape, Key::ArrowLeft, Key::ArrowRight, Key::ArrowUp, Key::ArrowDown];
+/// A dialog is measured in its first frame, and has the focus after its second.
+const FRAMES_TO_OPEN: u8 = 2;
+
+/// The keys that have been pressed and are commands.
+pub struct Keyboard {
+    keymap: Keymap,
+    /// The remappings that the keymap was made from.
+    remapped: BTreeMap<String, Vec<String>>,
+    /// Given since the last frame.
+    commands: Vec<(Command, Modifiers)>,
+    /// What was typed for a dialog that is not ready for it yet.
+    typed_ahead: Vec<Event>,
+    frames_to_wait: u8,
+}
+
+fn takes_typing(command: &Command) -> bool {
+    matches!(
+        command,
+        Command::GoTo | Command::Contents | Command::Details | Command::OpenTyped | Command::Arrange(Arrange::Chapter)
+    )
+}
+
+impl Keyboard {
+    pub fn new(remapped: &BTreeMap<String, Vec<String>>) -> Self {
+        Self {
+            keymap: Keymap::new(remapped),
+            remapped: remapped.clone(),
+            commands: Vec::new(),
+            typed_ahead: Vec::new(),
+            frames_to_wait: 0,
+        }
+    }
+
+    pub fn keymap(&self) -> &Keymap {
+        &self.keymap
+    }
+
+    pub fn follow_settings(&mut self, remapped: &BTreeMap<String, Vec<String>>) {
+        if self.remapped != *remapped {
+            self.keymap = Keymap::new(remapped);
+            self.remapped.clone_from(remapped);
+        }
+    }
+
+    pub fn take_commands(&mut self) -> Vec<(Command, Modifiers)> {
+        std::mem::take(&mut self.commands)
+    }
+
+    /// It takes no commands while a dialog or a menu has the keyboard.
+    pub fn take(&mut self, ctx: &egui::Context, events: &mut Vec<Event>, takes_commands: bool) {
+        let keymap = takes_commands.then_some(&self.keymap);
+        let has_focus = ctx.memory(|memory| memory.focused().is_some());
+        let mut follows_command = false;
+        for event in std::mem::take(&mut self.typed_ahead).into_iter().chain(std::mem::take(events)) {
+            let is_typing = matches!(event, Event::Text(_) | Event::Key { .. });
+            let pressed =
+                keymap::pressed(&event).filter(|pressed| !(has_focus && FOCUS_KEYS.contains(&pressed.logical_key)));
+            follows_command &= pressed.is_none();
+            let command =
+                pressed.and_then(|pressed| Some((keymap?.entry(pressed)?.command.clone(), pressed.modifiers)));
+            match (&event, command) {
+                (Event::Text(_), _) if std::mem::take(&mut follows_command) => {}
+                _ if is_typing && self.frames_to_wait > 0 => self.typed_ahead.push(event),
+                (_, Some(command)) => {
+                    self.frames_to_wait = if takes_typing(&command.0) { FRAMES_TO_OPEN + 1 } else { 0 };
+                    self.commands.push(command);
+                    follows_command = true;
+                }
+                (Event::Key { key, pressed: false, .. }, _)
+                    if !ctx.input(|input| input.key_down(*key)) && !has_press(events, *key) => {}
+                _ => events.push(event),
+            }
+        }
+        self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
+    }
+
+    pub fn needs_frame(&self) -> bool {
+        self.frames_to_wait > 0 || !self.typed_ahead.is_empty() || !self.commands.is_empty()
+    }
+}
+
+fn has_press(events: &[Event], key: Key) -> bool {
+    events.iter().filter_map(keymap::pressed).any(|pressed| pressed.logical_key == key)
+}

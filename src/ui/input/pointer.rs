@@ -1,0 +1,108 @@
+//! The pointer, the wheel and fingers on the book itself.
+
+use eframe::egui::{self, Event, PointerButton, Rect, Sense, Ui};
+use glam::Vec2;
+
+use super::wheel::{self, TurnCounter};
+use crate::reader::{Action, PointerInput, Reader, WheelInput};
+use crate::session::Command;
+use crate::turn::Way;
+use crate::ui::widgets::canvas::Canvas;
+
+/// What is known of the pointer over the book from one frame to the next.
+#[derive(Default)]
+pub struct BookPointer {
+    turn_counter: TurnCounter,
+    position: Option<Vec2>,
+    is_pressed: bool,
+    /// A corner lifts for a pointer that comes to it, not for one that was left there.
+    is_hovering: bool,
+}
+
+impl BookPointer {
+    /// In pixels, if it is over the book's part of the window.
+    pub fn position(&self) -> Option<Vec2> {
+        self.position
+    }
+
+    /// Call this when the keyboard takes over.
+    pub fn stop_hovering(&mut self) {
+        self.is_hovering = false;
+    }
+
+    /// This frame's commands, in the order of their events.
+    pub fn read(&mut self, ui: &Ui, canvas: &Canvas, area: Rect, reader: &Reader) -> Vec<Command> {
+        let response = ui.interact(area, ui.scope_id().with("book"), Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Document, true, "Book"));
+        let is_under_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
+        let mut commands = self.read_buttons(ui, canvas, if is_under_dialog { Rect::NOTHING } else { area });
+
+        let mut inputs = Vec::new();
+        let pinch = ui.input(|input| input.multi_touch());
+        if let Some(pinch) = pinch {
+            inputs.extend(self.let_go());
+            inputs.push(PointerInput::Zoom { about: canvas.pixel(pinch.center_pos), factor: pinch.zoom_delta });
+            inputs.push(PointerInput::Pan(-canvas.pixel(pinch.translation_delta.to_pos2())));
+        }
+        let hover = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer() && !is_under_dialog);
+        self.position = hover.map(|position| canvas.pixel(position));
+        inputs.push(PointerInput::Hover(self.position.filter(|_| self.is_hovering)));
+        if let Some(about) = self.position {
+            let factor = ui.input(|input| input.zoom_delta());
+            if factor != 1.0 && pinch.is_none() {
+                inputs.push(PointerInput::Zoom { about, factor });
+            }
+            for roll in wheel::rolls(ui.ctx()) {
+                // A swipe that scrolled to the page's edge is spent; only a new one turns the page.
+                let turns = self.turn_counter.turns(roll, reader.mode().direction.sign(), canvas.now_s);
+                let distance = roll.points * canvas.pixels_per_point;
+                inputs.push(PointerInput::Wheel(WheelInput { distance, is_notched: roll.is_notched, turns }));
+                self.is_hovering = false;
+            }
+        }
+        commands.extend(inputs.into_iter().map(Command::Point));
+        commands
+    }
+
+    fn read_buttons(&mut self, ui: &Ui, canvas: &Canvas, area: Rect) -> Vec<Command> {
+        // A click that closes a menu must not turn a page too.
+        let is_on_book = |position| {
+            area.contains(position)
+                && !ui.ctx().any_popup_open()
+                && ui.ctx().layer_id_at(position) == Some(ui.layer_id())
+        };
+        let mut commands = Vec::new();
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::PointerButton { pos, button, pressed: true, .. } if is_on_book(pos) => match button {
+                    PointerButton::Primary => {
+                        self.is_pressed = true;
+                        commands.push(Command::Point(PointerInput::Press(canvas.pixel(pos))));
+                    }
+                    PointerButton::Extra1 => commands.push(Command::Read(Action::Retrace(Way::Backward))),
+                    PointerButton::Extra2 => commands.push(Command::Read(Action::Retrace(Way::Forward))),
+                    PointerButton::Secondary | PointerButton::Middle => {}
+                },
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } if self.is_pressed => {
+                    let velocity = ui.input(|input| input.pointer.velocity());
+                    commands.push(Command::Point(PointerInput::Drag(canvas.pixel(pos))));
+                    commands.push(Command::Point(PointerInput::Release(canvas.pixel(velocity.to_pos2()))));
+                    self.is_pressed = false;
+                    self.is_hovering = false;
+                }
+                Event::PointerMoved(pos) if self.is_pressed => {
+                    commands.push(Command::Point(PointerInput::Drag(canvas.pixel(pos))))
+                }
+                Event::PointerMoved(_) => self.is_hovering = true,
+                // No release may follow either of these.
+                Event::PointerGone | Event::WindowFocused(false) => commands.extend(self.let_go().map(Command::Point)),
+                _ => {}
+            }
+        }
+        commands
+    }
+
+    fn let_go(&mut self) -> Option<PointerInput> {
+        std::mem::take(&mut self.is_pressed).then_some(PointerInput::LetGo)
+    }
+}

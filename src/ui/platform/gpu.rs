@@ -1,0 +1,57 @@
+//! The window's graphics device, and the renderer that lives in egui's resources for it.
+
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
+
+use super::restart::Restart;
+use crate::render::{Renderer, Uploader};
+use crate::ui::ActiveBook;
+use crate::ui::widgets::canvas::repaint_after;
+
+/// The device that draws the window, and what to do if it is lost.
+pub struct Gpu {
+    state: RenderState,
+    pub uploader: Uploader,
+    warmth: Warmth,
+    restart: Restart,
+}
+
+/// Whether the driver has compiled the shaders of a turn.
+enum Warmth {
+    Cold,
+    Due,
+    Warm,
+}
+
+impl Gpu {
+    pub fn new(state: &RenderState, restart: Restart) -> Self {
+        let renderer = Renderer::new(&state.device, &state.queue, state.target_format);
+        let uploader = renderer.uploader().clone();
+        state.renderer.write().callback_resources.insert(renderer);
+        Self { state: state.clone(), uploader, warmth: Warmth::Cold, restart }
+    }
+
+    /// Notes what to come back to if the device is lost.
+    pub fn note_book(&self, book: &ActiveBook) {
+        let named_manifest = book.manifest.as_ref().filter(|manifest| manifest.was_named);
+        self.restart.set_book(named_manifest.map(|manifest| &*manifest.path).or(book.source.location.path()));
+    }
+
+    /// Has the driver compile what a turn needs, in the frame after one could first come.
+    pub fn warm_up(&mut self, ctx: &egui::Context, could_turn: bool) {
+        match self.warmth {
+            // The frame that first shows the page is not to wait for the compiler.
+            Warmth::Cold if could_turn => {
+                self.warmth = Warmth::Due;
+                repaint_after(ctx, 0.0);
+            }
+            Warmth::Due => {
+                self.warmth = Warmth::Warm;
+                if let Some(renderer) = self.state.renderer.write().callback_resources.get_mut::<Renderer>() {
+                    renderer.warm_up();
+                }
+            }
+            Warmth::Cold | Warmth::Warm => {}
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A scrolling grid of cards with a keyboard cursor. It costs only what is visible.
+
+use eframe::egui::{self, Rect, Ui, vec2};
+
+use super::canvas::Canvas;
+use super::cards::Sparkler;
+use super::scroller::{Scroller, Track};
+use crate::reader::Action;
+use crate::render::Mask;
+
+pub const PICTURE: egui::Vec2 = vec2(148.0, 208.0);
+const CELL: egui::Vec2 = vec2(176.0, 268.0);
+const PICTURE_TOP: f32 = 16.0;
+
+/// What a grid keeps between frames.
+#[derive(Default)]
+pub struct Grid {
+    pub sparkler: Sparkler,
+    pub scroller: Scroller,
+    /// As last shown.
+    columns: usize,
+    /// The cursor's cell when it was last scrolled into view.
+    revealed: Option<usize>,
+}
+
+/// What a grid is to show.
+#[derive(Clone, Copy)]
+pub struct GridContents {
+    pub count: usize,
+    pub cursor: usize,
+    /// Whether rows run from right to left.
+    pub is_mirrored: bool,
+}
+
+/// The place of one card.
+pub struct Cell {
+    pub index: usize,
+    pub rect: Rect,
+}
+
+impl Cell {
+    pub fn room(&self) -> Rect {
+        Rect::from_min_size(self.rect.center_top() + vec2(-PICTURE.x / 2.0, PICTURE_TOP), PICTURE)
+    }
+
+    /// The middle of a line of text under the picture.
+    pub fn caption(&self, line: u8) -> (egui::Pos2, egui::Align2) {
+        (self.room().center_bottom() + vec2(0.0, 17.0 + 17.0 * f32::from(line)), egui::Align2::CENTER_CENTER)
+    }
+}
+
+impl Grid {
+    /// The cell that a reading key takes the cursor to, if this is one.
+    pub fn cell_after(&self, action: Action, contents: GridContents) -> Option<usize> {
+        let row = self.columns.max(1) as isize;
+        let rightwards = if contents.is_mirrored { -1 } else { 1 };
+        let step = match action {
+            Action::Left => -rightwards,
+            Action::Right => rightwards,
+            Action::Up => -row,
+            Action::Down => row,
+            Action::ReadOn(way) => 3 * row * way.sign() as isize,
+            Action::First => isize::MIN,
+            Action::Last => isize::MAX,
+            _ => return None,
+        };
+        Some(contents.cursor.saturating_add_signed(step).min(contents.count.saturating_sub(1)))
+    }
+
+    fn track(&self, viewport: Rect, count: usize) -> Track {
+        Track { viewport, onward: egui::Vec2::DOWN, content: count.div_ceil(self.columns) as f64 * f64::from(CELL.y) }
+    }
+
+    /// Sets the masks, and returns the cells in sight. Call [`Self::finish`] once they are added.
+    pub fn begin(&mut self, ui: &Ui, canvas: &mut Canvas, viewport: Rect, contents: GridContents) -> Vec<Cell> {
+        let GridContents { count, cursor, is_mirrored } = contents;
+        self.columns = (((viewport.width() - 24.0) / CELL.x) as usize).max(1);
+        let track = self.track(viewport, count);
+        let height = f64::from(CELL.y);
+        let before = self.revealed.replace(cursor);
+        if before != Some(cursor) {
+            let top = (cursor / self.columns) as f64 * height;
+            self.scroller.reveal(track, top..top + height, before.is_none(), before.is_none());
+        }
+        self.scroller.update(ui, canvas, track, "Grid");
+        canvas.scene.masks =
+            vec![Mask::hard(canvas.pixels(ui.ctx().viewport_rect())), self.scroller.mask(canvas, track)];
+
+        let offset = self.scroller.offset;
+        let [first, end] = [offset / height, (offset + f64::from(viewport.height())) / height + 1.0]
+            .map(|row| row as usize * self.columns);
+        let cell = |index: usize| {
+            let across = ((index % self.columns) as f32 - (self.columns.min(count) - 1) as f32 / 2.0) * CELL.x;
+            let top = ((index / self.columns) as f64 * height - offset) as f32;
+            let middle = viewport.center_top() + vec2(if is_mirrored { -across } else { across }, top + CELL.y / 2.0);
+            Cell { index, rect: Rect::from_center_size(middle, CELL) }
+        };
+        (first..end.min(count)).map(cell).collect()
+    }
+
+    pub fn finish(&mut self, ui: &Ui, canvas: &Canvas, viewport: Rect, contents: GridContents, hovered: Option<usize>) {
+        self.sparkler.light(ui, canvas, hovered.into_iter().chain([contents.cursor]).collect());
+        let track = self.track(viewport, contents.count);
+        self.scroller.bar(ui, canvas, track);
+    }
+}
