@@ -10,6 +10,7 @@ mod disks;
 mod driver;
 mod fixtures;
 mod keeping;
+mod layers;
 mod limits;
 mod loading;
 mod mangling;
