@@ -6,6 +6,7 @@ mod archives;
 mod arranging;
 mod commands;
 mod containers;
+mod damage;
 mod disks;
 mod driver;
 mod fixtures;
@@ -22,12 +23,14 @@ mod parsers;
 mod pdf;
 mod pictures;
 mod reading;
+mod session;
 mod shaders;
 #[path = "../support/mod.rs"]
 mod support;
 mod survival;
 #[path = "../../src/testing.rs"]
 mod testing;
+mod trust;
 mod turning;
 mod window;
 

@@ -1,0 +1,277 @@
+//! The application without a window or a GPU: it keeps what it was given, and follows the book's files.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use riffle::book::{DetailsForm, Direction, Position, ProblemKind};
+use riffle::geometry::Rect;
+use riffle::reader::{Action, PointerInput, Viewport, WheelInput};
+use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, Session, Write};
+use riffle::turn::Way;
+
+use crate::driver::launch;
+use crate::fixtures::{Files, Scratch, encode, flat, numbered, run, scan_and_drawing, text, zip};
+
+const ARRANGE: Command = Command::Arrange(Arrange::Toggle);
+const MOVE_LATER: Command = Command::Arrange(Arrange::Move(Way::Forward));
+const SAVE: Command = Command::Write(Write::Save);
+const YES: Command = Command::Answer(Answer::Yes);
+
+/// A session, with the frames that a window would give it.
+struct Headless {
+    session: Session<()>,
+    now_s: f64,
+}
+
+impl Headless {
+    fn open(scratch: &Scratch, book: &Path) -> Self {
+        let viewport =
+            Viewport { area: Rect::new(Vec2::ZERO, Vec2::new(400.0, 300.0)), pixels_per_point: 1.0, turn_speed: None };
+        let session = Session::new(launch(book), Some(&scratch.home()), Arc::new(|_| {}), |_| viewport);
+        let mut headless = Self { session, now_s: 0.0 };
+        headless.wait_until(|it| it.session.book().is_some());
+        headless
+    }
+
+    /// Gives frames until this holds and no thread is at work.
+    #[track_caller]
+    fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        let deadline = Instant::now() + Duration::from_secs(20);
+        let mut quiet_frames = 0;
+        while quiet_frames < 3 {
+            self.now_s += 0.2;
+            self.session.advance(self.now_s, |_| ());
+            self.session.request_pictures(Vec::new());
+            quiet_frames = if self.session.is_idle() && holds(self) { quiet_frames + 1 } else { 0 };
+            assert!(Instant::now() < deadline, "it never happened");
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        self
+    }
+
+    fn give(&mut self, commands: impl IntoIterator<Item = Command>) -> &mut Self {
+        for command in commands {
+            self.session.apply(command);
+            self.wait_until(|_| true);
+        }
+        self
+    }
+
+    fn go_to(&mut self, position: usize) -> &mut Self {
+        self.give([Command::Read(Action::GoTo(Position(position)))])
+    }
+
+    fn book(&self) -> &ActiveBook<()> {
+        self.session.book().unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.book().book().shown().map(|page| page.name.to_string()).collect()
+    }
+
+    fn open_page(&self) -> String {
+        self.book().current_page().name.to_string()
+    }
+
+    fn is_page_shown(&self) -> bool {
+        self.book().loader.best(self.book().current_page().id).is_some() && self.book().problems.losses() == 0
+    }
+
+    fn dialog(&self) -> Option<&Dialog> {
+        self.session.dialog().map(|open| &open.dialog)
+    }
+
+    fn files_with(&self, kind: ProblemKind) -> Vec<String> {
+        let problems = self.book().problems.all().iter().filter(|problem| problem.kind == kind);
+        problems.map(|problem| problem.file.to_string()).collect()
+    }
+}
+
+fn pages(colours: std::ops::Range<usize>) -> Files {
+    colours.enumerate().map(|(index, colour)| (format!("{}.png", index + 1), flat(colour, 70, 100))).collect()
+}
+
+#[test]
+fn unsaved_arranging_and_typing_are_offered_at_the_next_opening_until_they_are_saved() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(3));
+    let mut first = Headless::open(&scratch, &book);
+    let typed = DetailsForm { title: "Half a tit".into(), ..first.book().details() };
+    first.give([ARRANGE, MOVE_LATER, Command::Details, Command::TypeDetails(typed.clone())]);
+    first.session.flusher()();
+    assert!(Headless::open(&scratch, &book).dialog().is_none(), "a running window's draft is its own");
+    drop(first);
+
+    let mut undecided = Headless::open(&scratch, &book);
+    assert!(matches!(undecided.dialog(), Some(Dialog::Draft(_))));
+    assert_eq!(undecided.give([Command::Answer(Answer::Cancel)]).names(), ["1.png", "2.png", "3.png"]);
+    drop(undecided);
+
+    let mut restored = Headless::open(&scratch, &book);
+    assert_eq!(restored.give([YES]).names(), ["2.png", "1.png", "3.png"]);
+    assert!(matches!(restored.dialog(), Some(Dialog::Details(form)) if *form == typed));
+    assert!(!book.join("manifest.json").exists());
+    restored.give([YES]);
+    drop(restored);
+
+    let saved = Headless::open(&scratch, &book);
+    assert!(saved.dialog().is_none() && saved.book().book().metadata.title == "Half a tit");
+}
+
+#[test]
+fn changes_that_were_discarded_are_not_offered_again() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(3));
+    Headless::open(&scratch, &book).give([ARRANGE, MOVE_LATER, Command::Quit, Command::Answer(Answer::No)]);
+    assert!(Headless::open(&scratch, &book).give([]).dialog().is_none());
+
+    Headless::open(&scratch, &book).give([ARRANGE, MOVE_LATER]);
+    Headless::open(&scratch, &book).give([Command::Answer(Answer::No)]);
+    assert!(Headless::open(&scratch, &book).dialog().is_none());
+}
+
+#[test]
+fn a_quit_whose_question_was_replaced_does_not_fire_at_the_next_save() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(3)));
+    app.give([ARRANGE, MOVE_LATER, Command::Quit, Command::Settings, Command::Answer(Answer::Cancel), SAVE]);
+    assert!(scratch.path("book/manifest.json").exists() && app.session.take_effects().is_empty());
+    assert_eq!(app.give([MOVE_LATER, Command::Quit, YES]).session.take_effects(), [Effect::Quit]);
+}
+
+#[test]
+fn another_comic_under_the_same_name_starts_afresh_and_an_edited_one_stays_itself() {
+    let scratch = Scratch::new();
+    let reopen = |files: &Files| Headless::open(&scratch, &scratch.file("download.cbz", zip(files)));
+    let is_remembered = |app: &Headless| {
+        app.open_page() == "6.png"
+            && app.book().has_open_bookmark()
+            && app.book().reader.mode().direction == Direction::RightToLeft
+    };
+    let mut first = pages(0..9);
+    reopen(&first).go_to(5).give([Command::Bookmark, Command::Read(Action::Mirror)]);
+    first[0].1 = flat(30, 70, 100);
+    first.push(("10.png".into(), flat(31, 70, 100)));
+    assert!(is_remembered(&reopen(&first)));
+
+    let mut other = reopen(&pages(10..19));
+    assert_eq!((other.open_page(), other.book().reader.mode().direction), ("1.png".into(), Direction::LeftToRight));
+    assert!(!other.go_to(5).book().has_open_bookmark());
+    drop(other);
+    assert!(is_remembered(&Headless::open(&scratch, &scratch.file("found again.cbz", zip(&first)))));
+}
+
+#[test]
+fn renamed_scans_keep_the_arrangement_the_place_and_the_bookmarks() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(6));
+    Headless::open(&scratch, &book).give([ARRANGE, MOVE_LATER, SAVE]).go_to(3).give([Command::Bookmark]);
+    for number in (1..=6).rev() {
+        fs::rename(book.join(format!("{number}.png")), book.join(format!("{}.png", number + 1))).unwrap();
+    }
+    let mut app = Headless::open(&scratch, &book);
+    app.wait_until(|app| app.names() == ["3.png", "2.png", "4.png", "5.png", "6.png", "7.png"]);
+    assert!(app.open_page() == "5.png" && app.book().has_open_bookmark() && app.book().problems.losses() == 0);
+}
+
+#[test]
+fn a_missing_page_can_be_removed_and_changed_pages_are_accepted_one_by_one() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(4));
+    Headless::open(&scratch, &book).give([SAVE]);
+    fs::remove_file(book.join("4.png")).unwrap();
+    scratch.folder("book", &pages(20..22));
+
+    let mut app = Headless::open(&scratch, &book);
+    assert_eq!(app.files_with(ProblemKind::Missing), ["4.png"]);
+    app.give([Command::Problems, Command::Answer(Answer::RemoveMissingPages), SAVE]);
+    for (name, answer) in [("1.png", Answer::No), ("2.png", Answer::Yes)] {
+        let Some(Dialog::Changes(review)) = app.dialog() else { panic!("{name} is not asked about") };
+        assert!(review.change().file == name.into() && review.picture().is_some_and(Result::is_ok));
+        app.give([Command::Answer(answer)]);
+    }
+    run(&[&"check", &book]).failed_with(&["1.png: changed", "3 pages, 1 problem"]);
+}
+
+#[test]
+fn packing_a_damaged_book_asks_and_then_names_the_loss() {
+    let scratch = Scratch::new();
+    let mut app =
+        Headless::open(&scratch, &scratch.folder("book", &[numbered(2), vec![text("3.png", "junk")]].concat()));
+    let package = scratch.path("out.cbz");
+    app.give([Command::Write(Write::Pack), Command::Answer(Answer::Text(package.display().to_string()))]);
+    assert!(matches!(app.dialog(), Some(Dialog::PackIncomplete(_, lost)) if lost.len() == 1) && !package.exists());
+    let notices = app.give([YES]).session.notices().shown();
+    assert!(package.exists() && notices.iter().any(|notice| notice.is_warning() && notice.text.contains("3.png")));
+}
+
+#[test]
+fn pages_come_back_by_themselves_when_their_drive_does() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("drive/book", &numbered(60)));
+    fs::rename(scratch.path("drive"), scratch.path("away")).unwrap();
+    app.go_to(41).wait_until(|app| app.session.notices().shown().iter().any(|notice| notice.is_warning()));
+    assert!(!app.is_page_shown());
+    fs::rename(scratch.path("away"), scratch.path("drive")).unwrap();
+    assert_eq!(app.wait_until(Headless::is_page_shown).open_page(), "42.png");
+    assert!(app.session.notices().shown().iter().all(|notice| !notice.is_warning()));
+}
+
+#[test]
+fn watching_outlasts_a_folder_that_is_made_anew_and_keeps_up_with_a_scanner() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(3));
+    let mut app = Headless::open(&scratch, &book);
+    fs::remove_dir_all(&book).unwrap();
+    app.wait_until(|app| !app.session.notices().shown().is_empty());
+    scratch.folder("book", &numbered(4));
+    app.wait_until(|app| app.names().len() == 4);
+
+    let arrivals = (5..100).take_while(|number| {
+        scratch.file(format!("book/{number}.png"), flat(0, 70, 100));
+        std::thread::sleep(Duration::from_millis(100));
+        app.wait_until(|_| true).names().len() == 4
+    });
+    assert!(arrivals.count() < 90, "pages show while others still arrive");
+}
+
+#[test]
+fn a_pdf_that_is_copied_over_is_read_again() {
+    let scratch = Scratch::new();
+    let scan = |shade| {
+        let jpeg = encode(image::RgbImage::from_pixel(72, 144, image::Rgb([shade; 3])), image::ImageFormat::Jpeg);
+        scan_and_drawing(&jpeg, [72, 144])
+    };
+    let mut app = Headless::open(&scratch, &scratch.file("book.pdf", scan(50)));
+    let before = app.book().source.clone();
+    scratch.file("book.pdf", "");
+    app.go_to(1);
+    scratch.file("book.pdf", scan(200));
+    app.wait_until(|app| {
+        app.session.book().is_some_and(|book| !Arc::ptr_eq(&book.source, &before)) && app.is_page_shown()
+    });
+    assert_eq!(crate::fixtures::pixels(&app.book().source, 0).unwrap()[(9, 9)].0, [200; 3]);
+}
+
+#[test]
+fn reading_on_through_a_zoomed_spread_passes_every_page() {
+    let scratch = Scratch::new();
+    let notch = WheelInput { distance: Vec2::Y * 100.0, is_notched: true, turns: 1 };
+    for (name, read_on) in
+        [("wheel", Command::Point(PointerInput::Wheel(notch))), ("space", Command::Read(Action::ReadOn(Way::Forward)))]
+    {
+        let mut app = Headless::open(&scratch, &scratch.folder(name, &numbered(6)));
+        app.give(vec![Command::Read(Action::ZoomIn); 5]);
+        let mut passed = Vec::new();
+        while !app.book().reader.is_against_end() {
+            let reader = &app.book().reader;
+            passed.extend(reader.page_layout().page_nearest(reader.viewport().area.centre()).map(|page| page.0));
+            app.give([read_on.clone()]);
+        }
+        passed.dedup();
+        assert_eq!(passed, [0, 1, 2, 3, 4, 5], "by {name}");
+    }
+}
