@@ -187,13 +187,13 @@ fn a_rescan_takes_the_old_pages_place_and_accepting_it_blesses_no_other_change()
 fn a_picture_that_is_listed_twice_gives_distinct_links_and_a_long_number_survives() {
     let scratch = Scratch::new();
     let long = "123456789012345678901234567890.000000000000000000001";
-    let links = r#"[{"href": "1.png"}, {"href": "2.png"}, {"href": "1.png"}]"#;
+    let links = r#"[{"href": "1.png"}, {"href": "2.png"}, {"href": "2.png"}]"#;
     let manifest = format!(r#"{{"metadata": {{"title": "T"}}, "x": {long}, "readingOrder": {links}}}"#);
     let book = scratch.folder("book", &[numbered(2), vec![text("manifest.json", &manifest)]].concat());
     let written = manifest_of(&book);
-    assert_eq!(hrefs(&written), ["1.png", "2.png", "1.png"]);
+    assert_eq!(hrefs(&written), ["1.png", "2.png", "2.png"]);
     // The schema wants no two links alike.
-    assert_ne!(written["readingOrder"][0], written["readingOrder"][2]);
+    assert_ne!(written["readingOrder"][1], written["readingOrder"][2]);
     assert_eq!(written["x"].to_string(), long);
 }
 
