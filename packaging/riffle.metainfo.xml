@@ -20,6 +20,5 @@
   <content_rating type="oars-1.1"/>
   <releases>
     <release version="0.1.1" date="2027-01-02"/>
-    <release version="0.1.0" date="2027-01-02"/>
   </releases>
 </component>
