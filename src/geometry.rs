@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+/// An upright rectangle, by its least and its greatest corner.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     pub min: Vec2,

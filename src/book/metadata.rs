@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Direction;
 
+/// What a person did for a book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Author,

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Direction;
 
+/// How pages are put on the screen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Layout {
@@ -13,6 +14,7 @@ pub enum Layout {
     Scroll,
 }
 
+/// How large a page is before any zoom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Fit {
@@ -22,6 +24,7 @@ pub enum Fit {
     Actual,
 }
 
+/// Every choice of how one book is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Mode {
     pub layout: Layout,

@@ -14,6 +14,7 @@ pub enum Seat {
     Across,
 }
 
+/// Which part of a page a face shows. Halves count in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Whole,
@@ -28,6 +29,7 @@ pub struct Face {
     pub part: Part,
 }
 
+/// What lies open at once: the face that is read first, and the one across the spine from it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spread {
     pub verso: Option<Face>,

@@ -126,7 +126,9 @@ impl Library {
 
     /// Its place and bookmarks are kept.
     pub fn take_off_shelf(&mut self, path: &StoredPath) {
-        self.books.iter_mut().filter(|record| record.path == *path).for_each(|record| record.on_shelf = false);
+        for record in self.books.iter_mut().filter(|record| record.path == *path) {
+            record.on_shelf = false;
+        }
     }
 
     /// The books on the shelf, last read first.

@@ -7,12 +7,14 @@ use crate::geometry::Rect;
 
 const TILE_PX: u32 = 512;
 
+/// Which picture of which page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Key {
     pub page: PageId,
     pub kind: Kind,
 }
 
+/// The pictures that the loader can make of a page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     /// For the strip.
@@ -31,6 +33,7 @@ pub struct Tile {
     cell: UVec2,
 }
 
+/// How soon a picture will be seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Urgency {
     /// It can wait for whatever next causes a frame.
@@ -40,6 +43,7 @@ pub enum Urgency {
     Now,
 }
 
+/// A request for one picture, which holds for one frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Want {
     pub key: Key,

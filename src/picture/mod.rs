@@ -48,6 +48,7 @@ const CUT_SHORT: &str = "the picture is cut short or damaged";
 /// Why a picture cannot be had.
 #[derive(Clone, Debug, thiserror::Error)]
 
+/// Why a picture cannot be decoded.
 pub enum Error {
     #[error("not a picture in a format that Riffle reads")]
     Unknown,

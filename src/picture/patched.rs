@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
+/// A reader that gives `bytes` in place of those of `file` at `offset`.
 #[derive(Clone)]
 pub struct Patched<R> {
     file: R,

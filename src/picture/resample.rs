@@ -16,6 +16,7 @@ const FILTER_RADIUS: f64 = 3.0;
 /// Enough rows to make a pass worth its set-up, and few enough to stay in the cache.
 const BAND_ROWS: usize = 96;
 
+/// Takes a picture's rows from the top down, and makes the wanted part at the wanted size.
 pub struct Resampler {
     filter: FilterType,
     channels: usize,

@@ -7,6 +7,7 @@ use crate::geometry::Rect;
 /// Steep enough to be a hard edge.
 const HARD: f32 = 1e7;
 
+/// A rectangle outside which nothing shows, and whose edges may fade.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mask {
     pub rect: Rect,

@@ -27,6 +27,7 @@ struct FrameUniform {
     masks: [MaskUniform; Mask::MOST],
 }
 
+/// Draws a [`Scene`] with one device, in two layers.
 pub struct Renderer {
     uploader: Uploader,
     pipelines: Pipelines,

@@ -11,6 +11,7 @@ pub const INSTANCE_BYTES: usize = 64;
 const ATTRIBUTES: [wgpu::VertexAttribute; 4] =
     wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4];
 
+/// A pair of vertex and fragment shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Program {
     ExactPage,
@@ -40,6 +41,7 @@ impl Program {
 const SOURCES: [&str; 3] =
     [shader!("frame", "mask", "quad"), shader!("frame", "mask", "sparkle"), shader!("frame", "bend", "leaf")];
 
+/// The render pipelines of one device, each built when it is first used.
 pub struct Pipelines {
     device: wgpu::Device,
     layout: wgpu::PipelineLayout,

@@ -58,6 +58,7 @@ impl Default for Scene {
     }
 }
 
+/// A flat rectangle of a picture or of one colour.
 #[derive(Clone)]
 pub struct Quad {
     pub rect: Rect,
@@ -81,6 +82,7 @@ impl Quad {
     }
 }
 
+/// A bent sheet of paper to draw, with a picture on each face.
 #[derive(Clone)]
 pub struct Leaf {
     pub bend: Bend,
@@ -94,6 +96,7 @@ pub struct Leaf {
     pub opacity: f32,
 }
 
+/// What one side of a drawn leaf shows.
 #[derive(Clone)]
 pub struct Face {
     /// A texture and where it lies, relative to the spine, when this face is flat and uppermost. `None` is blank paper.

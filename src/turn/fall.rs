@@ -9,6 +9,7 @@ use crate::geometry::smoothstep;
 const TRAIL: f32 = 0.7;
 const QUICKEST_S: f32 = 0.14;
 
+/// The path of a leaf from its release until it lies flat.
 #[derive(Clone, Copy, Debug)]
 pub struct Fall {
     pub start_s: f64,

@@ -36,6 +36,7 @@ enum Motion {
     Falling(Fall),
 }
 
+/// One leaf that is lifted, held or falling.
 #[derive(Clone, Debug)]
 pub struct Leaf {
     /// The spreads that lie open when its progress is 0 and 1. In a riffle they need not be neighbours.
@@ -78,6 +79,7 @@ impl Leaf {
     }
 }
 
+/// All the leaves that are in the air, and the shape that they share.
 #[derive(Clone, Debug)]
 pub struct Flight {
     leaves: Vec<Leaf>,

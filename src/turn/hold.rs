@@ -21,6 +21,7 @@ const STEEPEST_TILT: f32 = 0.6;
 const LOOK_AHEAD_S: f32 = 0.3;
 const SPEED_WINDOW_S: f64 = 0.06;
 
+/// The hand's grip on one leaf, and the pointer's recent path.
 #[derive(Clone, Debug)]
 pub struct Hold {
     /// The point that follows the pointer, in shares of the sheet's size from the middle of its spine.

@@ -14,6 +14,7 @@ pub use bend::{Bend, project};
 pub use flight::{Flight, Leaf, MOST_LEAVES};
 pub use sheet::{Outline, Sheet};
 
+/// Towards the book's end or its start, whichever side that lies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Way {
     Forward,

@@ -12,6 +12,7 @@ pub struct Outline {
     pub size: Vec2,
 }
 
+/// The paper of one leaf: where each of its faces lies when it is flat and uppermost.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sheet {
     pub front: Outline,

@@ -7,6 +7,7 @@ use lucide_icons::Icon;
 
 use crate::library::Theme;
 
+/// The colours of one theme.
 #[derive(Clone, Copy)]
 pub struct Palette {
     pub desk: Color32,
