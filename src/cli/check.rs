@@ -46,7 +46,7 @@ pub fn run(paths: Vec<PathBuf>, is_json: bool) -> Outcome {
     match run.failed {
         0 => Ok(()),
         _ if run.books == 1 => Err("the book is not sound".into()),
-        failed => Err(format!("{failed} of {} books have problems", run.books)),
+        failed => Err(format!("problems were found in {failed} of {} books", run.books)),
     }
 }
 

@@ -85,7 +85,7 @@ fn open_window(read: Read) -> Outcome {
         book: read.book,
         overrides: Overrides { page: read.page.map(|number| Position(number - 1)), layout: read.layout, direction },
         is_fullscreen: read.fullscreen,
-        is_still: read.no_animation,
+        no_animation: read.no_animation,
         has_dialogs: true,
         restores_draft: false,
     };

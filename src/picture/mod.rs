@@ -52,7 +52,9 @@ const CUT_SHORT: &str = "the picture is cut short or damaged";
 pub enum Error {
     #[error("not a picture in a format that Riffle reads")]
     Unknown,
-    #[error("is a {0} picture, which Riffle cannot decode")]
+    #[error("the file is empty")]
+    Empty,
+    #[error("is a picture in {0} format, which Riffle cannot decode")]
     Unsupported(&'static str),
     #[error("cannot be decoded: {0}")]
     Damaged(String),
@@ -141,6 +143,9 @@ struct Stored {
 
 fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error> {
     let start = file.fill_buf().map_err(damaged)?;
+    if start.is_empty() {
+        return Err(Error::Empty);
+    }
     let unknown = || unsupported::by_content(start).map_or(Error::Unknown, Error::Unsupported);
     let format = Format::sniff(start).ok_or_else(unknown)?;
     let Stored { size, orientation } = work::contain(|| match format {

@@ -9,7 +9,8 @@ use crate::book::{Name, Problem, ProblemKind};
 use crate::manifest::{self, Home};
 
 /// What a series' folder calls its own pictures.
-const POSTERS: [&str; 7] = ["cover", "folder", "poster", "series", "banner", "fanart", "logo"];
+const POSTERS: [&str; 10] =
+    ["cover", "front", "back", "spine", "folder", "poster", "series", "banner", "fanart", "logo"];
 
 /// The books beneath a folder that is not one book itself.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +50,7 @@ pub fn find(root: &Path, files: &Files, names: &[&Name]) -> Option<Collection> {
 pub fn holds_a_book(path: &Path) -> bool {
     let options = Options { extent: Extent::Cover, ..Options::default() };
     container::is_named_as_book(&Name::of_file(path))
-        || !matches!(super::open(path, &options), Err(Error::NoPages | Error::Reflowable | Error::NotABook))
+        || !matches!(super::open(path, &options), Err(Error::NoPages | Error::Reflowable))
 }
 
 /// The state of a `manifest.json`.
@@ -101,7 +102,12 @@ impl Survey<'_> {
         if deeper.iter().any(is_manifest) {
             return false;
         }
-        own_pages > archives.len() || has_pictures && !archives.iter().any(|name| holds_a_book(&self.path_of(name)))
+        // One PDF or zip among folders of scans is their notes, or a copy of them, rather than another volume.
+        let is_lone_extra = matches!(archives[..], [only] if !only.extension().starts_with("cb"));
+        let has_chapters = deeper.iter().any(|name| is_picture(name));
+        own_pages > archives.len()
+            || is_lone_extra && has_chapters
+            || has_pictures && !archives.iter().any(|name| holds_a_book(&self.path_of(name)))
     }
 
     /// Adds the books of a folder that is not one book.

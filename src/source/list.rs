@@ -78,6 +78,17 @@ fn note_neighbours(listing: &mut Listing, root: &Path, names: &[&Name]) {
     }
 }
 
+/// The picture or book that a file holds the place of: an iCloud stub, or a download that never ended.
+fn awaited_file(name: &Name) -> Option<Name> {
+    let (stem, extension) = name.stem_and_extension();
+    let wanted = match extension.as_str() {
+        "icloud" => Name::from(stem.strip_prefix('.')?),
+        "part" | "partial" | "crdownload" | "!qb" => Name::from(&*stem),
+        _ => return None,
+    };
+    Some(wanted).filter(|wanted| is_picture(wanted) || container::has_extension(wanted))
+}
+
 pub fn is_never_a_page(name: &Name) -> bool {
     let extension = name.extension();
     NEVER_PAGES.split_whitespace().any(|known| known == extension)
@@ -268,6 +279,12 @@ impl Lister {
     /// What a file that is no chapter archive is to the book.
     fn file(&self, name: &Name, files: &Files, overview: &Overview) -> Part {
         let left_out = |kind, message: &str| Part::problem(Problem::of_file(kind, name, message));
+        if let Some(wanted) = awaited_file(name) {
+            return left_out(
+                ProblemKind::LeftOut,
+                &format!("stands for {wanted}, which has not been downloaded in full"),
+            );
+        }
         if name.is_hidden() && !(is_picture(name) && overview.shows_hidden) {
             let message = "is left out, since a leading dot hides it; rename it if it is a page";
             return if is_picture(name) { left_out(ProblemKind::LeftOut, message) } else { Part::default() };

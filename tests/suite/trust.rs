@@ -70,6 +70,11 @@ fn what_a_listing_would_pass_over_is_a_page_or_a_problem() {
     }
     assert_refused(&scratch, &scratch.file("twice.cbz", twice), &["2.png"]);
 
+    for (index, stand_in) in [".3.png.icloud", "3.png.part", "more.cbz.crdownload"].into_iter().enumerate() {
+        let book = scratch.folder(&index.to_string(), &[numbered(2), vec![text(stand_in, "")]].concat());
+        assert_refused(&scratch, &book, &[stand_in]);
+    }
+
     let emptied = scratch.folder("emptied", &[numbered(2), vec![text("manifest.json", "")]].concat());
     assert_refused(&scratch, &emptied, &["manifest.json"]);
 }
@@ -139,6 +144,8 @@ fn archives_with_a_few_pictures_are_a_shelf_and_a_tree_of_pictures_is_a_book() {
     assert_eq!(shelf("covers", with_volumes(&["cover.jpg", "v1.jpg"])).unwrap(), ["v1.cbz", "v2.cbz"]);
     let series = with_volumes(&["s/1/1.png", "s/1/2.png", "s/2/1.png", "s/2/2.png"]);
     assert_eq!(shelf("mixed", series).unwrap(), ["v1.cbz", "v2.cbz", "s"]);
+    let noted = [named(&["1/1.png", "2/1.png"]), vec![text("notes.pdf", "%PDF-")]].concat();
+    assert_eq!(shelf("noted", noted), None);
     assert_eq!(shelf("tree", named(&["1/1.png", "1/2.png", "2/1.png"])), None);
 }
 
