@@ -17,7 +17,6 @@ use super::writer::Writer;
 use super::{Error, PageHash, Report, StoredPath, json_file};
 use crate::book::{Book, DetailsForm};
 use crate::manifest::{self, Home};
-use crate::source::ContentHash;
 
 /// What a window holds of one book that is not saved.
 #[derive(Clone)]
@@ -34,7 +33,10 @@ impl PartialEq for Unsaved {
     fn eq(&self, other: &Self) -> bool {
         // An edit makes a new book, so there is no need to compare pages in every frame.
         let address = |unsaved: &Self| unsaved.book.as_ref().map(Arc::as_ptr);
-        address(self) == address(other) && self.details == other.details && self.marks == other.marks
+        address(self) == address(other)
+            && self.path == other.path
+            && self.details == other.details
+            && self.marks == other.marks
     }
 }
 
@@ -82,7 +84,7 @@ impl Drafts {
             let mut own = None;
             Writer::start(move |changes| {
                 if let Err(error) = write_all(&folder, &mut own, changes) {
-                    report(Error::Unsaved(error));
+                    report(Error::Draft(error));
                 }
             })
         });
@@ -143,16 +145,12 @@ fn write_all(folder: &Path, own: &mut Option<LockedDraft>, changes: &mut Vec<Cha
 }
 
 fn write(folder: &Path, own: &mut Option<LockedDraft>, unsaved: &Unsaved) -> io::Result<()> {
-    let prefix = file_prefix(&unsaved.path);
-    if let Some(of_another_book) = own.take_if(|draft| !has_prefix(&draft.path, &prefix)) {
-        of_another_book.delete();
-    }
     let draft = match own {
         Some(draft) => draft,
         None => {
             fs::create_dir_all(folder)?;
             let now_ns = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
-            own.insert(LockedDraft::lock(folder.join(format!("{prefix}{now_ns}-{}.json", std::process::id())))?)
+            own.insert(LockedDraft::lock(folder.join(format!("{now_ns}-{}.json", std::process::id())))?)
         }
     };
     let contents = DraftFile {
@@ -164,15 +162,6 @@ fn write(folder: &Path, own: &mut Option<LockedDraft>, unsaved: &Unsaved) -> io:
     let mut file = AtomicWriteFile::open(&draft.path)?;
     file.write_all(&serde_json::to_vec(&json_file::versioned(contents))?)?;
     file.commit()
-}
-
-/// What the names of a book's drafts start with.
-fn file_prefix(book: &StoredPath) -> String {
-    format!("{:.16}-", ContentHash::of(book.as_str().as_bytes()).to_hex())
-}
-
-fn has_prefix(path: &Path, prefix: &str) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
 }
 
 impl LockedDraft {
@@ -189,20 +178,15 @@ impl LockedDraft {
     }
 }
 
-/// The latest draft that was left behind for a book at any of these paths, and whose marks `is_of_book` accepts.
-pub fn find_draft(
-    folder: &Path,
-    paths: &[&StoredPath],
-    is_of_book: impl Fn(&[PageHash]) -> bool,
-) -> Option<FoundDraft> {
-    let prefixes: Vec<_> = paths.iter().map(|path| file_prefix(path)).collect();
+/// The latest draft that was left behind, and whose path and marks `is_of_book` accepts.
+pub fn find_draft(folder: &Path, is_of_book: impl Fn(&StoredPath, &[PageHash]) -> bool) -> Option<FoundDraft> {
     let mut files: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).collect();
-    files.retain(|path| path.extension() == Some("json".as_ref()) && prefixes.iter().any(|it| has_prefix(path, it)));
+    files.retain(|path| path.extension() == Some("json".as_ref()));
     files.sort();
     files.into_iter().rev().find_map(|path| {
+        let draft = json_file::peek::<DraftFile>(&path).filter(|draft| is_of_book(&draft.path, &draft.marks))?;
         let file = LockedDraft::lock(path).ok()?;
-        let DraftFile { marks, manifest, details, .. } = json_file::peek(&file.path)?;
-        let book = manifest.and_then(|document| manifest::read(document.to_string().as_bytes()).ok()).map(|it| it.book);
-        is_of_book(&marks).then_some(FoundDraft { book, details, file })
+        let manifest = draft.manifest.and_then(|document| manifest::read(document.to_string().as_bytes()).ok());
+        Some(FoundDraft { book: manifest.map(|manifest| manifest.book), details: draft.details, file })
     })
 }

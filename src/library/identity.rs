@@ -27,11 +27,17 @@ fn new_record(book: &OpenBook) -> Record {
     Record { path: stored_path(book), ..Record::default() }
 }
 
-/// The book's record, if that can be told without reading a page.
-pub fn at_a_glance(library: &Library, book: &OpenBook) -> Option<Record> {
+/// The record of a book of which only the first pages are listed, if those suffice to tell it.
+pub fn record_of_preview(library: &Library, book: &OpenBook) -> Option<Record> {
     match library.get(&stored_path(book)) {
         Some(record) => (record.stamp == book.stamp()).then(|| record.clone()),
-        None => Some(new_record(book)),
+        None => {
+            let pages = Hasher::new(book);
+            let may_have_moved = |record: &Record| {
+                record.marks.first().is_some_and(|mark| pages.has_under_its_name(mark)) && is_gone(&record.path)
+            };
+            (!library.books.iter().any(may_have_moved)).then(|| new_record(book))
+        }
     }
 }
 
@@ -43,10 +49,7 @@ pub fn recognise(library: &Library, book: &OpenBook) -> Identity {
     if let Some(record) = at_path.filter(is_own) {
         return Identity { record: record.clone(), displaces: None };
     }
-    let is_gone = |record: &Record| record.path.to_path().try_exists().is_ok_and(|exists| !exists);
-    let has_moved = |record: &&Record| {
-        !record.marks.is_empty() && record.marks.iter().all(|mark| pages.has_under_its_name(mark)) && is_gone(record)
-    };
+    let has_moved = |record: &&Record| pages.has_moved_from(&record.path, &record.marks);
     let record = match library.books.iter().filter(has_moved).max_by_key(|record| record.changed) {
         Some(record) => Record { manifest: moved_manifest(record, book).or(record.manifest.clone()), ..record.clone() },
         None => new_record(book),
@@ -54,9 +57,23 @@ pub fn recognise(library: &Library, book: &OpenBook) -> Identity {
     Identity { record, displaces: at_path.map(|record| record.marks.clone()) }
 }
 
-/// Whether a book is still the one that had these marks and this many pages, edits and additions aside.
-pub fn is_same_book(book: &OpenBook, marks: &[PageHash], pages: usize) -> bool {
-    Hasher::new(book).is_same_book(&Record { marks: marks.into(), pages, ..Record::default() })
+/// Whether a container is still the one that had these marks, edits and additions aside.
+pub fn is_same_container(book: &OpenBook, marks: &[PageHash]) -> bool {
+    Hasher::new(book).has_half_of(marks)
+}
+
+/// Whether something that was stored with this path and these marks is of the book whose record this is.
+pub fn belongs_to(book: &OpenBook, record: &Record, path: &StoredPath, marks: &[PageHash]) -> bool {
+    let pages = Hasher::new(book);
+    if *path == stored_path(book) || *path == record.path {
+        pages.is_same_book(&Record { marks: marks.into(), pages: record.pages, ..Record::default() })
+    } else {
+        pages.has_moved_from(path, marks)
+    }
+}
+
+fn is_gone(path: &StoredPath) -> bool {
+    path.to_path().try_exists().is_ok_and(|exists| !exists)
 }
 
 /// Where a manifest that is gone would be, had it moved along with the book.
@@ -106,13 +123,28 @@ impl<'a> Hasher<'a> {
             || self.book.book.shown().take(SEARCHED_PAGES).any(|page| self.matches(page, mark))
     }
 
+    fn has_moved_from(&self, path: &StoredPath, marks: &[PageHash]) -> bool {
+        !marks.is_empty() && marks.iter().all(|mark| self.has_under_its_name(mark)) && is_gone(path)
+    }
+
+    /// One page in common may be no more than a credits page.
+    fn has_half_of(&self, marks: &[PageHash]) -> bool {
+        let needed = marks.len().div_ceil(2);
+        marks.iter().filter(|mark| self.has(mark)).take(needed).count() == needed
+    }
+
+    /// Whether the book starts with pages of these names, in any format.
+    fn starts_as(&self, marks: &[PageHash]) -> bool {
+        let stems = marks.iter().map(|mark| Name::from_href(&mark.page).map(|name| name.without_extension()));
+        let first_pages = self.book.book.shown().take(marks.len());
+        stems.eq(first_pages.map(|page| Some(page.name.without_extension())))
+    }
+
     fn is_same_book(&self, record: &Record) -> bool {
         let marks = &record.marks;
         let book = &self.book.book;
         if !matches!(self.book.location, Location::Folder { .. }) {
-            // One page in common may be no more than a credits page.
-            let needed = marks.len().div_ceil(2);
-            return marks.iter().filter(|mark| self.has(mark)).take(needed).count() == needed;
+            return self.has_half_of(marks);
         }
         // A folder is worked on in place, so any sign will do, and those that cost no reading come first.
         let named = marks.iter().filter(|mark| self.named(&mark.page).is_some()).count();
@@ -120,7 +152,7 @@ impl<'a> Hasher<'a> {
             |mark: &PageHash| book.pages.iter().any(|page| page.recorded.sha256.as_ref() == Some(&mark.sha256));
         let lost_only_its_start = named == 0 && record.place.as_ref().is_some_and(|it| self.named(&it.page).is_some());
         marks.is_empty()
-            || named == marks.len() && book.shown().count() == record.pages
+            || (named == marks.len() || self.starts_as(marks)) && book.shown().count() == record.pages
             || lost_only_its_start
             || marks.iter().any(is_recorded)
             || marks.iter().any(|mark| self.has(mark))

@@ -27,6 +27,8 @@ pub enum Error {
     /// It names no file, so that one full disk gives one notice.
     #[error("Your place and settings cannot be saved: {0}. Reading goes on.")]
     Unsaved(#[from] io::Error),
+    #[error("No draft of your changes can be kept: {0}. Save them before you quit.")]
+    Draft(io::Error),
 }
 
 /// Tells the user of an error, from any thread.

@@ -32,6 +32,10 @@ pub struct ActiveBook<T> {
     /// Each chapter's first position and title.
     chapters: Vec<(Position, String)>,
     survey: Option<Survey>,
+    /// The mode that the book opened in.
+    opened_in: Mode,
+    /// The open page's name if its file went away, and the spot that the reader was put at instead.
+    lost_page: Option<(Name, Spot)>,
     wake: Wake,
 }
 
@@ -59,6 +63,8 @@ impl<T> ActiveBook<T> {
             shown: Vec::new(),
             chapters: Vec::new(),
             survey: None,
+            opened_in: mode,
+            lost_page: None,
             wake,
         };
         book.index_pages();
@@ -71,7 +77,7 @@ impl<T> ActiveBook<T> {
         self.editor.shared_book()
     }
 
-    /// The book's, with the direction that it is being read in: that is what is shown, saved and handed to others.
+    /// The metadata that is shown and saved, whose direction is the one that the book is being read in.
     pub fn metadata(&self) -> Metadata {
         Metadata { direction: self.reader.mode().direction, ..self.book().metadata.clone() }
     }
@@ -196,13 +202,28 @@ impl<T> ActiveBook<T> {
 
     /// The reader takes up a direction or a layout that the book is given.
     pub(super) fn set_metadata(&mut self, metadata: Metadata) {
-        let mut mode = Mode { direction: metadata.direction, ..self.reader.mode() };
-        match metadata.is_scrolled.filter(|_| metadata.is_scrolled != self.book().metadata.is_scrolled) {
-            Some(true) => mode.layout = Layout::Scroll,
-            Some(false) if mode.layout == Layout::Scroll => mode.layout = Layout::Spread,
-            Some(false) | None => {}
+        let direction = metadata.direction;
+        self.edit_metadata(|editor| editor.change(|book| book.metadata = metadata));
+        self.reader.set_mode(Mode { direction, ..self.reader.mode() });
+    }
+
+    /// An edit, or an undo or redo, that may change the book's direction or layout, which the reader then follows.
+    pub(super) fn edit_metadata(&mut self, change: impl FnOnce(&mut Editor)) {
+        let before = self.editor.shared_book().clone();
+        self.edit(change);
+        let after = &self.book().metadata;
+        let mut mode = self.reader.mode();
+        if after.direction != before.metadata.direction {
+            mode.direction = after.direction;
         }
-        self.edit(|editor| editor.change(|book| book.metadata = metadata));
+        if after.is_scrolled != before.metadata.is_scrolled {
+            match after.is_scrolled {
+                Some(true) => mode.layout = Layout::Scroll,
+                _ if before.metadata.is_scrolled == Some(true) => mode.layout = Layout::Spread,
+                Some(false) if mode.layout == Layout::Scroll => mode.layout = Layout::Spread,
+                Some(false) | None => {}
+            }
+        }
         self.reader.set_mode(mode);
     }
 
@@ -223,10 +244,12 @@ impl<T> ActiveBook<T> {
         self.edit(|editor| editor.change(|book| book.apply(&Edit::Remove, &missing)));
     }
 
-    /// Takes up the arrangement of a draft, as one step.
-    pub(super) fn restore(&mut self, drafted: &Book) {
+    /// Takes up the arrangement of a draft, as one step. Returns how many of its pages the book no longer has.
+    pub(super) fn restore(&mut self, drafted: &Book) -> usize {
+        let found = drafted.ids_in(self.book());
         let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
-        self.edit(|editor| editor.change(|book| *book = restored));
+        self.edit_metadata(|editor| editor.change(|book| *book = restored));
+        drafted.pages.iter().filter(|page| !found.contains_key(&page.id)).count()
     }
 }
 
@@ -236,7 +259,7 @@ impl<T> ActiveBook<T> {
     pub(super) fn complete(&mut self, whole: Self) {
         let preview = std::mem::replace(self, whole);
         let before = self.reader.mode();
-        self.reader.set_mode(before.with_change(preview.record.seen_mode(), preview.reader.mode()));
+        self.reader.set_mode(before.with_change(preview.opened_in, preview.reader.mode()));
         self.follow_treatment(before);
         let spot = preview.reader.spot();
         let name = &preview.page(spot.page).name;
@@ -253,28 +276,48 @@ impl<T> ActiveBook<T> {
     ///
     /// Changes that are not saved are carried over, with their undo steps.
     pub(super) fn refresh(&mut self, source: Arc<OpenBook>) -> HashMap<PageId, PageId> {
-        let new_ids = self.book().ids_in(&source.book);
-        let open = self.page(self.reader.spot().page);
-        let same_name = || source.book.pages.iter().find(|page| page.name == open.name).map(|page| page.id);
-        let staying_at = new_ids.get(&open.id).copied().or_else(same_name);
-        self.source = source.clone();
-        if self.editor.is_changed() {
+        let open = self.page(self.reader.spot().page).clone();
+        let new_ids = if self.editor.is_changed() {
             // The manifest stays as it was last seen, so that saving asks about another program's changes to it.
-            self.editor
-                .revise(source.book.clone(), |book| book.rebased_on(&source.book, |page| source.has_file(page.id)));
+            self.carry_changes_over(&source)
         } else {
+            let new_ids = self.book().ids_in(&source.book);
             self.editor = Editor::new(source.book.clone());
             self.manifest.clone_from(&source.manifest);
-        }
+            self.source = source;
+            new_ids
+        };
+        let id_of = |name: &Name| self.book().pages.iter().find(|page| page.name == *name).map(|page| page.id);
+        // While a book is being copied over, it may be read again with only some of its pages.
+        let lost = self.lost_page.clone().filter(|&(_, spot)| spot == self.reader.spot());
+        let (name, staying_at) = match lost {
+            Some((name, _)) => (name.clone(), id_of(&name)),
+            None => (open.name.clone(), new_ids.get(&open.id).copied().or_else(|| id_of(&open.name))),
+        };
         self.reader.change_ids(&new_ids);
         self.restart_loader(&new_ids);
         self.lay_out_pages(staying_at);
+        self.lost_page = staying_at.is_none().then(|| (name, self.reader.spot()));
         self.record.settle(&self.reader);
         new_ids
     }
 
+    /// A page whose file is gone stays as a placeholder, since the file may come back to its place in the arrangement.
+    fn carry_changes_over(&mut self, source: &OpenBook) -> HashMap<PageId, PageId> {
+        let present = self.book().ids_in(&source.book);
+        let absent = self.book().pages.iter().filter(|page| !present.contains_key(&page.id));
+        let (source, placeholders) = source.with_placeholders(absent);
+        let mut all_pages = source.book.clone();
+        all_pages.pages.extend(placeholders);
+
+        let new_ids = self.book().ids_in(&all_pages);
+        self.editor.revise(source.book.clone(), |book| book.rebased_on(&all_pages, |page| source.has_file(page.id)));
+        self.source = Arc::new(source);
+        new_ids
+    }
+
     /// Brings the record up to date with a book that was just read from disk, or written to it.
-    pub(super) fn greet(&mut self, library: &mut JsonFile<Library>) {
+    pub(super) fn update_record(&mut self, library: &mut JsonFile<Library>) {
         self.record.note_book(self.editor.shared_book(), self.source.location.path().is_some(), library);
     }
 
@@ -288,7 +331,7 @@ impl<T> ActiveBook<T> {
         }
         let is_own = self.source.location.own_manifest().as_ref() == Some(&manifest.path);
         self.record.note_manifest((!is_own).then(|| StoredPath::new(&manifest.path)), library);
-        self.greet(library);
+        self.update_record(library);
         self.manifest = Some(manifest);
     }
 
@@ -297,7 +340,7 @@ impl<T> ActiveBook<T> {
         self.record.remember(&self.reader, page, library);
     }
 
-    /// Marks the open spread, or takes its marks away.
+    /// Bookmarks the open spread, or removes its bookmarks.
     pub(super) fn toggle_bookmark(&mut self, library: &mut JsonFile<Library>) {
         let book = self.editor.shared_book();
         let pages: Vec<_> = self.reader.open_pages().iter().map(|position| &book[self.shown[position.0]]).collect();

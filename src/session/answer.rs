@@ -6,6 +6,7 @@ use super::opening::OpenRequest;
 use super::write_job::WriteJob;
 use super::{Answer, Dialog, OpenDialog, Review, Screen, Session, Write};
 use crate::book::{DetailsForm, Edit, Position, ProblemKind, path_from_bytes};
+use crate::display::counted;
 use crate::export::{Losses, Overwrite};
 use crate::library::FoundDraft;
 
@@ -39,7 +40,7 @@ impl<T: Send + 'static> Session<T> {
             (Dialog::PackIncomplete(job, _), Answer::Yes) => {
                 self.start_writing(WriteJob { losses: Losses::Allow, ..job })
             }
-            (Dialog::Changes(review), answer) => self.take_verdict(review, &answer),
+            (Dialog::Changes(review), answer) => self.answer_review(review, &answer),
             (Dialog::Unsaved(departure), Answer::Yes) => self.write(Write::Save, Some(departure)),
             (Dialog::Unsaved(departure), Answer::No) => self.leave(departure),
             (Dialog::Draft(draft), Answer::Yes) => self.restore(draft),
@@ -66,7 +67,7 @@ impl<T: Send + 'static> Session<T> {
         Ok(())
     }
 
-    pub(super) fn apply_details(&mut self, form: &DetailsForm) -> Result<(), String> {
+    fn apply_details(&mut self, form: &DetailsForm) -> Result<(), String> {
         if let Some(book) = self.books.active_mut() {
             book.set_metadata(form.applied_to(&book.metadata())?);
         }
@@ -76,7 +77,13 @@ impl<T: Send + 'static> Session<T> {
     /// Takes up a draft as changes that are not saved, and that can be undone.
     pub(super) fn restore(&mut self, mut draft: FoundDraft) {
         if let (Some(book), Some(drafted)) = (self.books.active_mut(), draft.book.take()) {
-            book.restore(&drafted);
+            let gone = book.restore(&drafted);
+            if gone > 0 {
+                self.notices.warn(format!(
+                    "The changes to {} cannot be restored, since their files are gone or renamed.",
+                    counted(gone, "page")
+                ));
+            }
         }
         if let Some(form) = draft.details.take() {
             self.show_dialog(Dialog::Details(form));
@@ -93,7 +100,7 @@ impl<T: Send + 'static> Session<T> {
         Review::new(changes, &book.source, &self.host.wake)
     }
 
-    fn take_verdict(&mut self, mut review: Review, answer: &Answer) {
+    fn answer_review(&mut self, mut review: Review, answer: &Answer) {
         let Some(book) = self.books.active_mut() else { return };
         if *answer == Answer::Yes {
             book.accept(review.change());

@@ -1,7 +1,8 @@
 //! The one place where commands are carried out.
 
+use super::editor::Editor;
 use super::saving::PathRequest;
-use super::visiting::Departure;
+use super::switching::Departure;
 use super::{Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PathPurpose, Screen, Session};
 use crate::book::{Edit, PageIndex, Position};
 use crate::library::{SettingChange, StoredPath};
@@ -65,7 +66,10 @@ impl<T: Send + 'static> Session<T> {
             Command::Choose => {
                 let open = self.books.active().and_then(|book| book.source.location.path());
                 return match shelf.chosen().map(ToOwned::to_owned) {
-                    Some(path) if open == Some(&path) => self.back_to_reading(),
+                    Some(path) if open == Some(&path) => {
+                        self.books.cancel_opening();
+                        self.back_to_reading();
+                    }
                     Some(path) => self.open(Some(path)),
                     None => {}
                 };
@@ -80,7 +84,7 @@ impl<T: Send + 'static> Session<T> {
     }
 
     fn apply_to_book(&mut self, command: &Command) {
-        let is_whole = self.books.whole().is_some();
+        let is_editable = self.books.editable().is_some();
         let Some(book) = self.books.active_mut() else { return };
         match (command, &mut self.screen) {
             (Command::Read(Action::ToggleSpread), _) if book.reader.layout() != book.reader.mode().layout => {
@@ -94,8 +98,8 @@ impl<T: Send + 'static> Session<T> {
                 let form = book.details();
                 self.show_dialog(Dialog::Details(form));
             }
-            (Command::Arrange(Arrange::Undo), _) => book.edit(|editor| editor.undo()),
-            (Command::Arrange(Arrange::Redo), _) => book.edit(|editor| editor.redo()),
+            (Command::Arrange(Arrange::Undo), _) => book.edit_metadata(Editor::undo),
+            (Command::Arrange(Arrange::Redo), _) => book.edit_metadata(Editor::redo),
 
             (Command::Overview, Screen::Overview(_)) => self.back_to_reading(),
             (Command::Arrange(Arrange::Toggle), Screen::Overview(overview)) => overview.is_arranging ^= true,
@@ -113,11 +117,11 @@ impl<T: Send + 'static> Session<T> {
             }
             (&Command::Arrange(arrange), Screen::Overview(overview)) => overview.arrange(arrange, book),
             (&Command::Grid(command), Screen::Overview(overview)) => match command {
-                GridCommand::Select { cell, extends, toggles } => {
-                    overview.select(PageIndex(cell), extends, toggles, book.book());
+                GridCommand::Select { cell, how } => {
+                    overview.select(PageIndex(cell), how, book.book());
                 }
                 GridCommand::StartArranging => overview.is_arranging = true,
-                GridCommand::MoveSelection { before } if is_whole => overview.apply(&Edit::MoveBefore(before), book),
+                GridCommand::MoveSelection { before } if is_editable => overview.apply(&Edit::MoveBefore(before), book),
                 GridCommand::MoveSelection { .. } | GridCommand::TakeOffShelf(_) => {}
             },
             _ => {}
@@ -140,6 +144,12 @@ impl<T: Send + 'static> Session<T> {
     /// Undoes the nearest thing that stands between the user and plain reading.
     fn escape(&mut self) {
         if self.notices.dismiss_all() {
+            return;
+        }
+        if self.books.cancel_opening() {
+            if self.books.active().is_none() && !matches!(self.screen, Screen::Shelf(_)) {
+                self.show_recent_books();
+            }
             return;
         }
         match (&mut self.screen, self.books.active_mut()) {

@@ -37,7 +37,7 @@ enum Stage {
     Settled,
 }
 
-/// What the rest of the session can bear just now.
+/// Whether another book may replace the open one just now, and whether its pages may get new ids.
 #[derive(Clone, Copy)]
 pub struct Permissions {
     pub may_replace: bool,
@@ -70,8 +70,13 @@ impl<T> Default for Books<T> {
 }
 
 impl<T> Books<T> {
-    pub fn expect(&mut self, opening: Opening<T>) {
+    pub fn begin_opening(&mut self, opening: Opening<T>) {
         self.coming = Some(opening);
+    }
+
+    /// Returns whether a book was coming.
+    pub fn cancel_opening(&mut self) -> bool {
+        self.coming.take().is_some()
     }
 
     pub fn close(&mut self) {
@@ -87,7 +92,7 @@ impl<T> Books<T> {
     }
 
     /// The book, if it can be changed or written: all of it is known, and no other is about to replace it.
-    pub fn whole(&self) -> Option<&ActiveBook<T>> {
+    pub fn editable(&self) -> Option<&ActiveBook<T>> {
         self.active().filter(|_| !self.is_opening())
     }
 
@@ -105,7 +110,7 @@ impl<T> Books<T> {
     }
 
     pub fn remember(&mut self, library: &mut JsonFile<Library>) {
-        if let Some(open) = self.open.as_mut().filter(|open| open.stage != Stage::FirstPages) {
+        if let Some(open) = &mut self.open {
             open.book.remember(library);
         }
     }
@@ -142,7 +147,7 @@ impl<T> Books<T> {
             match message {
                 Message::Opened(whole, draft) => {
                     open.book.complete(*whole);
-                    open.book.greet(library);
+                    open.book.update_record(library);
                     open.stage = Stage::AllPages;
                     events.push(Event::Opened { draft, restores_draft: request.restores_draft });
                 }
@@ -163,7 +168,7 @@ impl<T> Books<T> {
         }
         if let Some(source) = open.changed.take_if(|_| permissions.may_refresh) {
             events.push(Event::Refreshed(open.book.refresh(source)));
-            open.book.greet(library);
+            open.book.update_record(library);
         }
         events
     }
@@ -177,7 +182,7 @@ impl<T> Books<T> {
                 (book, Stage::FirstPages)
             }
             Message::Opened(mut book, draft) => {
-                book.greet(library);
+                book.update_record(library);
                 events
                     .extend([Event::Replaced, Event::Opened { draft, restores_draft: thread.request.restores_draft }]);
                 (book, Stage::AllPages)

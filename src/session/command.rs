@@ -79,17 +79,25 @@ pub enum Write {
 /// What the pointer and the reading keys do in a grid of pages or books, whose cells count from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GridCommand {
-    /// Puts the cursor on a cell. Among pages that selects it, or all up to it, or changes it alone.
+    /// Puts the cursor on a cell. Among pages, that selects it.
     Select {
         cell: usize,
-        extends: bool,
-        toggles: bool,
+        how: Selecting,
     },
     StartArranging,
     MoveSelection {
         before: PageIndex,
     },
     TakeOffShelf(usize),
+}
+
+/// What the held keys make of selecting a page. By default it becomes the whole selection.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Selecting {
+    /// Takes every page from the last one that was selected.
+    pub extends: bool,
+    /// Adds to the selection, or takes from it.
+    pub toggles: bool,
 }
 
 /// What a path is wanted for.

@@ -20,18 +20,22 @@ impl<T> Session<T> {
     pub(super) fn is_enabled(&self, command: &Command) -> bool {
         let is_on_shelf = matches!(self.screen, Screen::Shelf(_));
         let book = self.books.active().filter(|_| !is_on_shelf);
-        let whole = book.and(self.books.whole());
+        let editable = book.and(self.books.editable());
         match command {
-            Command::Arrange(Arrange::Undo) => whole.is_some_and(|book| book.editor.can_undo()),
-            Command::Arrange(Arrange::Redo) => whole.is_some_and(|book| book.editor.can_redo()),
+            Command::Arrange(Arrange::Undo) => editable.is_some_and(|book| book.editor.can_undo()),
+            Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
             Command::Arrange(Arrange::Hide) if is_on_shelf => true,
             Command::Arrange(Arrange::Toggle)
             | Command::Write(_)
             | Command::Details
             | Command::Bookmark
             | Command::Problems
-            | Command::Overview => whole.is_some(),
-            Command::Arrange(_) => whole.is_some() && matches!(self.screen, Screen::Overview(_)),
+            | Command::Overview => editable.is_some(),
+            Command::Arrange(_) => editable.is_some() && matches!(self.screen, Screen::Overview(_)),
+            // These would move the place behind the grid.
+            Command::Read(Action::Retrace(_) | Action::Play) => {
+                book.is_some() && matches!(self.screen, Screen::Reader { .. })
+            }
             Command::Volume(way) => book.is_some() && self.books.neighbour(*way).is_some(),
             Command::Read(_) | Command::Point(_) | Command::Contents | Command::GoTo | Command::Loupe => book.is_some(),
             _ => true,

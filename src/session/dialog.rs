@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::opening::OpenRequest;
 use super::saving::PathRequest;
-use super::visiting::Departure;
+use super::switching::Departure;
 use super::write_job::WriteJob;
 use crate::book::{DetailsForm, Position, Problem};
 use crate::export;
@@ -61,7 +61,7 @@ pub enum Answer {
     Cancel,
     /// Replace, save, restore, accept or pack.
     Yes,
-    /// Discard, keep the old hash, or apply without saving.
+    /// Goes on without saving or accepting.
     No,
     Text(String),
     Page(Position),

@@ -20,7 +20,7 @@ mod record_keeper;
 mod resume;
 mod saving;
 mod shelf;
-mod visiting;
+mod switching;
 mod watch;
 mod write_job;
 
@@ -36,7 +36,7 @@ use crate::turn::Way;
 use crate::work::Wake;
 pub use active_book::ActiveBook;
 use books::Books;
-pub use command::{Arrange, Command, Effect, GridCommand, PathPurpose, Picked, Write};
+pub use command::{Arrange, Command, Effect, GridCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
 pub use notices::{Notice, Notices, Warner};
@@ -54,7 +54,7 @@ pub struct Launch {
     pub overrides: Overrides,
     pub is_fullscreen: bool,
     /// No animation, whatever the settings say.
-    pub is_still: bool,
+    pub no_animation: bool,
     /// Whether paths are asked for in the system's file dialogs, where it has them, rather than typed.
     pub has_dialogs: bool,
     /// Takes up the book's draft without asking, since the user never left it.
@@ -72,7 +72,7 @@ pub enum Screen<T> {
 struct Host {
     viewport: Viewport,
     is_fullscreen: bool,
-    is_still: bool,
+    no_animation: bool,
     /// False once the system has been found to have none.
     has_file_dialogs: bool,
     wake: Wake,
@@ -110,7 +110,7 @@ impl<T: Send + 'static> Session<T> {
         let host = Host {
             viewport: guess_viewport(store.settings.get()),
             is_fullscreen: false,
-            is_still: launch.is_still,
+            no_animation: launch.no_animation,
             has_file_dialogs: launch.has_dialogs,
             wake,
             effects: Vec::new(),
@@ -220,7 +220,7 @@ impl<T> Session<T> {
     }
 
     pub fn is_animated(&self) -> bool {
-        self.settings().animation && !self.host.is_still
+        self.settings().animation && !self.host.no_animation
     }
 
     pub fn book(&self) -> Option<&ActiveBook<T>> {

@@ -81,7 +81,7 @@ impl Notices {
         self.add(&text.to_string(), Lifetime::Brief(None));
     }
 
-    /// The same, in place of any earlier notice on this subject.
+    /// Goes away by itself, and replaces any earlier notice on this subject.
     pub(super) fn tell_latest(&mut self, subject: &str, news: &str) {
         self.withdraw(subject);
         self.tell(format!("{subject}: {news}."));
@@ -111,6 +111,10 @@ impl Notices {
     /// Takes back the notices that start so.
     pub(super) fn withdraw(&mut self, start: &str) {
         self.shown.retain(|notice| !notice.text.starts_with(start));
+    }
+
+    pub(super) fn withdraw_book_warnings(&mut self) {
+        self.shown.retain(|notice| notice.lifetime != Lifetime::OfBook);
     }
 
     /// Keeps only the warnings that are not about the book.

@@ -165,7 +165,7 @@ impl<T> Opener<T> {
                 Err(_) => {}
                 Ok(source) if !watch.is_worth_taking(&source) => {}
                 Ok(source)
-                    if matches!(location, Location::Container(_)) && !identity::is_same_book(&source, &marks, 0) =>
+                    if matches!(location, Location::Container(_)) && !identity::is_same_container(&source, &marks) =>
                 {
                     return self.tell(Message::Overwritten);
                 }
@@ -200,16 +200,17 @@ impl<T> Opener<T> {
         let remembered = identity.record.manifest.as_ref().map(StoredPath::to_path).filter(|_| !was_named);
         let source = Arc::new(arranged_by(source, remembered.as_deref()));
 
-        let paths = [&identity::stored_path(&source), &identity.record.path];
-        let is_of_book = |marks: &[PageHash]| identity::is_same_book(&source, marks, identity.record.pages);
-        let draft = drafts.and_then(|folder| library::find_draft(folder, &paths, is_of_book));
+        let is_of_book =
+            |path: &StoredPath, marks: &[PageHash]| identity::belongs_to(&source, &identity.record, path, marks);
+        let draft = drafts.and_then(|folder| library::find_draft(folder, is_of_book));
         let book = self.activate(Resumption::new(source.clone(), identity, self.request.overrides));
         self.tell(Message::Opened(book, draft.map(Box::new)));
         Ok(Some(Delivered { source, remembered }))
     }
 
     fn preview(&self, start: OpenBook, library: &Library) {
-        let Some(record) = identity::at_a_glance(library, &start).filter(|record| record.manifest.is_none()) else {
+        let Some(record) = identity::record_of_preview(library, &start).filter(|record| record.manifest.is_none())
+        else {
             return;
         };
         let resumption = Resumption::new(Arc::new(start), Identity { record, displaces: None }, self.request.overrides);
@@ -226,7 +227,7 @@ impl<T> Opener<T> {
 
     fn reopen(&self, manifest: Option<&Path>) -> Result<OpenBook, source::Error> {
         let source = self.open(Extent::Whole)?.into_book()?;
-        // The folder's own manifest has had its say, and may have been deleted on purpose.
+        // Opening has applied the folder's own manifest, unless that has been deleted, perhaps on purpose.
         let was_named = source.manifest.as_ref().is_some_and(|manifest| manifest.was_named);
         let is_own = !was_named && source.location.own_manifest().as_deref() == manifest;
         Ok(arranged_by(source, manifest.filter(|_| !is_own)))

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{ActiveBook, Arrange};
+use super::{ActiveBook, Arrange, Selecting};
 use crate::book::{Book, Edit, Page, PageId, PageIndex};
 use crate::display::shortened;
 use crate::turn::Way;
@@ -51,12 +51,12 @@ impl Overview {
         heading.map(|heading| shortened(&heading.title).into()).unwrap_or_default()
     }
 
-    pub(super) fn select(&mut self, index: PageIndex, extends: bool, toggles: bool, book: &Book) {
+    pub(super) fn select(&mut self, index: PageIndex, how: Selecting, book: &Book) {
         self.cursor = within(index, book);
-        self.anchor = if extends { within(self.anchor, book) } else { self.cursor };
+        self.anchor = if how.extends { within(self.anchor, book) } else { self.cursor };
         let pages = &book.pages[self.anchor.min(self.cursor).0..=self.anchor.max(self.cursor).0];
         let range = pages.iter().map(|page| page.id).collect();
-        self.selection = if toggles { &self.selection ^ &range } else { range };
+        self.selection = if how.toggles { &self.selection ^ &range } else { range };
     }
 
     pub(super) fn apply<T>(&mut self, edit: &Edit, book: &mut ActiveBook<T>) {
@@ -66,7 +66,7 @@ impl Overview {
                 self.cursor = first;
                 self.anchor = first;
             }
-            (Edit::Remove, None) => self.select(self.cursor, false, false, book.book()),
+            (Edit::Remove, None) => self.select(self.cursor, Selecting::default(), book.book()),
             _ => {}
         }
     }

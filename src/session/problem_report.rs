@@ -42,7 +42,12 @@ impl ProblemReport {
             return;
         }
         self.made_for = (Arc::downgrade(book), revision);
+        let had_losses = self.losses() > 0;
         self.list = source.problems.of(book);
+        if had_losses && self.losses() == 0 {
+            notices.withdraw_book_warnings();
+            self.announced.retain(|(kind, _)| !kind.is_loss());
+        }
         self.list.sort_by_key(|problem| problem.kind);
         for same_kind in self.list.chunk_by(|a, b| a.kind == b.kind) {
             let mut fresh = same_kind.to_vec();
@@ -53,7 +58,7 @@ impl ProblemReport {
                 // Such a page says so itself, where it lies.
                 ProblemKind::Missing | ProblemKind::Unreadable | ProblemKind::NotAPage => {}
                 ProblemKind::New => notices.tell_latest("New since the manifest was saved", &pages),
-                ProblemKind::Renamed => notices.tell_latest("Followed to a new name", &pages),
+                ProblemKind::Renamed => notices.tell_latest("Renamed since the manifest was saved", &pages),
                 ProblemKind::Excluded => notices.tell(text),
                 ProblemKind::BrokenManifest => notices.warn_of_book(format!("{text}. It is not applied.")),
                 ProblemKind::Damaged | ProblemKind::Incomplete | ProblemKind::Changed | ProblemKind::LeftOut => {

@@ -15,8 +15,10 @@ pub struct RecordKeeper {
     path: StoredPath,
     /// The record as it was found, which is under another path if the book has moved.
     found: Arc<Record>,
-    /// The marks of the other book whose record is at `path`, until that has made way.
+    /// The marks of another book whose record is at `path`. That record is set aside before the first change.
     displaces: Option<Vec<PageHash>>,
+    /// Where the manifest is now, if the book has moved, until the record has been told.
+    moved_manifest: Option<StoredPath>,
     marks: Vec<PageHash>,
     place: Option<Place>,
     /// By `href`, each with its page's recorded hash.
@@ -26,21 +28,24 @@ pub struct RecordKeeper {
     seen_spot: Spot,
 }
 
-/// The shown page that has this recorded hash, whatever it is now called, or else this name.
+/// The shown page that has this recorded hash, whatever it is now called, or else this name in any format.
 pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) -> Option<Position> {
     let name = Name::from_href(href)?;
+    let stem = name.without_extension();
     let has_name = |page: &Page| page.name == name;
     let has_hash =
         |page: &Page| sha256.is_some() && page.recorded.sha256.as_deref() == sha256 && page.name.frame == name.frame;
     book.position_near(|page| has_name(page) && has_hash(page), near)
         .or_else(|| book.position_near(has_hash, near))
         .or_else(|| book.position_near(has_name, near))
+        .or_else(|| book.position_near(|page| page.name.without_extension() == stem, near))
 }
 
 impl RecordKeeper {
     pub fn new(path: StoredPath, Identity { record, displaces }: Identity) -> Self {
         let with_hash = |href: &String| (href.clone(), record.bookmark_hashes.get(href).cloned());
         Self {
+            moved_manifest: record.manifest.clone().filter(|_| record.path != path),
             path,
             displaces,
             marks: record.marks.clone(),
@@ -79,7 +84,7 @@ impl RecordKeeper {
             self.marks = marks;
         }
         let marks = self.marks.clone();
-        let moved_manifest = self.found.manifest.clone().filter(|_| self.found.path != self.path);
+        let moved_manifest = self.moved_manifest.take();
         self.change(library, move |record| {
             record.marks.clone_from(&marks);
             record.stamp = stamp;
@@ -89,6 +94,7 @@ impl RecordKeeper {
 
     /// Notes where the arrangement was saved, unless the book finds it there by itself.
     pub fn note_manifest(&mut self, manifest: Option<StoredPath>, library: &mut JsonFile<Library>) {
+        self.moved_manifest = None;
         self.change(library, move |record| record.manifest.clone_from(&manifest));
     }
 
@@ -103,13 +109,14 @@ impl RecordKeeper {
         });
 
         let shown: Vec<_> = book.shown().collect();
-        let followed =
-            |href: &String, sha256: &Option<String>, near| match find_page(book, href, sha256.as_deref(), near)
-                .map(|position| shown[position.0])
-            {
-                Some(page) => (page.name.href(), page.recorded.sha256.clone()),
-                None => (href.clone(), sha256.clone()),
-            };
+        let hidden: Vec<_> = book.pages.iter().filter(|page| page.is_hidden).collect();
+        let followed = |href: &String, sha256: &Option<String>, near| {
+            let has_hash = |page: &&Page| sha256.is_some() && page.recorded.sha256 == *sha256;
+            let found = find_page(book, href, sha256.as_deref(), near).map(|position| shown[position.0]);
+            // A hidden page keeps its bookmark, rather than leave it to the page that now has its name.
+            let page = found.filter(has_hash).or_else(|| hidden.iter().copied().find(has_hash)).or(found);
+            page.map_or((href.clone(), sha256.clone()), |page| (page.name.href(), page.recorded.sha256.clone()))
+        };
         let bookmarks = self.bookmarks.iter().map(|(href, sha256)| followed(href, sha256, Position(0))).collect();
         self.set_bookmarks(bookmarks, library);
         if let Some(place) = &self.place {
@@ -129,11 +136,6 @@ impl RecordKeeper {
     pub fn settle(&mut self, reader: &Reader) {
         self.seen_mode = reader.mode();
         self.seen_spot = reader.spot();
-    }
-
-    /// The mode when the record was last brought up to date.
-    pub fn seen_mode(&self) -> Mode {
-        self.seen_mode
     }
 
     /// `page` is the one at the reader's spot.
@@ -157,7 +159,7 @@ impl RecordKeeper {
         !self.bookmarks.is_empty() && self.bookmarks.contains_key(&page.name.href())
     }
 
-    /// Marks the first of these pages or, if any is marked, takes their marks away.
+    /// Bookmarks the first of these pages or, if any has a bookmark, removes theirs.
     pub fn toggle_bookmark(&mut self, pages: &[&Page], library: &mut JsonFile<Library>) {
         let mut bookmarks = self.bookmarks.clone();
         if pages.iter().any(|page| self.has_bookmark(page)) {

@@ -14,7 +14,7 @@ use crate::work::Wake;
 /// How many pages' headers decide whether a book is a webtoon, and the size of its paper.
 const SAMPLED_PAGES: usize = 3;
 
-/// What flags ask for. They win for one run, and are not remembered.
+/// What the command line asks for in place of what was saved. It is not remembered.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Overrides {
     pub page: Option<Position>,

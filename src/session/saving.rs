@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::problem_report::first_and_count;
-use super::visiting::Departure;
+use super::switching::Departure;
 use super::write_job::{WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
 use crate::book::{Book, ProblemKind};
@@ -16,6 +16,7 @@ use crate::work::{Progress, Task};
 const PATIENCE: Duration = Duration::from_millis(200);
 /// A suggested file name has at most this many characters of the title.
 const LONGEST_NAME: usize = 60;
+const BUSY: &str = "Another file is being chosen or written. Finish that first.";
 
 /// How far the writing of a file has come. A question on the way is a [`Dialog`] that holds the job.
 pub enum Saving {
@@ -46,6 +47,13 @@ impl PathRequest {
 impl Saving {
     pub fn is_writing(&self) -> bool {
         matches!(self, Self::Writing { .. })
+    }
+
+    /// Drops a file dialog that asks where to write the book that was open until now.
+    pub fn forget_book(&mut self) {
+        if matches!(self, Self::PickingPath(PathRequest { purpose: PathPurpose::Write(_), .. })) {
+            *self = Self::Idle;
+        }
     }
 
     pub fn cancel(&self) {
@@ -85,7 +93,9 @@ impl<T: Send + 'static> Session<T> {
     pub(super) fn ask_for_path(&mut self, request: PathRequest) {
         if !self.host.has_file_dialogs {
             self.ask_for_typed_path(request);
-        } else if matches!(self.saving, Saving::Idle) {
+        } else if !matches!(self.saving, Saving::Idle) {
+            self.notices.tell(BUSY);
+        } else {
             self.host.effects.push(Effect::PickPath(request.purpose, suggestion(request.purpose, self.books.active())));
             self.saving = Saving::PickingPath(request);
         }
@@ -122,9 +132,11 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn start_writing(&mut self, job: WriteJob) {
-        let Some(active) = self.books.whole() else { return };
+        let Some(active) = self.books.editable() else {
+            return self.notices.warn("Nothing was written, since another book is opening.");
+        };
         if !matches!(self.saving, Saving::Idle) {
-            return self.notices.tell("Another file is being chosen or written. Finish that first.");
+            return self.notices.tell(BUSY);
         }
         let source = active.source.clone();
         let book = Book { metadata: active.metadata(), ..active.book().clone() };
@@ -167,8 +179,11 @@ impl<T: Send + 'static> Session<T> {
             Written::Manifest(book, hash) => {
                 self.notices.tell(saved);
                 self.note_manifest(&job, &book, hash);
-                self.after_manifest(job, &book, hash);
+                return self.after_manifest(job, &book, hash);
             }
+        }
+        if let Some(departure) = job.then {
+            self.depart(departure);
         }
     }
 
@@ -210,13 +225,12 @@ impl<T: Send + 'static> Session<T> {
     }
 
     fn fail_writing(&mut self, job: WriteJob, error: export::Error) {
-        let own_manifest = self.books.active().and_then(|book| book.source.location.own_manifest());
         match error {
             export::Error::Cancelled(_) => {}
             export::Error::Exists(_) => self.show_dialog(Dialog::Replace(job)),
             export::Error::Incomplete(_, problems) => self.show_dialog(Dialog::PackIncomplete(job, problems)),
-            export::Error::Write(_, cause) if job.what == Write::Save && own_manifest.as_ref() == Some(&job.path) => {
-                self.notices.tell(format!("The book's folder cannot be written ({cause}). Choose another place."));
+            export::Error::Write(..) if job.what == Write::Save => {
+                self.notices.tell(format!("{error}. Choose another place."));
                 self.ask_for_path(PathRequest { purpose: PathPurpose::Write(Write::Save), then: job.then });
             }
             error => self.notices.warn(error),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::books::{Event, Permissions};
 use super::opening::{OpenRequest, Opening};
 use super::saving::Saving;
-use super::{Dialog, Effect, OpenDialog, Screen, Session, Shelf};
+use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session, Shelf};
 use crate::display::complain;
 use crate::source::{self, Collection};
 
@@ -24,15 +24,21 @@ impl<T: Send + 'static> Session<T> {
         self.depart(Departure::Open(OpenRequest { path, ..OpenRequest::default() }));
     }
 
-    /// Asks first if that would lose changes.
+    /// Waits for a file that is being written, and asks first if leaving would lose changes.
     pub(super) fn depart(&mut self, departure: Departure) {
-        let has_unsaved_changes = self.has_unsaved_changes();
-        if let Some(OpenDialog { dialog: Dialog::Details(form), serial, .. }) = self.dialog.take()
-            && has_unsaved_changes
-            && let Err(complaint) = self.apply_details(&form)
-        {
-            self.dialog = Some(OpenDialog { dialog: Dialog::Details(form), complaint: Some(complaint), serial });
-        } else if self.has_unsaved_changes() {
+        if let Saving::Writing { job, .. } = &mut self.saving {
+            job.then = Some(departure);
+            return;
+        }
+        if matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Details(_), .. })) && self.has_unsaved_changes() {
+            // Typed details join the changes. If they are not valid, their dialog stays and says why.
+            self.take_answer(Answer::No);
+            if self.dialog.is_some() {
+                return;
+            }
+        }
+        self.dialog = None;
+        if self.has_unsaved_changes() {
             self.show_dialog(Dialog::Unsaved(departure));
         } else {
             self.leave(departure);
@@ -51,7 +57,7 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn start_opening(&mut self, request: OpenRequest) {
-        self.books.expect(Opening::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
+        self.books.begin_opening(Opening::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
     }
 
     pub(super) fn follow_books(&mut self) {
@@ -65,7 +71,7 @@ impl<T: Send + 'static> Session<T> {
                     // What was being asked was about the last book.
                     self.back_to_reading();
                     self.dialog = None;
-                    self.saving = Saving::Idle;
+                    self.saving.forget_book();
                     self.notices.forget_book();
                 }
                 Event::Opened { draft: Some(draft), restores_draft: true } => self.restore(*draft),
@@ -79,6 +85,9 @@ impl<T: Send + 'static> Session<T> {
                 }
                 Event::Lost(error) => self.notices.warn_of_book(format!("{LOST}: {error}. Your place is kept.")),
                 Event::Overwritten(request) => {
+                    if self.has_unsaved_changes() {
+                        self.notices.warn("Another book has replaced this file. Your unsaved changes are offered again if the old one comes back.");
+                    }
                     self.store.drafts.abandon();
                     self.books.close();
                     self.start_opening(request);

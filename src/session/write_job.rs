@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Write;
-use super::visiting::Departure;
+use super::switching::Departure;
 use crate::book::{Book, Page, Problem};
 use crate::export::{self, Depth, Losses, Overwrite, PackageKind, Target};
 use crate::picture::Picture;

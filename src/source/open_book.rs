@@ -120,6 +120,20 @@ impl OpenBook {
         Ok(Self { manifest: Some(reference), manifest_error: None, ..self.arranged_as(file.manifest.book)? })
     }
 
+    /// The same book, with a placeholder for each of these pages. It is among the returned pages, but not in `book`.
+    pub fn with_placeholders<'a>(&self, absent: impl Iterator<Item = &'a Page>) -> (Self, Vec<Page>) {
+        let mut entries = self.entries.to_vec();
+        let problems = Problems::clone(&self.problems);
+        let mut placeholders = Vec::new();
+        for page in absent {
+            let id = PageId(entries.len());
+            entries.push(Entry { name: page.name.clone(), origin: Err(Error::Missing), is_from_manifest: true });
+            problems.add(Problem::of_page(ProblemKind::Missing, id, &page.name, Error::Missing));
+            placeholders.push(Page { id, ..page.clone() });
+        }
+        (Self { entries: entries.into(), problems: problems.into(), ..self.clone() }, placeholders)
+    }
+
     /// Whether all of the book was listed.
     pub fn is_whole(&self) -> bool {
         !self.listing.is_partial

@@ -108,7 +108,7 @@ impl App {
     }
 
     fn finish_frame(&mut self, ctx: &egui::Context) {
-        let window_change = self.shell.keep_up(ctx, &self.session);
+        let window_change = self.shell.sync_window(ctx, &self.session);
         self.apply(window_change);
         for effect in self.session.take_effects() {
             self.shell.carry_out(ctx, effect);
@@ -133,7 +133,8 @@ impl eframe::App for App {
 
     /// Unlike `ui`, this is called for a minimised window too, which is brought back if there is something to ask.
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        if ctx.input(|input| input.viewport().close_requested()) && self.session.has_unsaved_changes() {
+        let must_wait = self.session.has_unsaved_changes() || self.session.is_writing();
+        if ctx.input(|input| input.viewport().close_requested()) && must_wait {
             for command in [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus] {
                 ctx.send_viewport_cmd(command);
             }

@@ -236,3 +236,18 @@ fn text_of_any_length_is_cut_before_it_is_laid_out() {
         assert!(rig.press(keys).says("word word") && !rig.says(&long[..5000]), "after {keys}");
     }
 }
+
+#[test]
+fn a_click_beside_the_details_keeps_the_typing_and_a_held_key_switches_once() {
+    use eframe::egui::{Event, Key, Modifiers, pos2};
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(3));
+    rig.press("I Ctrl+A").type_text("Typed").click_at(pos2(20.0, 400.0));
+    assert!(rig.click("Apply").says("Typed"));
+
+    let modifiers = Modifiers::NONE;
+    let held = Event::Key { key: Key::M, physical_key: None, pressed: true, repeat: false, modifiers };
+    rig.events.extend([held.clone(), held]);
+    rig.settle();
+    assert_eq!(rig.reader().mode().direction, riffle::book::Direction::RightToLeft);
+}

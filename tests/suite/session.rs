@@ -169,11 +169,16 @@ fn renamed_scans_keep_the_arrangement_the_place_and_the_bookmarks() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &numbered(6));
     Headless::open(&scratch, &book).give([ARRANGE, MOVE_LATER, SAVE]).go_to(3).give([Command::Bookmark]);
+    let mut hiding = Headless::open(&scratch, &book);
+    hiding.go_to(5).give([Command::Bookmark, ARRANGE, Command::Arrange(Arrange::Hide), SAVE]).go_to(3);
+    drop(hiding);
     for number in (1..=6).rev() {
         fs::rename(book.join(format!("{number}.png")), book.join(format!("{}.png", number + 1))).unwrap();
     }
     let mut app = Headless::open(&scratch, &book);
-    app.wait_until(|app| app.names() == ["3.png", "2.png", "4.png", "5.png", "6.png", "7.png"]);
+    app.wait_until(|app| app.names() == ["3.png", "2.png", "4.png", "5.png", "6.png"]);
+    let bookmarked: Vec<_> = app.book().book().pages.iter().filter(|page| app.book().is_bookmarked(page)).collect();
+    assert!(bookmarked.len() == 2 && bookmarked[1].name == "7.png".into());
     assert!(app.open_page() == "5.png" && app.book().has_open_bookmark() && app.book().problems.losses() == 0);
 }
 
@@ -274,4 +279,70 @@ fn reading_on_through_a_zoomed_spread_passes_every_page() {
         passed.dedup();
         assert_eq!(passed, [0, 1, 2, 3, 4, 5], "by {name}");
     }
+}
+
+#[test]
+fn a_page_that_is_away_for_a_while_keeps_its_unsaved_place_in_the_arrangement() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(3));
+    let mut app = Headless::open(&scratch, &book);
+    app.give([ARRANGE, MOVE_LATER, MOVE_LATER]);
+    fs::rename(book.join("1.png"), scratch.path("away.png")).unwrap();
+    app.wait_until(|app| app.files_with(ProblemKind::Missing) == ["1.png"]);
+    fs::rename(scratch.path("away.png"), book.join("1.png")).unwrap();
+    assert_eq!(app.wait_until(|app| app.book().problems.losses() == 0).names(), ["2.png", "3.png", "1.png"]);
+}
+
+#[test]
+fn a_draft_follows_a_book_that_moves_and_the_place_one_that_is_converted() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(6));
+    Headless::open(&scratch, &book).go_to(3).give([Command::Bookmark, ARRANGE, MOVE_LATER]);
+    let moved = scratch.path("moved");
+    fs::rename(book, &moved).unwrap();
+    for answer in [Answer::Cancel, Answer::No] {
+        let mut app = Headless::open(&scratch, &moved);
+        assert!(matches!(app.dialog(), Some(Dialog::Draft(_))));
+        app.give([Command::Answer(answer)]).go_to(0).go_to(3);
+    }
+
+    for (name, bytes) in numbered(6) {
+        image::load_from_memory(&bytes).unwrap().save(moved.join(&name).with_extension("bmp")).unwrap();
+        fs::remove_file(moved.join(name)).unwrap();
+    }
+    let app = Headless::open(&scratch, &moved);
+    assert!(app.open_page() == "4.bmp" && app.book().has_open_bookmark());
+}
+
+#[test]
+fn undo_takes_back_a_direction_and_quitting_waits_for_a_package() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(3)));
+    let mirrored = DetailsForm { direction: Direction::RightToLeft, ..app.book().details() };
+    app.give([
+        Command::Details,
+        Command::TypeDetails(mirrored),
+        Command::Answer(Answer::No),
+        Command::Arrange(Arrange::Undo),
+    ]);
+    assert_eq!(app.book().reader.mode().direction, Direction::LeftToRight);
+
+    let package = scratch.path("out.cbz");
+    app.give([Command::Write(Write::Pack)]).session.apply(Command::Answer(Answer::Text(package.display().to_string())));
+    app.session.apply(Command::Quit);
+    assert!(app.session.take_effects().is_empty());
+    assert!(app.wait_until(|_| true).session.take_effects() == [Effect::Quit] && package.exists());
+}
+
+#[test]
+fn the_place_outlasts_a_slow_copy_over_the_open_book() {
+    let scratch = Scratch::new();
+    let whole = crate::archives::tar(&numbered(12), Vec::new());
+    let mut app = Headless::open(&scratch, &scratch.file("book.cbt", &whole));
+    app.go_to(9);
+    scratch.file("book.cbt", &whole[..whole.len() / 3 + 100]);
+    app.wait_until(|app| app.names().len() < 9);
+    scratch.file("book.cbt", &whole);
+    assert_eq!(app.wait_until(|app| app.names().len() == 12).open_page(), "10.png");
+    assert!(app.session.notices().shown().iter().all(|notice| !notice.is_warning()));
 }

@@ -184,16 +184,16 @@ fn the_strip_scrolls_follows_goes_and_slides_away() {
 fn sparkles_play_after_a_turn_and_then_nothing_is_painted() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &numbered(9));
-    for is_still in [false, true] {
-        let mut rig = Rig::new(Launch { is_still, ..launch(&book) }, None, WINDOW, 1.0);
+    for no_animation in [false, true] {
+        let mut rig = Rig::new(Launch { no_animation, ..launch(&book) }, None, WINDOW, 1.0);
         rig.key(Modifiers::NONE, Key::ArrowRight);
         rig.step(FRAME_S);
-        assert_eq!(rig.reader().page_layout().leaves.is_empty(), is_still);
+        assert_eq!(rig.reader().page_layout().leaves.is_empty(), no_animation);
         rig.step(1.2);
         rig.load();
         let before = rig.picture();
         rig.step(0.2);
-        assert_eq!(rig.picture() == before, is_still);
+        assert_eq!(rig.picture() == before, no_animation);
         rig.step(2.0);
         rig.load();
         assert_eq!(

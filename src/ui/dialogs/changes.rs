@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
-use super::parts::{buttons, complain, heading};
+use super::parts::{buttons, heading, show_complaint};
 use crate::display::shortened;
 use crate::session::{Answer, Review};
 use crate::ui::widgets::canvas::egui_image;
@@ -32,7 +32,7 @@ pub fn show(
                 });
                 ui.add(egui::Image::new(&*texture).fit_to_exact_size(room).alt_text("The page as it now is"));
             }
-            Some(Err(error)) => complain(ui, Some(&shortened(&error.to_string()))),
+            Some(Err(error)) => show_complaint(ui, Some(&shortened(&error.to_string()))),
             None => {}
         }
     });

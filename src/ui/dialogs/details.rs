@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Ui};
 
-use super::parts::{buttons, choice_row, complain, field, focus_once, heading};
+use super::parts::{buttons, choice_row, field, focus_once, heading, show_complaint};
 use crate::book::{DetailsForm, Direction};
 use crate::session::{Answer, Command};
 
@@ -39,6 +39,6 @@ pub fn show(
     if typed != *form {
         edits.push(Command::TypeDetails(typed));
     }
-    complain(ui, complaint);
+    show_complaint(ui, complaint);
     buttons(ui, &[("Save", Answer::Yes), ("Apply", Answer::No), ("Cancel", Answer::Cancel)])
 }

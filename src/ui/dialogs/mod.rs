@@ -52,7 +52,9 @@ impl Dialogs {
             ui.set_width(room.x.min(width_of(&open.dialog)).max(1.0));
             self.show_inside(ui, open, session, keymap, &mut commands)
         });
-        let is_dismissed = modal.should_close();
+        // A stray click beside a form must not cost what was typed into it.
+        let is_stray_click = modal.backdrop_response.clicked() && matches!(open.dialog, Dialog::Details(_));
+        let is_dismissed = modal.should_close() && !is_stray_click;
         let answer = modal.inner.or(is_dismissed.then_some(Answer::Cancel));
         commands.extend(answer.map(Command::Answer));
         commands
@@ -93,7 +95,7 @@ impl Dialogs {
                 ask(ui, "Save the arrangement?", "This book has changes that are not saved.", &choices)
             }
             Dialog::Draft(_) => {
-                let text = "This book had changes that were not saved when Riffle last ended.";
+                let text = "This book was left with changes that were never saved.";
                 let choices = [("Restore", Answer::Yes), ("Discard", Answer::No), ("Not now", Answer::Cancel)];
                 ask(ui, "Restore your changes?", text, &choices)
             }

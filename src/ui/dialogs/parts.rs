@@ -38,7 +38,7 @@ pub fn buttons<T: Clone>(ui: &mut Ui, choices: &[(&str, T)]) -> Option<T> {
 }
 
 /// Why the last answer was not taken, if it was not.
-pub fn complain(ui: &mut Ui, complaint: Option<&str>) {
+pub fn show_complaint(ui: &mut Ui, complaint: Option<&str>) {
     if let Some(text) = complaint {
         ui.colored_label(Palette::of(ui.visuals()).warning, text);
     }

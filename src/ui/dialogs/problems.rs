@@ -58,7 +58,9 @@ fn list<'a>(ui: &mut Ui, most_height: f32, problems: &'a [Problem]) -> Option<&'
             let text = shortened(&problem.to_string()).into_owned();
             let button = egui::Button::selectable(false, (icon, text.as_str())).right_text("").truncate();
             let response = ui.add(button.min_size(egui::vec2(ui.available_width(), ROW_PT)));
-            if named(response, &text, None).on_hover_text(&text).clicked() {
+            let is_cut = response.intrinsic_size().is_some_and(|size| size.x > response.rect.width());
+            let response = if is_cut { response.on_hover_text(&text) } else { response };
+            if named(response, &text, None).clicked() {
                 clicked = Some(problem);
             }
         }

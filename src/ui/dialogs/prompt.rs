@@ -2,7 +2,7 @@
 
 use eframe::egui::{Key, Ui};
 
-use super::parts::{buttons, complain, field, focus_once, heading};
+use super::parts::{buttons, field, focus_once, heading, show_complaint};
 use crate::book::Name;
 use crate::session::{Answer, Dialog, PathPurpose};
 use crate::ui::Session;
@@ -48,7 +48,7 @@ impl Prompt {
         let label = ui.weak(&self.label);
         let response = ui.add(field(text).password(self.is_secret)).labelled_by(label.id);
         focus_once(ui, &response, wants_focus);
-        complain(ui, complaint);
+        show_complaint(ui, complaint);
 
         let typed = Answer::Text(text.clone());
         let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));

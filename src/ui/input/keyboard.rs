@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use eframe::egui::{self, Event, Key, Modifiers};
 
 use super::keymap::{self, Keymap};
+use crate::reader::Action;
 use crate::session::{Arrange, Command};
 
 /// These belong to a control that has the focus.
@@ -20,6 +21,8 @@ pub struct Keyboard {
     remapped: BTreeMap<String, Vec<String>>,
     /// Given since the last frame.
     commands: Vec<(Command, Modifiers)>,
+    /// The key that was pressed last, until any is released. egui marks repeats only after this has seen them.
+    held: Option<Key>,
     /// What was typed for a dialog that is not ready for it yet.
     typed_ahead: Vec<Event>,
     frames_to_wait: u8,
@@ -32,12 +35,23 @@ fn takes_typing(command: &Command) -> bool {
     )
 }
 
+/// Whether holding the key gives the command again and again. A switch would flicker, and Delete would empty the shelf.
+fn repeats(command: &Command) -> bool {
+    use Action::{ChangePace, Down, Left, ReadOn, Retrace, Right, Up, ZoomIn, ZoomOut};
+    matches!(
+        command,
+        Command::Read(ReadOn(_) | Left | Right | Up | Down | Retrace(_) | ZoomIn | ZoomOut | ChangePace(_))
+            | Command::Arrange(Arrange::Move(_) | Arrange::Undo | Arrange::Redo)
+    )
+}
+
 impl Keyboard {
     pub fn new(remapped: &BTreeMap<String, Vec<String>>) -> Self {
         Self {
             keymap: Keymap::new(remapped),
             remapped: remapped.clone(),
             commands: Vec::new(),
+            held: None,
             typed_ahead: Vec::new(),
             frames_to_wait: 0,
         }
@@ -70,9 +84,18 @@ impl Keyboard {
             follows_command &= pressed.is_none();
             let command =
                 pressed.and_then(|pressed| Some((keymap?.entry(pressed)?.command.clone(), pressed.modifiers)));
+            let is_repeat = match event {
+                Event::Key { key, pressed: true, .. } => self.held.replace(key) == Some(key),
+                Event::Key { .. } | Event::WindowFocused(_) => {
+                    self.held = None;
+                    false
+                }
+                _ => false,
+            };
             match (&event, command) {
                 (Event::Text(_), _) if std::mem::take(&mut follows_command) => {}
                 _ if is_typing && self.frames_to_wait > 0 => self.typed_ahead.push(event),
+                (_, Some((command, _))) if is_repeat && !repeats(&command) => follows_command = true,
                 (_, Some(command)) => {
                     self.frames_to_wait = if takes_typing(&command.0) { FRAMES_TO_OPEN + 1 } else { 0 };
                     self.commands.push(command);

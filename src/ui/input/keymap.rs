@@ -56,7 +56,7 @@ impl Keymap {
         Self(bindings)
     }
 
-    /// Shift is ignored unless a binding asks for it, since many layouts need it to type `+`, `?` or a digit.
+    /// Shift and Alt are ignored unless a binding asks for them, since many layouts need them to type `+`, `?` or a digit.
     pub fn entry(&self, pressed: KeyboardShortcut) -> Option<&'static Entry> {
         let same_key = || self.0.iter().filter(|(bound, _)| bound.logical_key == pressed.logical_key);
         let exact = same_key().find(|(bound, _)| pressed.modifiers.matches_exact(bound.modifiers));

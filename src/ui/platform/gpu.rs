@@ -12,12 +12,12 @@ use crate::ui::widgets::canvas::repaint_after;
 pub struct Gpu {
     state: RenderState,
     pub uploader: Uploader,
-    warmth: Warmth,
+    shaders: ShaderState,
     restart: Restart,
 }
 
 /// Whether the driver has compiled the shaders of a turn.
-enum Warmth {
+enum ShaderState {
     Cold,
     Due,
     Warm,
@@ -28,7 +28,7 @@ impl Gpu {
         let renderer = Renderer::new(&state.device, &state.queue, state.target_format);
         let uploader = renderer.uploader().clone();
         state.renderer.write().callback_resources.insert(renderer);
-        Self { state: state.clone(), uploader, warmth: Warmth::Cold, restart }
+        Self { state: state.clone(), uploader, shaders: ShaderState::Cold, restart }
     }
 
     /// Notes what to come back to if the device is lost.
@@ -39,19 +39,19 @@ impl Gpu {
 
     /// Has the driver compile what a turn needs, in the frame after one could first come.
     pub fn warm_up(&mut self, ctx: &egui::Context, could_turn: bool) {
-        match self.warmth {
+        match self.shaders {
             // The frame that first shows the page is not to wait for the compiler.
-            Warmth::Cold if could_turn => {
-                self.warmth = Warmth::Due;
+            ShaderState::Cold if could_turn => {
+                self.shaders = ShaderState::Due;
                 repaint_after(ctx, 0.0);
             }
-            Warmth::Due => {
-                self.warmth = Warmth::Warm;
+            ShaderState::Due => {
+                self.shaders = ShaderState::Warm;
                 if let Some(renderer) = self.state.renderer.write().callback_resources.get_mut::<Renderer>() {
                     renderer.warm_up();
                 }
             }
-            Warmth::Cold | Warmth::Warm => {}
+            ShaderState::Cold | ShaderState::Warm => {}
         }
     }
 }

@@ -23,7 +23,7 @@ const TOO_SOON: Duration = Duration::from_secs(20);
 #[derive(Clone)]
 pub struct Restart {
     book: Arc<Mutex<Option<PathBuf>>>,
-    is_still: bool,
+    no_animation: bool,
 }
 
 /// Whether this process is such a fresh start.
@@ -33,7 +33,7 @@ pub fn is_restarted() -> bool {
 
 impl Restart {
     pub fn new(launch: &Launch) -> Self {
-        Self { book: Arc::new(Mutex::new(launch.book.clone())), is_still: launch.is_still }
+        Self { book: Arc::new(Mutex::new(launch.book.clone())), no_animation: launch.no_animation }
     }
 
     pub fn set_book(&self, path: Option<&Path>) {
@@ -57,7 +57,7 @@ impl Restart {
 
     fn start_afresh(&self) -> io::Result<()> {
         let mut command = Command::new(crate::work::own_program()?);
-        command.args(self.is_still.then_some("--no-animation")).arg("--").args(self.book.lock().as_ref());
+        command.args(self.no_animation.then_some("--no-animation")).arg("--").args(self.book.lock().as_ref());
         command.env(MARK, "1");
         #[cfg(unix)]
         return Err(std::os::unix::process::CommandExt::exec(&mut command));

@@ -55,7 +55,7 @@ impl Shell {
     }
 
     /// Sets the title. Returns the command that records the window's size, if that has changed.
-    pub fn keep_up(&mut self, ctx: &egui::Context, session: &Session) -> Option<Command> {
+    pub fn sync_window(&mut self, ctx: &egui::Context, session: &Session) -> Option<Command> {
         let book_title = session.book().map(|book| shortened(&book.book().metadata.title));
         let title = book_title.map_or("Riffle".into(), |title| format!("{title} – Riffle"));
         if title != self.title {

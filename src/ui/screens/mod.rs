@@ -11,7 +11,7 @@ use eframe::egui::{self, Modifiers, Ui};
 use super::Session;
 use super::widgets::canvas::Canvas;
 use super::widgets::grid::Grid;
-use crate::session::{Command, GridCommand, Screen};
+use crate::session::{Command, GridCommand, Screen, Selecting};
 use overview::OverviewScreen;
 use panels::PanelTimer;
 pub use panels::Panels;
@@ -54,7 +54,7 @@ impl Screens {
             }
         };
         cell.map_or(command, |cell| {
-            Command::Grid(GridCommand::Select { cell, extends: modifiers.shift, toggles: false })
+            Command::Grid(GridCommand::Select { cell, how: Selecting { extends: modifiers.shift, toggles: false } })
         })
     }
 

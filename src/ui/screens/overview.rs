@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use crate::book::{Direction, PageIndex, ProblemKind, Side};
 use crate::loader::Kind;
-use crate::session::{Command, GridCommand, Overview};
+use crate::session::{Command, GridCommand, Overview, Selecting};
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::{Canvas, repaint_after};
 use crate::ui::widgets::cards::Card;
@@ -65,10 +65,11 @@ impl OverviewScreen {
                 };
                 egui::WidgetInfo::selected(egui::Role::Button, true, is_selected, name)
             });
-            if response.clicked() || response.drag_started() && !is_selected {
+            let starts_drag = response.drag_started_by(egui::PointerButton::Primary);
+            if response.clicked() || starts_drag && !is_selected {
                 commands.extend(click(ui, &response, cell.index, overview.is_arranging));
             }
-            self.is_dragging |= response.drag_started();
+            self.is_dragging |= starts_drag;
             hovered = hovered.or(response.hovered().then_some(cell.index));
 
             let page_cell = PageCell { cell, is_cover: cover == Some(page.id), is_hovered: response.hovered() };
@@ -155,7 +156,10 @@ impl OverviewScreen {
 /// A plain click opens the page, unless pages are being arranged. One with Shift or Ctrl starts that.
 fn click(ui: &Ui, response: &Response, cell: usize, is_arranging: bool) -> Vec<Command> {
     let modifiers = ui.input(|input| input.modifiers);
-    let select = Command::Grid(GridCommand::Select { cell, extends: modifiers.shift, toggles: modifiers.command });
+    let select = Command::Grid(GridCommand::Select {
+        cell,
+        how: Selecting { extends: modifiers.shift, toggles: modifiers.command },
+    });
     if modifiers.shift || modifiers.command {
         vec![Command::Grid(GridCommand::StartArranging), select]
     } else if !is_arranging || response.double_clicked() {

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use crate::geometry;
 use crate::loader::Kind;
 use crate::render::Texture;
-use crate::session::{Command, GridCommand, Shelf};
+use crate::session::{Command, GridCommand, Selecting, Shelf};
 use crate::ui::widgets::canvas::Canvas;
 use crate::ui::widgets::cards::Card;
 use crate::ui::widgets::controls::{icon_button, named};
@@ -28,7 +28,7 @@ pub fn show(ui: &mut Ui, canvas: &mut Canvas, area: Rect, grid: &mut Grid, shelf
         let is_hovered = response.contains_pointer();
         hovered = hovered.or(is_hovered.then_some(cell.index));
         if response.on_hover_text(book.path.display().to_string()).clicked() {
-            let select = GridCommand::Select { cell: cell.index, extends: false, toggles: false };
+            let select = GridCommand::Select { cell: cell.index, how: Selecting::default() };
             commands.extend([Command::Grid(select), Command::Choose]);
         }
 
