@@ -8,7 +8,7 @@ struct Emitter {
 }
 
 // Mirrors `Sparkles::LIFE_S`.
-const LONGEST_LIFE_S = 1.0;
+const LONGEST_LIFE_S = 0.9;
 
 struct Sparkle {
     @builtin(position) position: vec4f,

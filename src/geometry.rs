@@ -45,8 +45,26 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Up to four rectangles that make up this one without `hole`.
+    pub fn around(self, hole: Self) -> impl Iterator<Item = Self> {
+        let hole = Some(self.intersect(hole)).filter(|hole| !hole.is_empty());
+        let Self { min, max } = hole.unwrap_or(Self { min: self.max, max: self.max });
+        let parts = [
+            Self { min: self.min, max: self.max.with_x(min.x) },
+            Self { min: self.min.with_x(max.x), max: self.max },
+            Self { min: self.min.with_x(min.x), max: min.with_x(max.x) },
+            Self { min: max.with_x(min.x), max: self.max.with_x(max.x) },
+        ];
+        parts.into_iter().filter(|part| !part.is_empty())
+    }
+
     pub fn expand(self, margin: Vec2) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// With each edge on the nearest whole pixel.
+    pub fn round(self) -> Self {
+        Self { min: self.min.round(), max: self.max.round() }
     }
 
     pub fn translate(self, by: Vec2) -> Self {

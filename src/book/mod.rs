@@ -11,6 +11,7 @@ mod problem;
 mod rebase;
 mod shape;
 pub mod spread;
+mod tone;
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ pub use mode::{Fit, Layout, Mode};
 pub use name::{Name, path_from_bytes};
 pub use problem::{Problem, ProblemKind, Problems};
 pub use shape::{Bounds, Shape};
+pub use tone::{Adjustments, Levels, Tone};
 
 /// Fields of a manifest as they were read, kept so that those unknown to Riffle are written again.
 pub type ExtraFields = serde_json::Map<String, serde_json::Value>;

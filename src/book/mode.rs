@@ -25,7 +25,7 @@ pub enum Fit {
 }
 
 /// Every choice of how one book is shown.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mode {
     pub layout: Layout,
     pub direction: Direction,
@@ -35,6 +35,23 @@ pub struct Mode {
     /// Clockwise.
     pub quarter_turns: u8,
     pub trims_margins: bool,
+    /// The zoom of the scroll layout, which sets its column's width.
+    pub column_zoom: f32,
+}
+
+impl Default for Mode {
+    fn default() -> Self {
+        Self {
+            layout: Layout::default(),
+            direction: Direction::default(),
+            fit: Fit::default(),
+            is_shifted: false,
+            splits_wide_pages: false,
+            quarter_turns: 0,
+            trims_margins: false,
+            column_zoom: 1.0,
+        }
+    }
 }
 
 impl Mode {
@@ -51,6 +68,7 @@ impl Mode {
             splits_wide_pages: pick(self.splits_wide_pages, before.splits_wide_pages, after.splits_wide_pages),
             quarter_turns: pick(self.quarter_turns, before.quarter_turns, after.quarter_turns),
             trims_margins: pick(self.trims_margins, before.trims_margins, after.trims_margins),
+            column_zoom: pick(self.column_zoom, before.column_zoom, after.column_zoom),
         }
     }
 }

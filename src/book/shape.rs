@@ -41,4 +41,9 @@ impl Bounds {
     pub fn fit(self, shape: Shape) -> Vec2 {
         crate::geometry::fit(shape.size.as_vec2(), if shape.is_wide { self.wide } else { self.upright })
     }
+
+    /// The size of a thumbnail or a card. That of a webtoon's strip fills its room with a part of the strip.
+    pub fn fit_small(self, shape: Shape) -> Vec2 {
+        if shape.is_tall() { self.upright } else { self.fit(shape) }
+    }
 }

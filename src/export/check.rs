@@ -50,5 +50,9 @@ pub(super) fn examine(source: &OpenBook, page: &Page) -> Option<(FileInfo, bool)
 
 /// Has all of a page's data decoded, so that its damage gets on the book's list.
 pub(super) fn decode(image: &Result<Box<dyn PageImage>, source::Error>) -> bool {
-    image.as_ref().is_ok_and(|image| image.draw(&Request::for_checking(image.header())).is_ok())
+    let Ok(image) = image else { return false };
+    if let Some(animation) = image.animation() {
+        animation.frames.for_each(drop);
+    }
+    image.draw(&Request::for_checking(image.header())).is_ok()
 }

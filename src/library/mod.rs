@@ -13,8 +13,8 @@ use std::path::PathBuf;
 
 pub use drafts::{Drafts, FoundDraft, Unsaved, find_draft};
 pub use json_file::{Error, JsonFile, Report};
-pub use record::{Library, PageHash, Place, Record, StoredPath};
-pub use settings::{SettingChange, Settings, Theme, WindowState};
+pub use record::{Bookmark, Library, PageHash, Place, Record, StoredPath};
+pub use settings::{SettingChange, Settings, StripPlace, Theme, WindowState};
 
 /// Where the user's stored data is.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
 
-use crate::book::{Direction, Fit, Layout, Mode, path_from_bytes};
+use crate::book::{Adjustments, Direction, Fit, Layout, Mode, path_from_bytes};
 use crate::source::FileStamp;
 
 /// The contents of `library.json`: a record for each book that was opened.
@@ -32,6 +32,9 @@ pub struct Record {
     /// The recorded hashes of bookmarked pages, by which bookmarks follow a renaming.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub bookmark_hashes: BTreeMap<String, String>,
+    /// The bookmarks on each page of `bookmarks`, unless it has just one, at its top and without a note.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub bookmark_spots: BTreeMap<String, Vec<Bookmark>>,
     /// The book's first pages, by which it is known again after a move.
     pub marks: Vec<PageHash>,
     /// What its file was like when it had those marks. While that holds, no page has to be read to know it.
@@ -47,6 +50,19 @@ pub struct Record {
     pub split: bool,
     pub quarter_turns: u8,
     pub trimmed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub column_zoom: Option<f32>,
+    #[serde(skip_serializing_if = "Adjustments::is_off")]
+    pub adjustments: Adjustments,
+}
+
+/// One bookmark on a page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Bookmark {
+    /// How far down the page it is.
+    pub share: f32,
+    pub note: String,
 }
 
 /// Where the reader was in a book.
@@ -157,6 +173,7 @@ impl Record {
             splits_wide_pages: self.split,
             quarter_turns: self.quarter_turns % 4,
             trims_margins: self.trimmed,
+            column_zoom: self.column_zoom.map_or(1.0, |zoom| zoom.clamp(0.25, 16.0)),
         }
     }
 
@@ -169,6 +186,7 @@ impl Record {
         self.split = mode.splits_wide_pages;
         self.quarter_turns = mode.quarter_turns;
         self.trimmed = mode.trims_margins;
+        self.column_zoom = Some(mode.column_zoom).filter(|&zoom| zoom != 1.0);
     }
 
     /// How much has been read, from 0 to 1.

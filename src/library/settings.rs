@@ -1,6 +1,7 @@
 //! The choices that hold for every book.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,13 @@ pub struct Settings {
     pub sparkles: bool,
     pub gutter_shade: bool,
     pub strip: bool,
+    pub strip_place: StripPlace,
+    /// The size of a grid's cells; 1 is normal.
+    pub grid_scale: f32,
+    /// How many times the loupe enlarges.
+    pub loupe_power: f32,
+    /// The loupe's size; 1 is normal.
+    pub loupe_scale: f32,
     pub night: bool,
     pub theme: Theme,
     pub window: WindowState,
@@ -29,6 +37,16 @@ pub enum Theme {
     System,
     Dark,
     Light,
+}
+
+/// The edge of the window that the strip runs along.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum StripPlace {
+    #[default]
+    Bottom,
+    Left,
+    Right,
 }
 
 /// The window as it last was.
@@ -50,6 +68,10 @@ pub enum SettingChange {
     Sparkles(bool),
     GutterShade(bool),
     Strip(bool),
+    StripPlace(StripPlace),
+    GridScale(f32),
+    LoupePower(f32),
+    LoupeScale(f32),
     Night(bool),
     Theme(Theme),
     Window(WindowState),
@@ -69,6 +91,10 @@ impl SettingChange {
             Self::Sparkles(is_on) => settings.sparkles = *is_on,
             Self::GutterShade(is_on) => settings.gutter_shade = *is_on,
             Self::Strip(is_on) => settings.strip = *is_on,
+            Self::StripPlace(place) => settings.strip_place = *place,
+            Self::GridScale(scale) => settings.grid_scale = within(*scale, Settings::GRID_SCALES),
+            Self::LoupePower(power) => settings.loupe_power = within(*power, Settings::LOUPE_POWERS),
+            Self::LoupeScale(scale) => settings.loupe_scale = within(*scale, Settings::LOUPE_SCALES),
             Self::Night(is_on) => settings.night = *is_on,
             Self::Theme(theme) => settings.theme = *theme,
             Self::Window(window) => settings.window = *window,
@@ -83,8 +109,32 @@ impl SettingChange {
     }
 }
 
+fn within(value: f32, range: RangeInclusive<f32>) -> f32 {
+    value.clamp(*range.start(), *range.end())
+}
+
+/// The getters keep each number in its range, whatever the file said.
 impl Settings {
-    pub const TURN_SPEEDS: std::ops::RangeInclusive<f32> = 0.5..=2.0;
+    pub const TURN_SPEEDS: RangeInclusive<f32> = 0.5..=2.0;
+    const GRID_SCALES: RangeInclusive<f32> = 0.5..=2.5;
+    const LOUPE_POWERS: RangeInclusive<f32> = 1.5..=8.0;
+    const LOUPE_SCALES: RangeInclusive<f32> = 0.5..=2.5;
+
+    pub fn turn_speed(&self) -> f32 {
+        within(self.turn_speed, Self::TURN_SPEEDS)
+    }
+
+    pub fn grid_scale(&self) -> f32 {
+        within(self.grid_scale, Self::GRID_SCALES)
+    }
+
+    pub fn loupe_power(&self) -> f32 {
+        within(self.loupe_power, Self::LOUPE_POWERS)
+    }
+
+    pub fn loupe_scale(&self) -> f32 {
+        within(self.loupe_scale, Self::LOUPE_SCALES)
+    }
 }
 
 impl Default for Settings {
@@ -95,6 +145,10 @@ impl Default for Settings {
             sparkles: true,
             gutter_shade: true,
             strip: true,
+            strip_place: StripPlace::Bottom,
+            grid_scale: 1.0,
+            loupe_power: 2.5,
+            loupe_scale: 1.0,
             night: false,
             theme: Theme::System,
             window: WindowState::default(),

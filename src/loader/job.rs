@@ -1,11 +1,11 @@
 //! Making the pictures of one page, on a worker.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::images::SharedImages;
 use super::{Key, Kind, Pages, Urgency, Want};
-use crate::book::{Bounds, Shape};
-use crate::geometry::Rect;
+use crate::book::{Bounds, Shape, Tone};
+use crate::geometry::{Rect, fit};
 use crate::picture::treat::{Treated, Treatment};
 use crate::picture::{Crop, DRAFT_SHARE, PageImage, Picture, Request};
 use crate::source;
@@ -25,6 +25,10 @@ pub struct Made {
     pub shape: Shape,
     pub pictures: Vec<(Key, Picture)>,
     pub is_draft: bool,
+    /// Of the whole page. Tiles have none.
+    pub tone: Option<Tone>,
+    /// Whether the page may have more frames.
+    pub may_play: bool,
 }
 
 impl Job {
@@ -32,6 +36,7 @@ impl Job {
         let Want { key, bounds, is_draft, urgency } = self.wants[0];
         let is_zoomed = matches!(key.kind, Kind::Tile(_));
         let image = images.get_or_open(key.page, is_zoomed, || pages.image(key.page, &self.cancel))?;
+        let may_play = key.kind == Kind::Page && image.animation().is_some();
         let image = Treated::new(image, treatment)?;
         let shape = image.shape();
         let request =
@@ -47,11 +52,11 @@ impl Job {
             let whole = image.draw(&request(crop, region.size(), false))?;
             let cut =
                 |(key, rect): (Key, Rect)| (key, whole.cut((rect.min - region.min).as_uvec2(), rect.size().as_uvec2()));
-            return Ok(Made { shape, pictures: tiles.map(cut).collect(), is_draft: false });
+            return Ok(Made { shape, pictures: tiles.map(cut).collect(), is_draft: false, tone: None, may_play });
         }
 
-        let size = bounds.fit(shape);
         let is_page = key.kind == Kind::Page;
+        let size = if is_page { bounds.fit(shape) } else { uncut_size(bounds, shape) };
         // A stand-in that is made in case of a skim is kept small, so that many fit the budget.
         let is_spare = is_page && is_draft && urgency != Urgency::Now;
         // A small picture may come from a draft too, if that has pixels to spare.
@@ -64,15 +69,28 @@ impl Job {
         } else {
             size
         };
-        let mut picture = image.draw(&request(Crop::WHOLE, asked, is_draft))?;
-        let mut pictures = Vec::new();
-        if is_page {
-            pictures
-                .push((Key { kind: Kind::Thumbnail, ..key }, picture.resized(self.thumbnail.fit(shape).as_uvec2())?));
-        } else if picture.size() != size.as_uvec2() {
-            picture = picture.resized(size.as_uvec2())?;
-        }
-        pictures.push((key, picture));
-        Ok(Made { shape, pictures, is_draft: is_draft && is_page || is_spare })
+        let picture = image.draw(&request(Crop::WHOLE, asked, is_draft))?;
+        let tone = Some(picture.tone());
+        let pictures = if is_page {
+            let thumbnail = small_picture(&picture, self.thumbnail, shape)?;
+            vec![(Key { kind: Kind::Thumbnail, ..key }, thumbnail), (key, picture)]
+        } else {
+            vec![(key, small_picture(&picture, bounds, shape)?)]
+        };
+        Ok(Made { shape, pictures, is_draft: is_draft && is_page || is_spare, tone, may_play })
     }
+}
+
+/// The size of the whole page, at the scale of its small picture.
+fn uncut_size(bounds: Bounds, shape: Shape) -> Vec2 {
+    let size = bounds.fit_small(shape);
+    if shape.is_tall() { fit(shape.size.as_vec2(), size.with_y(f32::INFINITY)).max(size) } else { size }
+}
+
+/// All of a webtoon's strip would be a sliver, so its small picture is its busiest stretch.
+fn small_picture(whole: &Picture, bounds: Bounds, shape: Shape) -> Result<Picture, source::Error> {
+    let size = bounds.fit_small(shape).as_uvec2();
+    let uncut = uncut_size(bounds, shape).as_uvec2();
+    let picture = if whole.size() == uncut { whole.clone() } else { whole.resized(uncut)? };
+    Ok(if uncut == size { picture } else { picture.cut(UVec2::Y * picture.busiest_stretch(size.y), size) })
 }

@@ -5,6 +5,7 @@
 
 mod images;
 mod job;
+mod playback;
 mod survey;
 mod want;
 mod workers;
@@ -15,13 +16,15 @@ use std::time::Duration;
 
 use glam::UVec2;
 
-use crate::book::{Bounds, PageId, Shape};
+use crate::book::{Bounds, PageId, Shape, Tone};
 use crate::picture::treat::Treatment;
 use crate::picture::{PageImage, Picture};
 use crate::source::{self, OpenBook};
 use crate::work::{Cancel, Wake};
+use playback::Playback;
 pub use survey::Survey;
 pub use want::{Key, Kind, Tile, Urgency, Want};
+pub use workers::Pace;
 use workers::Workers;
 
 /// How long small news waits for more, to share a frame with it.
@@ -70,12 +73,18 @@ pub struct Loader<T> {
     new_failures: Vec<PageId>,
     /// Counts the lists of wants.
     round: u64,
+    playing: HashMap<PageId, Playback<T>>,
+    pages: Arc<dyn Pages>,
+    treatment: Treatment,
+    wake: Wake,
 }
 
 struct Held<T> {
     value: T,
     size: UVec2,
     shape: Shape,
+    tone: Option<Tone>,
+    may_play: bool,
     is_draft: bool,
     /// Made from an earlier state of the book, so only a stand-in.
     is_stale: bool,
@@ -90,9 +99,12 @@ impl<T> Held<T> {
 
 impl Want {
     fn is_met_by(&self, shape: Shape, size: UVec2, is_draft: bool) -> bool {
-        self.is_draft
-            || matches!(self.key.kind, Kind::Tile(_))
-            || !is_draft && size == self.bounds.fit(shape).as_uvec2()
+        let wanted = match self.key.kind {
+            Kind::Tile(_) => return true,
+            Kind::Page => self.bounds.fit(shape),
+            Kind::Thumbnail | Kind::Card => self.bounds.fit_small(shape),
+        };
+        self.is_draft || !is_draft && size == wanted.as_uvec2()
     }
 }
 
@@ -104,6 +116,10 @@ impl<T> Loader<T> {
             failures: HashMap::new(),
             new_failures: Vec::new(),
             round: 0,
+            playing: HashMap::new(),
+            pages,
+            treatment,
+            wake: wake.clone(),
         }
     }
 
@@ -135,6 +151,8 @@ impl<T> Loader<T> {
                             value,
                             size,
                             shape: made.shape,
+                            tone: made.tone,
+                            may_play: made.may_play,
                             is_draft,
                             is_stale: false,
                             wanted_in_round: self.round,
@@ -182,9 +200,8 @@ impl<T> Loader<T> {
         }
     }
 
-    /// Unless hurried, work that is not for now waits until the frame that asked for it is on the screen.
-    pub fn set_hurried(&self, is_hurried: bool) {
-        self.workers.set_hurried(is_hurried);
+    pub fn set_pace(&self, pace: Pace) {
+        self.workers.set_pace(pace);
     }
 
     fn held_bytes(&self) -> usize {
@@ -195,15 +212,57 @@ impl<T> Loader<T> {
         self.held.get(&Key { page, kind }).map(|held| &held.value)
     }
 
-    /// The best picture of the whole page that is at hand.
-    pub fn best(&self, page: PageId) -> Option<&T> {
-        [Kind::Page, Kind::Card, Kind::Thumbnail].into_iter().find_map(|kind| self.get(page, kind))
+    fn whole(&self, page: PageId) -> impl Iterator<Item = (Kind, &Held<T>)> {
+        let kinds = [Kind::Page, Kind::Card, Kind::Thumbnail].into_iter();
+        kinds.filter_map(move |kind| Some((kind, self.held.get(&Key { page, kind })?)))
     }
 
-    /// The tiles at hand that were made for another size than `page_px`: those of the size last wanted.
+    /// The best picture of the whole page that is at hand.
+    pub fn best(&self, page: PageId) -> Option<&T> {
+        let still = self.whole(page).find(|(kind, held)| *kind == Kind::Page || !held.shape.is_tall());
+        self.frame(page).or(still.map(|(_, held)| &held.value))
+    }
+
+    /// The colours of the page, as its best picture shows them.
+    pub fn tone(&self, page: PageId) -> Option<Tone> {
+        self.whole(page).find_map(|(_, held)| held.tone)
+    }
+
+    /// The frame that an animated page has come to.
+    pub fn frame(&self, page: PageId) -> Option<&T> {
+        self.playing.get(&page)?.shown.as_ref()
+    }
+
+    /// Plays those of these pages that are animated, each at its size, and stops all others.
+    pub fn play(&mut self, pages: &[(PageId, UVec2)]) {
+        self.playing.retain(|playing, _| pages.iter().any(|(page, _)| page == playing));
+        for &(page, size) in pages {
+            if self.held.get(&Key { page, kind: Kind::Page }).is_some_and(|held| held.may_play) {
+                let start = || Playback::start(self.pages.clone(), page, self.treatment, size, self.wake.clone());
+                self.playing.entry(page).or_insert_with(start).resize(size);
+            }
+        }
+    }
+
+    /// Moves the animated pages on.
+    pub fn advance(&mut self, now_s: f64, upload: impl Fn(&Picture) -> T) {
+        for playback in self.playing.values_mut() {
+            playback.advance(now_s, &upload);
+        }
+    }
+
+    /// When an animated page is next to change.
+    pub fn next_frame_s(&self) -> Option<f64> {
+        self.playing.values().filter_map(Playback::due_s).reduce(f64::min)
+    }
+
+    /// The tiles at hand that were made for another size than `page_px`, and are sharper than the whole picture.
+    /// They are those of the size that was last wanted.
     pub fn stand_in_tiles(&self, page: PageId, page_px: UVec2) -> Vec<(Tile, &T)> {
+        let whole_px = self.held.get(&Key { page, kind: Kind::Page }).map_or(0, |held| held.size.x);
+        let is_stand_in = |tile: Tile| tile.page_px != page_px && tile.page_px.x > whole_px;
         let tiles = self.held.iter().filter_map(|(key, held)| match key.kind {
-            Kind::Tile(tile) if key.page == page && tile.page_px != page_px => Some((tile, held)),
+            Kind::Tile(tile) if key.page == page && is_stand_in(tile) => Some((tile, held)),
             _ => None,
         });
         let latest = tiles
@@ -228,6 +287,6 @@ impl<T> Loader<T> {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.workers.is_idle()
+        self.workers.is_idle() && !self.playing.values().any(Playback::is_waiting)
     }
 }

@@ -22,6 +22,17 @@ const POLL: Duration = Duration::from_millis(10);
 /// Long enough for a frame to be drawn and shown. On few cores, a decode started meanwhile would double that.
 const FRAME: Duration = Duration::from_millis(25);
 
+/// How the reader is moving, which decides when work that is not for now is started.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// It waits until the frame that asked for it is on the screen.
+    Resting,
+    /// It waits for the one leaf in the air to land.
+    Turning,
+    /// It is started at once.
+    Hurried,
+}
+
 /// How a job on this page ended.
 pub type Outcome = (PageId, Result<Made, source::Error>);
 
@@ -42,7 +53,7 @@ struct State {
     running: Vec<Job>,
     done: Vec<Outcome>,
     is_closed: bool,
-    is_hurried: bool,
+    pace: Pace,
     /// Until then, only what is wanted now is started.
     quiet_until: Instant,
 }
@@ -55,7 +66,7 @@ impl Workers {
             running: Vec::new(),
             done: Vec::new(),
             is_closed: false,
-            is_hurried: true,
+            pace: Pace::Hurried,
             quiet_until: Instant::now(),
         };
         let shared = Arc::new(Shared {
@@ -76,7 +87,7 @@ impl Workers {
     pub fn set_wants(&self, wants: Vec<Want>, thumbnail: Bounds) {
         let mut guard = self.0.state.lock();
         let state = &mut *guard;
-        if !state.is_hurried && state.wants.is_empty() {
+        if state.pace == Pace::Resting && state.wants.is_empty() {
             state.quiet_until = Instant::now() + FRAME;
         }
         state.wants = wants;
@@ -103,17 +114,19 @@ impl Workers {
         self.0.images.keep_only(is_zoomed);
     }
 
-    pub fn set_hurried(&self, is_hurried: bool) {
-        self.0.state.lock().is_hurried = is_hurried;
+    pub fn set_pace(&self, pace: Pace) {
+        self.0.state.lock().pace = pace;
     }
 
     pub fn take_done(&self) -> Vec<Outcome> {
         std::mem::take(&mut self.0.state.lock().done)
     }
 
+    /// Whether nothing will happen until the window asks for something else.
     pub fn is_idle(&self) -> bool {
         let state = self.0.state.lock();
-        state.wants.is_empty() && state.running.is_empty() && state.done.is_empty()
+        let waits = |want: &Want| want.urgency != Urgency::Now && state.waits_for_turn();
+        state.wants.iter().all(waits) && state.running.is_empty() && state.done.is_empty()
     }
 }
 
@@ -177,6 +190,11 @@ impl Shared {
 }
 
 impl State {
+    /// With cores to spare, the workers take nothing from a turn, and need not wait for it.
+    fn waits_for_turn(&self) -> bool {
+        self.pace == Pace::Turning && work::cores() <= MOST_WORKERS
+    }
+
     fn next_job(&mut self, pages: &dyn Pages) -> Option<Job> {
         // A page's decode brings its thumbnail, so that waits for it.
         let is_taken = |want: &Want| {
@@ -187,7 +205,7 @@ impl State {
             self.running.iter().flat_map(|job| &job.wants).any(overlaps)
         };
         let mut free = self.wants.iter().filter(|want| !is_taken(want));
-        let is_quiet = Instant::now() < self.quiet_until;
+        let is_quiet = self.waits_for_turn() || Instant::now() < self.quiet_until;
         if let Some(waiting) = self.wants.iter().find(|want| !pages.is_ready(want.key.page)) {
             pages.prepare(waiting.key.page);
         }

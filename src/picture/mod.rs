@@ -3,6 +3,7 @@
 //! Pixels are resampled as they are stored, and only then converted and turned upright,
 //! so that everything but the decoding itself costs as much as the result, not the scan.
 
+mod animation;
 pub mod avif;
 mod common;
 mod crop;
@@ -17,6 +18,7 @@ mod raster;
 mod resample;
 mod salvage;
 mod tiff;
+mod tone;
 pub mod treat;
 pub mod unsupported;
 
@@ -32,6 +34,7 @@ use image::metadata::Orientation;
 use crate::geometry::fit;
 use crate::limits::{self, Exceeded};
 use crate::work::{self, Cancel, Cancelled, Panicked};
+pub use animation::Animation;
 pub use crop::Crop;
 use decoded::{DecodeOnce, Decoded};
 pub use format::Format;
@@ -47,8 +50,6 @@ const CUT_SHORT: &str = "the picture is cut short or damaged";
 
 /// Why a picture cannot be had.
 #[derive(Clone, Debug, thiserror::Error)]
-
-/// Why a picture cannot be decoded.
 pub enum Error {
     #[error("not a picture in a format that Riffle reads")]
     Unknown,
@@ -131,6 +132,11 @@ pub trait PageImage: Send + Sync {
     /// Whether a draft of the whole page at `size` is much quicker than the real thing.
     fn has_draft(&self, _size: UVec2) -> bool {
         false
+    }
+
+    /// Its frames, if it may have more than one. [`Self::draw`] draws the first.
+    fn animation(&self) -> Option<Animation<'_>> {
+        None
     }
 }
 
@@ -224,6 +230,10 @@ impl PageImage for Encoded {
 
     fn has_draft(&self, size: UVec2) -> bool {
         self.header.format == Format::Jpeg && jpeg::draft_scale(self.header.size, size).is_some()
+    }
+
+    fn animation(&self) -> Option<Animation<'_>> {
+        animation::of(&self.bytes, self.header, self.orientation)
     }
 }
 

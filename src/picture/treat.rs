@@ -47,6 +47,11 @@ impl Treated {
         Ok(Self { image, treatment, content })
     }
 
+    /// Another frame of the same page, trimmed alike.
+    pub fn with_image(&self, image: Arc<dyn PageImage>) -> Self {
+        Self { image, treatment: self.treatment, content: self.content }
+    }
+
     pub fn shape(&self) -> Shape {
         let kept = Rect { min: self.content.min.as_vec2(), max: self.content.max.as_vec2() };
         Shape { size: self.header().size, kept, ..self.treatment.shape(self.image.header().size) }

@@ -23,6 +23,9 @@ pub enum Action {
     First,
     Last,
     GoTo(Position),
+    GoToSpot(Spot),
+    /// Goes this share of the way down a column.
+    ScrollTo(f32),
     /// Back and forward among jumps.
     Retrace(Way),
     ToggleSpread,
@@ -63,6 +66,8 @@ impl Reader {
             Action::First => self.jump(Spot::default()),
             Action::Last => self.jump(Spot { page: self.view.pages.last(), share: 1.0 }),
             Action::GoTo(page) => self.jump(Spot::top_of(page)),
+            Action::GoToSpot(spot) => self.jump(spot),
+            Action::ScrollTo(share) => self.navigator.scroll_to(&mut self.view, share),
             Action::Retrace(way) => self.retrace(way),
             Action::ToggleSpread => mode.layout = unless(Layout::Spread, Layout::Single),
             Action::ToggleScroll => mode.layout = unless(Layout::Scroll, Layout::Spread),
@@ -73,6 +78,7 @@ impl Reader {
             Action::SetFit(fit) => {
                 mode.fit = fit;
                 self.view.camera.zoom = 1.0;
+                self.view.note_zoom();
             }
             Action::ZoomIn => self.zoom_by_key(ZOOM_STEP),
             Action::ZoomOut => self.zoom_by_key(1.0 / ZOOM_STEP),
@@ -83,7 +89,7 @@ impl Reader {
             Action::ChangePace(steps) => self.view.player.change_pace(now_s, steps),
             Action::Loop => self.view.player.loops ^= true,
         }
-        self.set_mode(mode);
+        self.set_mode(Mode { column_zoom: self.mode().column_zoom, ..mode });
         self.clamp_camera();
     }
 
@@ -99,7 +105,7 @@ impl Reader {
             self.view.pages.forget_shapes();
         }
         if self.layout() != layout_before {
-            self.view.camera.zoom = 1.0;
+            self.view.start_zoom();
             self.change_navigator();
         }
         self.navigator.advance(&self.view, None);

@@ -19,6 +19,8 @@ pub struct PageLayout {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedPage {
     pub page: Option<Position>,
+    /// For blank paper, the page opposite.
+    pub facing: Option<Position>,
     /// Where the whole page lies.
     pub page_rect: Rect,
     /// The paper: half of a wide page, or less than the page while a smaller leaf uncovers it.
@@ -46,6 +48,8 @@ pub struct FlyingLeaf {
     pub size: Vec2,
     /// Front and back, each where it would lie flat, relative to `spine`.
     pub faces: [PlacedPage; 2],
+    /// Whether its back is unprinted, so that the front shows through.
+    pub is_one_sided: bool,
     pub opacity: f32,
 }
 
@@ -57,15 +61,24 @@ impl PageLayout {
         pages.min_by(|a, b| distance(a).total_cmp(&distance(b)))?.page
     }
 
-    /// The pages that show anywhere, at rest or on a leaf.
+    /// All that lies at rest or on a leaf.
+    pub fn placed(&self) -> impl Iterator<Item = &PlacedPage> {
+        self.resting.iter().chain(self.leaves.iter().flat_map(|leaf| &leaf.faces))
+    }
+
+    /// The pages that show anywhere.
     pub fn pages(&self) -> impl Iterator<Item = Position> {
-        let faces = self.leaves.iter().flat_map(|leaf| &leaf.faces);
-        self.resting.iter().chain(faces).filter_map(|placed| placed.page)
+        self.placed().filter_map(|placed| placed.page)
     }
 }
 
 impl PlacedPage {
-    pub(super) fn translate(self, by: Vec2) -> Self {
+    /// A page that fills its paper, and has no gutter.
+    pub fn of_page(page: Option<Position>, rect: Rect) -> Self {
+        Self { page, facing: None, page_rect: rect, sheet: rect, gutter_x: None }
+    }
+
+    pub fn translate(self, by: Vec2) -> Self {
         let gutter_x = self.gutter_x.map(|x| x + by.x);
         Self { page_rect: self.page_rect.translate(by), sheet: self.sheet.translate(by), gutter_x, ..self }
     }

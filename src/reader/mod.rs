@@ -26,8 +26,8 @@ use crate::turn::Way;
 pub use action::Action;
 pub use glide::Glide;
 pub use layout::{FlyingLeaf, PageLayout, PlacedPage, Stack};
-pub use navigator::Lookahead;
-use navigator::Navigator;
+pub use navigator::{ColumnSpan, Lookahead};
+use navigator::{Navigator, SCREENFUL};
 use pages::Pages;
 pub use pages::ShownPage;
 pub use player::Player;
@@ -36,6 +36,9 @@ pub use pointer::{PointerInput, WheelInput};
 pub use transform::PageTransform;
 use view::View;
 pub use view::{Spot, Viewport};
+
+/// After a longer stall than this, a steady scroll goes on from where it was rather than catch up.
+const LONGEST_FRAME_S: f32 = 0.1;
 
 /// Where one is in a book, and how it lies on the screen.
 pub struct Reader {
@@ -136,6 +139,26 @@ impl Reader {
         self.navigator.open_pages(&self.view)
     }
 
+    /// All pages, in the groups that are shown together. They stay the same while [`Self::pairing`] does.
+    pub fn page_groups(&self) -> Vec<PageRange> {
+        self.navigator.page_groups(&self.view)
+    }
+
+    /// All that the pairing of the pages depends on.
+    pub fn pairing(&self) -> (Mode, u64) {
+        self.view.pairing()
+    }
+
+    /// A page's shape, or a typical one while its own is not known.
+    pub fn shape(&self, page: Position) -> Shape {
+        self.view.pages.shape(page)
+    }
+
+    /// In the scroll layout, where the view lies along the column.
+    pub fn column_span(&self) -> Option<ColumnSpan> {
+        self.navigator.column_span(&self.view)
+    }
+
     /// The pages that are in sight or soon may be, with up to `further` beyond the next.
     pub fn lookahead(&self, further: usize) -> Lookahead {
         self.navigator.lookahead(&self.view, further)
@@ -169,7 +192,14 @@ impl Reader {
 
     /// Whether time alone would change the picture.
     pub fn is_moving(&self) -> bool {
-        self.navigator.is_moving() || self.view.camera.is_moving()
+        self.navigator.is_moving() || self.view.camera.is_moving() || self.scrolls_by_itself()
+    }
+
+    /// Whether the player moves a column steadily, rather than a screenful at a time.
+    pub fn scrolls_by_itself(&self) -> bool {
+        let player = self.view.player;
+        let has_way_to_go = || self.column_span().is_some_and(|span| span.read < 1.0);
+        player.is_playing() && !player.is_flip_book() && self.view.is_animated() && has_way_to_go()
     }
 
     /// Call this before the frame's actions. The player waits for a page of which `is_loaded` says no.
@@ -183,7 +213,15 @@ impl Reader {
         }
         self.navigator.advance(&self.view, self.drag);
         self.glide(elapsed_s);
-        if self.drag.is_none() && self.awaited_pages().into_iter().all(is_loaded) && self.view.player.tick(now_s) {
+        if self.drag.is_some() || !self.awaited_pages().into_iter().all(is_loaded) {
+            return;
+        }
+        if self.scrolls_by_itself() {
+            let screenfuls = elapsed_s.min(LONGEST_FRAME_S) / self.view.player.interval_s() as f32;
+            self.navigator.scroll(&mut self.view, Vec2::Y * screenfuls * SCREENFUL * viewport.area.size().y);
+            // The end then stays in sight for a whole interval.
+            self.view.player.play(now_s, true);
+        } else if self.view.player.tick(now_s) {
             self.play_on();
         }
     }

@@ -35,11 +35,25 @@ pub struct Lookahead {
     pub ends: Vec<Position>,
 }
 
+/// Where the view lies along a column of pages.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ColumnSpan {
+    /// From 0 at the top to 1 at the end.
+    pub read: f32,
+    /// The share of the column that is in sight.
+    pub in_sight: f32,
+}
+
 /// One layout's idea of where the reader is, what shows, and what moving on means.
 pub trait Navigator: Send {
     fn spot(&self) -> Spot;
 
     fn open_pages(&self, view: &View) -> PageRange;
+
+    /// All pages, in the groups that are shown together.
+    fn page_groups(&self, view: &View) -> Vec<PageRange> {
+        view.pages.positions().map(PageRange::single).collect()
+    }
 
     /// Whether going to `spot` would show nothing else.
     fn shows(&self, view: &View, spot: Spot) -> bool;
@@ -85,6 +99,16 @@ pub trait Navigator: Send {
     /// Stays at `page` after the view's pages were replaced.
     fn follow_pages(&mut self, view: &View, page: Position);
 
+    fn click(&mut self, view: &mut View, pointer: Vec2);
+
+    /// For a layout that is one column, where the view lies along it.
+    fn column_span(&self, _view: &View) -> Option<ColumnSpan> {
+        None
+    }
+
+    /// Goes this share of the way down such a column.
+    fn scroll_to(&mut self, _view: &mut View, _share: f32) {}
+
     // A layout without leaves has no use for the rest.
 
     /// Moves time on, and takes up what has become known of the pages.
@@ -119,10 +143,11 @@ pub trait Navigator: Send {
 
     fn grab(&mut self, _view: &View, _pointer: Vec2) {}
 
+    /// Takes hold of the leaf on this side, for a drag that has nowhere left to pan.
+    fn grab_leaf(&mut self, _view: &View, _pointer: Vec2, _side: Way) {}
+
     /// `starts_moving` is true the first time that the press is more than a click.
     fn drag(&mut self, _view: &mut View, _drag: Drag, _starts_moving: bool) {}
-
-    fn click(&mut self, _view: &mut View, _pointer: Vec2) {}
 
     fn let_go(&mut self, _view: &mut View) {}
 }

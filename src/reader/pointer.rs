@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Action, Reader};
+use crate::geometry::Rect;
 use crate::turn::Way;
 
 /// A press that moves less than this is a click.
@@ -10,6 +11,9 @@ const CLICK_PT: f32 = 5.0;
 /// Screen pixels for each pixel of the scan at the deepest zoom, unless `LEAST_DEEPEST_ZOOM` gives more.
 const DEEPEST_SCALE: f32 = 2.0;
 const LEAST_DEEPEST_ZOOM: f32 = 4.0;
+/// How far a pan runs on past the book's edge before it takes the page, so that one which overshoots turns nothing.
+const OVERRUN_PT: f32 = 70.0;
+const NEAR_CORNER_PT: f32 = 90.0;
 
 /// One thing that a pointing device did over the book.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +51,8 @@ pub struct Drag {
     pub at: Vec2,
     pub has_moved: bool,
     pans: bool,
+    /// Where the pointer was when a pan last moved the view sideways.
+    last_panned_at: Vec2,
 }
 
 impl Reader {
@@ -68,6 +74,13 @@ impl Reader {
         self.pans() || self.navigator.can_grab(&self.view, pointer)
     }
 
+    /// Whether the pointer is on its way to one of the open book's corners, or has just overshot it.
+    pub fn is_near_corner(&self, pointer: Vec2) -> bool {
+        let book = self.page_layout().resting.iter().map(|placed| placed.sheet).reduce(Rect::union).unwrap_or_default();
+        let from_corner = ((pointer - book.centre()).abs() - book.size() / 2.0).abs();
+        !self.pans() && from_corner.max_element() < NEAR_CORNER_PT * self.view.viewport.pixels_per_point
+    }
+
     pub fn is_grabbed(&self) -> bool {
         self.drag.is_some_and(|drag| drag.pans || self.navigator.is_holding())
     }
@@ -79,7 +92,7 @@ impl Reader {
         if !pans {
             self.navigator.grab(&self.view, pointer);
         }
-        self.drag = Some(Drag { from: pointer, at: pointer, has_moved: false, pans });
+        self.drag = Some(Drag { from: pointer, at: pointer, has_moved: false, pans, last_panned_at: pointer });
     }
 
     fn drag_to(&mut self, pointer: Vec2) {
@@ -88,9 +101,25 @@ impl Reader {
         let drag = Drag { at: pointer, has_moved: before.has_moved || is_far, ..before };
         self.drag = Some(drag);
         if drag.pans {
-            self.navigator.scroll(&mut self.view, before.at - pointer);
+            self.pan(drag, before.at - pointer);
         } else {
             self.navigator.drag(&mut self.view, drag, drag.has_moved && !before.has_moved);
+        }
+    }
+
+    /// A drag that goes on sideways with nowhere left to pan takes the page.
+    fn pan(&mut self, drag: Drag, distance: Vec2) {
+        let pan_before = self.view.camera.pan.x;
+        self.navigator.scroll(&mut self.view, distance);
+        if self.view.camera.pan.x != pan_before {
+            self.drag = Some(Drag { last_panned_at: drag.at, ..drag });
+            return;
+        }
+        let overrun = drag.at - drag.last_panned_at;
+        let least_pt = if drag.last_panned_at == drag.from { 3.0 * CLICK_PT } else { OVERRUN_PT };
+        if overrun.x.abs() > (least_pt * self.view.viewport.pixels_per_point).max(1.5 * overrun.y.abs()) {
+            self.navigator.grab_leaf(&self.view, drag.at, Way::of(-overrun.x * self.view.onward()));
+            self.drag = Some(Drag { pans: !self.navigator.is_holding(), ..drag });
         }
     }
 
@@ -130,6 +159,7 @@ impl Reader {
         let deepest = (DEEPEST_SCALE * self.zoom() / before.scale()).max(LEAST_DEEPEST_ZOOM);
         let zoom = (self.zoom() * factor).clamp(self.navigator.least_zoom(&self.view), deepest.max(self.zoom()));
         self.view.camera.zoom = if (zoom - 1.0).abs() < 1e-3 { 1.0 } else { zoom };
+        self.view.note_zoom();
         if let Some(after) = self.transform(page) {
             let moved_to = after.screen_from_source(before.source_from_screen(pointer));
             self.navigator.scroll(&mut self.view, moved_to - pointer);

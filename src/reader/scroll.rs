@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::camera::Camera;
-use super::navigator::{Lookahead, Navigator, SCREENFUL};
+use super::navigator::{ColumnSpan, Lookahead, Navigator, SCREENFUL};
 use super::view::View;
 use super::{PageLayout, PlacedPage, Spot};
 use crate::book::{Bounds, Fit, PageRange, Position};
@@ -58,6 +58,17 @@ fn spot_below(view: &View, mut page: Position, mut offset: f32) -> Spot {
     Spot { page, share: offset.max(0.0) / height_of(view, page) }
 }
 
+/// What lies at the top of the viewport when the column's end is at its foot.
+fn last_top(view: &View) -> Spot {
+    let last = view.pages.last();
+    spot_below(view, last, height_of(view, last) - view.viewport.area.size().y)
+}
+
+/// Every page counts as one, so that the scroll bar holds still while their heights become known.
+fn pages_above(spot: Spot) -> f64 {
+    spot.page.0 as f64 + f64::from(spot.share)
+}
+
 fn positions(placed: Vec<PlacedPage>) -> Vec<Position> {
     placed.into_iter().filter_map(|placed| placed.page).collect()
 }
@@ -69,8 +80,7 @@ impl Scroll {
 
     /// The spot `distance` pixels further down, short of either end.
     fn scrolled(&self, view: &View, distance: f32) -> Spot {
-        let last = view.pages.last();
-        let end = spot_below(view, last, height_of(view, last) - view.viewport.area.size().y);
+        let end = last_top(view);
         let spot = spot_below(view, self.top.page, self.top.share * height_of(view, self.top.page) + distance);
         if (spot.page, spot.share) > (end.page, end.share) { end } else { spot }
     }
@@ -102,7 +112,7 @@ impl Scroll {
                 break;
             }
             let rect = Rect::new(corner, Vec2::new(width(view), height_of(view, page)));
-            placed.push(PlacedPage { page: Some(page), page_rect: rect, sheet: rect, gutter_x: None });
+            placed.push(PlacedPage::of_page(Some(page), rect));
             corner.y = rect.max.y;
         }
         placed
@@ -224,6 +234,21 @@ impl Navigator for Scroll {
         self.top = spot;
         view.travel.last_move_s = Some(view.now_s);
         view.camera.stop();
+    }
+
+    fn click(&mut self, view: &mut View, _: Vec2) {
+        self.read_on(view, Way::Forward);
+    }
+
+    fn column_span(&self, view: &View) -> Option<ColumnSpan> {
+        let way_down = pages_above(last_top(view));
+        let read = if way_down > 0.0 { (pages_above(self.top) / way_down).min(1.0) } else { 1.0 };
+        Some(ColumnSpan { read: read as f32, in_sight: (1.0 - way_down / view.pages.count() as f64) as f32 })
+    }
+
+    fn scroll_to(&mut self, view: &mut View, share: f32) {
+        let above = f64::from(share.clamp(0.0, 1.0)) * pages_above(last_top(view));
+        self.go_to(view, Spot { page: Position(above as usize), share: above.fract() as f32 });
     }
 
     fn follow_pages(&mut self, _: &View, page: Position) {

@@ -60,7 +60,7 @@ impl Spot {
 
 impl View {
     pub fn new(pages: Pages, mode: Mode, viewport: Viewport) -> Self {
-        Self {
+        let mut view = Self {
             mode,
             pages,
             camera: Camera::default(),
@@ -69,6 +69,20 @@ impl View {
             player: Player::default(),
             travel: Travel { way: Way::Forward, last_move_s: None, is_hurried: false, is_against_end: false },
             now_s: 0.0,
+        };
+        view.start_zoom();
+        view
+    }
+
+    /// Sets the zoom that the layout starts with. Only a column's is remembered.
+    pub fn start_zoom(&mut self) {
+        self.camera.zoom = if self.layout() == Layout::Scroll { self.mode.column_zoom } else { 1.0 };
+    }
+
+    /// Call this after the reader has zoomed.
+    pub fn note_zoom(&mut self) {
+        if self.layout() == Layout::Scroll {
+            self.mode.column_zoom = self.camera.zoom;
         }
     }
 
@@ -76,6 +90,11 @@ impl View {
     pub fn layout(&self) -> Layout {
         let size = self.viewport.area.size();
         if self.mode.layout == Layout::Spread && size.x < size.y { Layout::Single } else { self.mode.layout }
+    }
+
+    /// All that the pairing of the pages depends on.
+    pub fn pairing(&self) -> (Mode, u64) {
+        (Mode { layout: self.layout(), ..self.mode }, self.pages.pairing_revision())
     }
 
     pub fn is_animated(&self) -> bool {

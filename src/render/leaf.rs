@@ -9,15 +9,18 @@ use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
-use super::pipelines::Program;
-use super::{Batch, Leaf};
+use super::batch::{Batch, DrawState, fractions};
+use super::mesh::Mesh;
+use super::pipelines::Shader;
+use super::{Leaf, Print, opaque};
 use crate::geometry::Rect;
 use crate::turn::Bend;
 
-/// Mirror the constants in `shaders/leaf.wgsl`.
-const COLUMNS: u16 = 56;
-const ROWS: u16 = 6;
-const SHADOW_DARKNESS: f32 = 0.48;
+const SHADOW_DARKNESS: f32 = 0.62;
+/// How much of a print shows on the other side of its paper.
+const SHOW_THROUGH: f32 = 0.15;
+/// A leaf whose tilt is square hides at least this share of its height of the page beneath.
+const HIDDEN_HEIGHT: f32 = 0.8;
 /// Perspective and tilt can show a face that is this many radians short of upright.
 const FACING_MARGIN: f32 = 0.3;
 /// With more tilt than this, a leaf's top or bottom edge draws in and uncovers what is under it.
@@ -31,12 +34,9 @@ struct LeafInstance {
     outline: [Vec2; 2],
     uv: [Vec2; 2],
     style: [f32; 4],
-}
-
-/// Column by column from the spine, which within one face is from far to near.
-pub(super) fn mesh_indices() -> Vec<u16> {
-    let cells = (0..COLUMNS).flat_map(|column| (0..ROWS).map(move |row| column * (ROWS + 1) + row));
-    cells.flat_map(|cell| [0, 1, ROWS + 1, ROWS + 1, 1, ROWS + 2].map(|corner| cell + corner)).collect()
+    levels: [f32; 4],
+    paper: [f32; 4],
+    mesh: [f32; 4],
 }
 
 /// Whether any of the leaf leans to this side: 1 for the recto and its front, -1 for the verso and its back.
@@ -44,12 +44,14 @@ fn leans(leaf: &Leaf, side: f32) -> bool {
     [leaf.bend.hinge, leaf.bend.tip()].iter().any(|angle| (FRAC_PI_2 - angle) * side > -FACING_MARGIN)
 }
 
-fn instance(leaf: &Leaf, uv: [Vec2; 2], [side, opacity, gutter]: [f32; 3]) -> LeafInstance {
+/// The leaf, with nothing on it.
+fn bare(leaf: &Leaf, side: f32, mesh: Mesh) -> LeafInstance {
     LeafInstance {
         bend: leaf.bend,
         outline: [leaf.spine, leaf.size],
-        uv,
-        style: [leaf.direction, side, opacity, gutter],
+        style: [leaf.direction, side, leaf.opacity, 0.0],
+        mesh: [mesh.columns.into(), 0.0, 0.0, 0.0],
+        ..bytemuck::Zeroable::zeroed()
     }
 }
 
@@ -68,7 +70,21 @@ fn beyond(leaf: &Leaf, side: f32, hidden: f32, target: Rect) -> Rect {
     scissor.intersect(target)
 }
 
-impl Batch {
+/// The part of the book on each side of the spine that these leaves are sure to cover.
+pub(super) fn hidden_parts(leaves: &[Leaf], target: Rect) -> [Rect; 2] {
+    [1.0, -1.0].map(|side| {
+        let covered = leaves.iter().map(|leaf| {
+            let half_height = (HIDDEN_HEIGHT * leaf.size.y / 2.0).floor();
+            let spine = leaf.spine.round();
+            let near = spine + Vec2::new(side * leaf.direction, -half_height);
+            let far = spine + Vec2::new(side * leaf.direction * hides(leaf, side).max(1.0), half_height);
+            Rect { min: near.min(far), max: near.max(far) }.intersect(target)
+        });
+        covered.max_by(|a, b| a.size().x.total_cmp(&b.size().x)).unwrap_or_default()
+    })
+}
+
+impl Batch<'_> {
     /// What another leaf hides is cut away, or a riffle would shade the book eight times over.
     pub(super) fn add_leaves(&mut self, leaves: &[Leaf], target: Rect) {
         let darkness = SHADOW_DARKNESS / (leaves.len() as f32).sqrt();
@@ -77,9 +93,13 @@ impl Batch {
             for leaf in leaves.iter().filter(|leaf| leans(leaf, side)) {
                 let reach =
                     [leaf.bend.hinge, leaf.bend.tip()].map(|angle| (FRAC_PI_2 - angle) * side / FACING_MARGIN + 1.0);
-                let strength = darkness * leaf.opacity * reach[0].max(reach[1]).min(1.0);
-                let scissor = (hidden > 0.0).then(|| beyond(leaf, side, hidden, target));
-                self.add(Program::Shadow, None, scissor, &instance(leaf, [Vec2::ZERO; 2], [side, strength, 0.0]));
+                let scissor = if hidden > 0.0 { beyond(leaf, side, hidden, target) } else { target };
+                let (mesh, vertices) = Mesh::of_shadow(leaf.bend);
+                let mut instance = bare(leaf, side, mesh);
+                instance.style[2] *= darkness * reach[0].max(reach[1]).min(1.0);
+                let state =
+                    DrawState { vertices, scissor: Some(scissor), ..DrawState::of_quad(Shader::Shadow.plain()) };
+                self.add(state, &instance);
             }
         }
         for side in [1.0, -1.0] {
@@ -99,16 +119,29 @@ impl Batch {
 
     fn add_face(&mut self, leaf: &Leaf, face: f32, scissor: Rect) {
         let shown = &leaf.faces[usize::from(face < 0.0)];
-        let uv = match &shown.picture {
-            Some((_, rect)) => [-rect.min / rect.size(), Vec2::new(face * leaf.direction, 1.0) / rect.size()],
-            None => [Vec2::NEG_ONE, Vec2::ZERO],
-        };
-        let texture = shown.picture.as_ref().map(|(texture, _)| texture);
-        self.add(
-            Program::Face,
-            texture,
-            Some(scissor),
-            &instance(leaf, uv, [face, leaf.opacity, shown.has_gutter.into()]),
-        );
+        let mesh = Mesh::of_face(leaf.bend);
+        let mut instance = bare(leaf, face, mesh);
+        instance.style[3] = shown.has_gutter.into();
+        instance.paper = fractions(opaque(shown.paper));
+        instance.paper[3] = 0.0;
+        let mut texture = None;
+        let mut density = Some(0.0);
+        if let Print::Picture(picture, rect) = &shown.print {
+            // A print that shows through lies where it does on the front, and so is seen mirrored.
+            let (side, strength) = if shown.shows_through { (-face, SHOW_THROUGH) } else { (face, 1.0) };
+            let outward = Vec2::new(side * leaf.direction, 1.0);
+            instance.uv = [-rect.min / rect.size(), outward / rect.size()];
+            instance.paper[3] = strength;
+            texture = Some(picture.clone());
+            let corners = [Vec2::new(0.0, -0.5), Vec2::new(1.0, 0.5)].map(|corner| corner * leaf.size * outward);
+            let is_all_picture = corners.iter().all(|&corner| rect.expand(Vec2::ONE).contains(corner));
+            density = is_all_picture.then(|| picture.size().x / rect.size().x);
+        }
+        for (shader, vertices) in mesh.parts(face, density) {
+            let program;
+            (program, instance.levels) = self.adjusted(shader, Some(shown.levels));
+            let texture = texture.clone();
+            self.add(DrawState { texture, vertices, scissor: Some(scissor), ..DrawState::of_quad(program) }, &instance);
+        }
     }
 }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::{Mask, Texture};
+use crate::book::{Adjustments, Levels, Tone};
 use crate::geometry::Rect;
 use crate::turn::Bend;
 
@@ -10,8 +11,10 @@ use crate::turn::Bend;
 pub type Colour = [u8; 4];
 
 pub const WHITE: Colour = [255; 4];
-/// Mirrors `PAPER` in `shaders/leaf.wgsl`.
-pub const PAPER: Colour = [252, 251, 248, 255];
+
+pub fn opaque([red, green, blue]: [u8; 3]) -> Colour {
+    [red, green, blue, u8::MAX]
+}
 
 /// Its parts are drawn in the order of the fields.
 #[derive(Clone)]
@@ -20,7 +23,7 @@ pub struct Scene {
     pub pages: Vec<Quad>,
     /// Opaque: the backs of controls that lie over the book. If there are any, the leaves are drawn before them.
     pub panels: Vec<Quad>,
-    /// Thumbnails and their frames, clipped by `masks`.
+    /// Thumbnails and their frames, clipped by `masks`. Those without a picture lie over those with one.
     pub cards: Vec<Quad>,
     /// Clipped by `masks`.
     pub sparkles: Vec<Sparkles>,
@@ -28,18 +31,27 @@ pub struct Scene {
     pub leaves: Vec<Leaf>,
     /// Opaque, like `pages`.
     pub overlay: Vec<Quad>,
+    /// Opaque, and [`Layer::AboveDialogs`].
+    pub foreground: Vec<Quad>,
     /// Nested, up to [`Mask::MOST`]: only their intersection shows.
     pub masks: Vec<Mask>,
+    /// Leaves are drawn only in here, if it is given.
+    pub leaf_bounds: Option<Rect>,
+    /// Applied to leaves, and to each quad that has `levels`.
+    pub adjustments: Adjustments,
     pub brightness: f32,
+    /// A further factor on the brightness of all but the foreground.
+    pub dimming: f32,
     /// The reach of the gutter's shade; 0 switches it off.
     pub gutter_px: f32,
 }
 
-/// A scene is painted in two parts, with the window's own text and icons between them.
+/// A scene is painted in three parts, with the window's own text and icons between them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     BelowControls,
     AboveControls,
+    AboveDialogs,
 }
 
 impl Default for Scene {
@@ -51,26 +63,33 @@ impl Default for Scene {
             sparkles: Vec::new(),
             leaves: Vec::new(),
             overlay: Vec::new(),
+            foreground: Vec::new(),
             masks: Vec::new(),
+            leaf_bounds: None,
+            adjustments: Adjustments::default(),
             brightness: 1.0,
+            dimming: 1.0,
             gutter_px: 0.0,
         }
     }
 }
 
 /// A flat rectangle of a picture or of one colour.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Quad {
     pub rect: Rect,
     /// A texture and where all of it lies; `rect` shows a part of it.
     pub picture: Option<(Texture, Rect)>,
+    /// Of a quad without a picture. On a card it also fades the picture.
     pub colour: Colour,
     pub gutter_x: Option<f32>,
+    /// The page's, if this is a part of a page.
+    pub levels: Option<Levels>,
 }
 
 impl Quad {
     pub fn solid(rect: Rect, colour: Colour) -> Self {
-        Self { rect, picture: None, colour, gutter_x: None }
+        Self { rect, picture: None, colour, gutter_x: None, levels: None }
     }
 
     pub fn picture(rect: Rect, texture: &Texture) -> Self {
@@ -79,6 +98,12 @@ impl Quad {
 
     pub fn clipped(self, to: Rect) -> Option<Self> {
         Some(Self { rect: self.rect.intersect(to), ..self }).filter(|quad| !quad.rect.is_empty())
+    }
+
+    /// The parts of it that lie around `hole`.
+    pub fn outside(&self, hole: Rect) -> impl Iterator<Item = Self> + use<> {
+        let quad = self.clone();
+        self.rect.around(hole).map(move |rect| Self { rect, ..quad.clone() })
     }
 }
 
@@ -99,9 +124,29 @@ pub struct Leaf {
 /// What one side of a drawn leaf shows.
 #[derive(Clone)]
 pub struct Face {
-    /// A texture and where it lies, relative to the spine, when this face is flat and uppermost. `None` is blank paper.
-    pub picture: Option<(Texture, Rect)>,
+    pub print: Print,
+    /// Whether the print is the other face's, which shows through faintly.
+    pub shows_through: bool,
+    /// What lies around the print.
+    pub paper: [u8; 3],
+    pub levels: Levels,
     pub has_gutter: bool,
+}
+
+/// What is on a face, and where that lies, relative to the spine, when the face is flat and uppermost.
+#[derive(Clone)]
+pub enum Print {
+    None,
+    Picture(Texture, Rect),
+    /// These lie relative to the rectangle's corner, and fill it.
+    Pieces(Vec<Quad>, Rect),
+}
+
+impl Face {
+    pub fn of(print: Print) -> Self {
+        let Tone { margin, levels, .. } = Tone::default();
+        Self { print, shows_through: false, paper: margin, levels, has_gutter: false }
+    }
 }
 
 /// Mirrors `Emitter` in `shaders/sparkle.wgsl`.
@@ -119,6 +164,6 @@ pub struct Sparkles {
 
 impl Sparkles {
     /// Mirrors `LONGEST_LIFE_S` in `shaders/sparkle.wgsl`.
-    pub const LIFE_S: f32 = 1.0;
+    pub const LIFE_S: f32 = 0.9;
     pub(super) const COUNT: u32 = 26;
 }

@@ -7,7 +7,8 @@ use super::editor::Editor;
 use super::problem_report::ProblemReport;
 use super::record_keeper::RecordKeeper;
 use crate::book::{
-    Book, DetailsForm, Edit, Layout, Metadata, Mode, Name, Page, PageId, PageIndex, Position, Problem, ProblemKind,
+    Adjustments, Book, DetailsForm, Edit, Layout, Metadata, Mode, Name, Page, PageId, PageIndex, Position, Problem,
+    ProblemKind,
 };
 use crate::library::{JsonFile, Library, StoredPath};
 use crate::loader::{Loader, Survey};
@@ -110,12 +111,8 @@ impl<T> ActiveBook<T> {
         self.chapters[..begun].last().map_or("", |(_, title)| title)
     }
 
-    pub fn is_bookmarked(&self, page: &Page) -> bool {
-        self.record.has_bookmark(page)
-    }
-
-    pub fn has_open_bookmark(&self) -> bool {
-        self.reader.open_pages().iter().any(|page| self.is_bookmarked(self.page(page)))
+    pub fn adjustments(&self) -> Adjustments {
+        self.record.adjustments()
     }
 
     /// Whether the book lists the page, but had no file for it when it was read. A drive that is away does not count.
@@ -148,9 +145,10 @@ impl<T> ActiveBook<T> {
                 self.reader.set_shape(page, shape);
             }
         }
-        for (page, shape) in self.loader.receive(upload) {
+        for (page, shape) in self.loader.receive(&upload) {
             self.reader.set_shape(page, shape);
         }
+        self.loader.advance(now_s, upload);
         let book = self.editor.shared_book();
         self.reader.advance(now_s, viewport, |position| self.loader.has_answer(book[self.shown[position.0]].id));
     }
@@ -338,12 +336,5 @@ impl<T> ActiveBook<T> {
     pub(super) fn remember(&mut self, library: &mut JsonFile<Library>) {
         let page = &self.editor.shared_book()[self.index_of(self.reader.spot().page)];
         self.record.remember(&self.reader, page, library);
-    }
-
-    /// Bookmarks the open spread, or removes its bookmarks.
-    pub(super) fn toggle_bookmark(&mut self, library: &mut JsonFile<Library>) {
-        let book = self.editor.shared_book();
-        let pages: Vec<_> = self.reader.open_pages().iter().map(|position| &book[self.shown[position.0]]).collect();
-        self.record.toggle_bookmark(&pages, library);
     }
 }

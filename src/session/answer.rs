@@ -9,6 +9,7 @@ use crate::book::{DetailsForm, Edit, Position, ProblemKind, path_from_bytes};
 use crate::display::counted;
 use crate::export::{Losses, Overwrite};
 use crate::library::FoundDraft;
+use crate::reader::Spot;
 
 impl<T: Send + 'static> Session<T> {
     pub(super) fn take_answer(&mut self, answer: Answer) {
@@ -24,7 +25,8 @@ impl<T: Send + 'static> Session<T> {
             return;
         }
         match (dialog, answer) {
-            (_, Answer::Page(page)) => self.go_to(page),
+            (_, Answer::GoTo(spot)) => self.go_to(spot),
+            (Dialog::RemoveBookmarks(spots, _), Answer::Yes) => self.remove_bookmarks(&spots),
             (Dialog::Password(request), Answer::Text(password)) => {
                 self.start_opening(OpenRequest { password: Some(password), ..request });
             }
@@ -63,7 +65,8 @@ impl<T: Send + 'static> Session<T> {
     fn go_to_typed(&mut self, text: &str) -> Result<(), String> {
         let count = self.books.active().map_or(0, |book| book.reader.page_count());
         let number = text.trim().parse().ok().filter(|number| (1..=count).contains(number));
-        self.go_to(Position(number.ok_or_else(|| format!("Type a number from 1 to {count}."))? - 1));
+        let number = number.ok_or_else(|| format!("Type a number from 1 to {count}."))?;
+        self.go_to(Spot::top_of(Position(number - 1)));
         Ok(())
     }
 

@@ -3,10 +3,16 @@
 use super::editor::Editor;
 use super::saving::PathRequest;
 use super::switching::Departure;
-use super::{Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PathPurpose, Screen, Session};
-use crate::book::{Edit, PageIndex, Position};
-use crate::library::{SettingChange, StoredPath};
-use crate::reader::Action;
+use super::{
+    Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PageCommand, PathPurpose, ReaderTools, Screen,
+    Selecting, Session,
+};
+use crate::book::{Adjustments, Edit, PageIndex};
+use crate::library::{SettingChange, StoredPath, StripPlace};
+use crate::reader::{Action, Spot};
+
+/// The factor by which a key resizes a grid's cells.
+const GRID_STEP: f32 = 1.2;
 
 impl<T: Send + 'static> Session<T> {
     /// A command that cannot be given just now does nothing.
@@ -29,6 +35,12 @@ impl<T: Send + 'static> Session<T> {
             Command::CancelWriting => self.saving.cancel(),
 
             Command::Strip => self.change_setting(SettingChange::Strip(!self.settings().strip)),
+            Command::StripAtSide => self.move_strip(),
+            Command::Read(action @ (Action::ZoomIn | Action::ZoomOut | Action::ResetZoom))
+                if !matches!(self.screen, Screen::Reader(_)) =>
+            {
+                self.resize_grid(action);
+            }
             Command::Night => self.change_setting(SettingChange::Night(!self.settings().night)),
             Command::ChangeSetting(change) => self.change_setting(change),
             Command::Fullscreen => self.host.effects.push(Effect::SetFullscreen(!self.host.is_fullscreen)),
@@ -40,6 +52,10 @@ impl<T: Send + 'static> Session<T> {
             Command::Contents => self.show_dialog(Dialog::Contents),
             Command::Problems => self.show_dialog(Dialog::Problems),
             Command::GoTo => self.show_dialog(Dialog::GoTo),
+            Command::Bookmark => self.toggle_bookmark(),
+            Command::NoteBookmark(spot, note) => self.note_bookmark(spot, note),
+            Command::RemoveBookmark(spot) => self.remove_bookmarks(&[spot]),
+            Command::OnPage(index, command) => self.apply_to_page(index, command),
             Command::Answer(answer) => self.take_answer(answer),
             Command::TypeDetails(typed) => {
                 if let Some(OpenDialog { dialog: Dialog::Details(form), .. }) = &mut self.dialog {
@@ -55,6 +71,36 @@ impl<T: Send + 'static> Session<T> {
 
     fn change_setting(&mut self, change: SettingChange) {
         self.store.settings.change(move |settings| change.apply(settings));
+    }
+
+    fn move_strip(&mut self) {
+        let is_at_side = self.settings().strip && self.settings().strip_place != StripPlace::Bottom;
+        self.change_setting(SettingChange::StripPlace(if is_at_side { StripPlace::Bottom } else { StripPlace::Left }));
+        self.change_setting(SettingChange::Strip(true));
+    }
+
+    fn resize_grid(&mut self, zoom: Action) {
+        let scale = match zoom {
+            Action::ZoomIn => self.settings().grid_scale() * GRID_STEP,
+            Action::ZoomOut => self.settings().grid_scale() / GRID_STEP,
+            _ => 1.0,
+        };
+        self.change_setting(SettingChange::GridScale(scale));
+    }
+
+    fn apply_to_page(&mut self, index: PageIndex, command: PageCommand) {
+        let Some(book) = self.books.active().filter(|book| index.0 < book.book().pages.len()) else { return };
+        let position = book.position_of(index);
+        match command {
+            PageCommand::GoTo => self.go_to(Spot::top_of(position)),
+            PageCommand::Bookmark => self.toggle_bookmark_on(index),
+            PageCommand::Write(what) => self.write_page(what, index),
+            PageCommand::Arrange => {
+                let mut overview = Overview::new(book, true);
+                overview.select(index, Selecting::default(), book.book());
+                self.set_screen(Screen::Overview(overview));
+            }
+        }
     }
 
     fn apply_to_shelf(&mut self, command: &Command) {
@@ -92,8 +138,17 @@ impl<T: Send + 'static> Session<T> {
             }
             (&Command::Read(action), _) => book.act(action),
             (&Command::Point(input), _) => book.reader.point(input),
-            (Command::Loupe, Screen::Reader { has_loupe }) => *has_loupe ^= true,
-            (Command::Bookmark, _) => book.toggle_bookmark(&mut self.store.library),
+            (Command::Loupe, Screen::Reader(tools)) => tools.has_loupe ^= true,
+            (Command::Adjustments, Screen::Reader(tools)) => tools.is_adjusting ^= true,
+            (Command::Adjust(adjustments), _) => book.record.adjust(adjustments.clamped(), &mut self.store.library),
+            (Command::AutoLevels, _) => {
+                let adjusted = Adjustments { auto_levels: !book.adjustments().auto_levels, ..book.adjustments() };
+                book.record.adjust(adjusted, &mut self.store.library);
+            }
+            (Command::Invert, _) => {
+                let adjusted = Adjustments { inverted: !book.adjustments().inverted, ..book.adjustments() };
+                book.record.adjust(adjusted, &mut self.store.library);
+            }
             (Command::Details, _) => {
                 let form = book.details();
                 self.show_dialog(Dialog::Details(form));
@@ -109,7 +164,7 @@ impl<T: Send + 'static> Session<T> {
             }
             (Command::Choose, Screen::Overview(overview)) => {
                 let page = book.position_of(overview.cursor(book.book()));
-                self.go_to(page);
+                self.go_to(Spot::top_of(page));
             }
             (Command::Arrange(Arrange::Chapter), Screen::Overview(overview)) => {
                 let title = overview.chapter_title(book.book());
@@ -129,14 +184,14 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn back_to_reading(&mut self) {
-        self.set_screen(Screen::Reader { has_loupe: false });
+        self.set_screen(Screen::Reader(ReaderTools::default()));
     }
 
-    pub(super) fn go_to(&mut self, page: Position) {
+    pub(super) fn go_to(&mut self, spot: Spot) {
         if let Some(book) = self.books.active_mut() {
-            book.act(Action::GoTo(page));
+            book.act(Action::GoToSpot(spot));
         }
-        if !matches!(self.screen, Screen::Reader { .. }) {
+        if !matches!(self.screen, Screen::Reader(_)) {
             self.back_to_reading();
         }
     }
@@ -154,7 +209,8 @@ impl<T: Send + 'static> Session<T> {
         }
         match (&mut self.screen, self.books.active_mut()) {
             (Screen::Overview(_) | Screen::Shelf(_), Some(_)) => self.back_to_reading(),
-            (Screen::Reader { has_loupe: has_loupe @ true }, _) => *has_loupe = false,
+            (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
+            (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
             (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),
             _ => self.host.effects.push(Effect::SetFullscreen(false)),
         }

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::Answer;
-use crate::book::{DetailsForm, PageIndex, Side};
+use crate::book::{Adjustments, DetailsForm, PageIndex, Side};
 use crate::library::SettingChange;
 use crate::picture::Picture;
-use crate::reader::{Action, PointerInput};
+use crate::reader::{Action, PointerInput, Spot};
 use crate::turn::Way;
 
 /// One thing that the user did. Those that keys and menus can give are listed in `ui/input/commands.rs`.
@@ -27,8 +27,13 @@ pub enum Command {
     GoTo,
     Bookmark,
     Strip,
+    StripAtSide,
     Loupe,
     Night,
+    /// Shows or hides the sliders for the book's adjustments.
+    Adjustments,
+    AutoLevels,
+    Invert,
     Fullscreen,
     Details,
     Settings,
@@ -42,6 +47,10 @@ pub enum Command {
     Open(PathBuf),
     Point(PointerInput),
     Grid(GridCommand),
+    OnPage(PageIndex, PageCommand),
+    NoteBookmark(Spot, String),
+    RemoveBookmark(Spot),
+    Adjust(Adjustments),
     Answer(Answer),
     /// The "Book details" dialog now holds this.
     TypeDetails(DetailsForm),
@@ -49,6 +58,16 @@ pub enum Command {
     DismissNotice(usize),
     PathPicked(Picked),
     CancelWriting,
+}
+
+/// What a context menu does with one page, which need not lie open.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PageCommand {
+    GoTo,
+    Bookmark,
+    Write(Write),
+    /// Shows it in the overview, selected for arranging.
+    Arrange,
 }
 
 /// A command for arranging pages in the overview.

@@ -1,7 +1,8 @@
 //! Which commands can be given just now, and which switches are on.
 
-use super::{Arrange, Command, Screen, Session};
+use super::{Arrange, Command, PageCommand, Screen, Session};
 use crate::book::{Direction, Layout};
+use crate::library::StripPlace;
 use crate::reader::Action;
 
 /// How a command's control looks just now.
@@ -29,12 +30,20 @@ impl<T> Session<T> {
             | Command::Write(_)
             | Command::Details
             | Command::Bookmark
+            | Command::NoteBookmark(..)
+            | Command::RemoveBookmark(_)
+            | Command::OnPage(..)
+            | Command::Adjust(_)
+            | Command::AutoLevels
+            | Command::Invert
             | Command::Problems
             | Command::Overview => editable.is_some(),
             Command::Arrange(_) => editable.is_some() && matches!(self.screen, Screen::Overview(_)),
+            Command::Adjustments => editable.is_some() && matches!(self.screen, Screen::Reader(_)),
+            Command::Read(Action::ZoomIn | Action::ZoomOut | Action::ResetZoom) if is_on_shelf => true,
             // These would move the place behind the grid.
             Command::Read(Action::Retrace(_) | Action::Play) => {
-                book.is_some() && matches!(self.screen, Screen::Reader { .. })
+                book.is_some() && matches!(self.screen, Screen::Reader(_))
             }
             Command::Volume(way) => book.is_some() && self.books.neighbour(*way).is_some(),
             Command::Read(_) | Command::Point(_) | Command::Contents | Command::GoTo | Command::Loupe => book.is_some(),
@@ -54,14 +63,23 @@ impl<T> Session<T> {
             Command::Read(Action::ShiftPairing) => mode.is_shifted,
             Command::Read(Action::SplitWidePages) => mode.splits_wide_pages,
             Command::Read(Action::TrimMargins) => mode.trims_margins,
-            Command::Read(Action::SetFit(fit)) => mode.fit == *fit,
+            Command::Read(Action::SetFit(fit)) => {
+                mode.fit == *fit && book.is_some_and(|book| book.reader.zoom() == 1.0)
+            }
             Command::Read(Action::Play) => player.is_playing(),
             Command::Read(Action::Loop) => player.loops,
-            Command::Bookmark => book.is_some_and(|book| book.has_open_bookmark()),
+            Command::Bookmark => book.is_some_and(|book| !book.open_bookmarks().is_empty()),
+            Command::OnPage(index, PageCommand::Bookmark) => {
+                book.and_then(|book| Some(book.is_bookmarked(book.book().pages.get(index.0)?)))?
+            }
+            Command::AutoLevels => book.is_some_and(|book| book.adjustments().auto_levels),
+            Command::Invert => book.is_some_and(|book| book.adjustments().inverted),
+            Command::Adjustments => matches!(self.screen, Screen::Reader(tools) if tools.is_adjusting),
+            Command::StripAtSide => self.settings().strip && self.settings().strip_place != StripPlace::Bottom,
             Command::Strip => self.settings().strip,
             Command::Night => self.settings().night,
             Command::Fullscreen => self.host.is_fullscreen,
-            Command::Loupe => matches!(self.screen, Screen::Reader { has_loupe: true }),
+            Command::Loupe => matches!(self.screen, Screen::Reader(tools) if tools.has_loupe),
             Command::Overview => matches!(self.screen, Screen::Overview(_)),
             Command::Shelf => matches!(self.screen, Screen::Shelf(_)),
             Command::Arrange(Arrange::Toggle) => matches!(&self.screen, Screen::Overview(it) if it.is_arranging),

@@ -9,10 +9,11 @@ use super::opening::OpenRequest;
 use super::saving::PathRequest;
 use super::switching::Departure;
 use super::write_job::WriteJob;
-use crate::book::{DetailsForm, Position, Problem};
+use crate::book::{DetailsForm, Problem};
 use crate::export;
 use crate::library::FoundDraft;
 use crate::picture::Picture;
+use crate::reader::Spot;
 use crate::source::{self, OpenBook};
 use crate::work::{Task, Wake};
 
@@ -48,6 +49,8 @@ pub enum Dialog {
     Unsaved(Departure),
     Draft(FoundDraft),
     Contents,
+    /// Whether to remove these bookmarks, of which one has this note.
+    RemoveBookmarks(Vec<Spot>, String),
     Problems,
     Details(DetailsForm),
     Settings,
@@ -64,7 +67,7 @@ pub enum Answer {
     /// Goes on without saving or accepting.
     No,
     Text(String),
-    Page(Position),
+    GoTo(Spot),
     RemoveMissingPages,
     ReviewChanges,
 }

@@ -6,6 +6,7 @@
 mod active_book;
 mod answer;
 mod apply;
+mod bookmarks;
 mod books;
 mod command;
 mod command_state;
@@ -36,13 +37,13 @@ use crate::turn::Way;
 use crate::work::Wake;
 pub use active_book::ActiveBook;
 use books::Books;
-pub use command::{Arrange, Command, Effect, GridCommand, PathPurpose, Picked, Selecting, Write};
+pub use command::{Arrange, Command, Effect, GridCommand, PageCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
 pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
 pub use overview::Overview;
-pub use prefetch::{THUMBNAIL_PT, small_picture_bounds};
+pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 pub use resume::Overrides;
 use saving::Saving;
 pub use shelf::{Shelf, ShelfBook};
@@ -63,9 +64,16 @@ pub struct Launch {
 
 /// What fills the window under the toolbar.
 pub enum Screen<T> {
-    Reader { has_loupe: bool },
+    Reader(ReaderTools),
     Overview(Overview),
     Shelf(Box<Shelf<T>>),
+}
+
+/// What is switched on over the book.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReaderTools {
+    pub has_loupe: bool,
+    pub is_adjusting: bool,
 }
 
 /// What the session knows of its window.
@@ -119,7 +127,7 @@ impl<T: Send + 'static> Session<T> {
             store,
             books: Books::default(),
             collection: None,
-            screen: Screen::Reader { has_loupe: false },
+            screen: Screen::Reader(ReaderTools::default()),
             dialog: None,
             saving: Saving::Idle,
             notices,
@@ -174,8 +182,8 @@ impl<T: Send + 'static> Session<T> {
                 }
             }
             (Screen::Overview(_), Some(book)) => book.request_only(shown),
-            (Screen::Reader { .. }, Some(book)) => book.request_for_reading(&shown),
-            (Screen::Overview(_) | Screen::Reader { .. }, None) => {}
+            (Screen::Reader(_), Some(book)) => book.request_for_reading(&shown),
+            (Screen::Overview(_) | Screen::Reader(_), None) => {}
         }
     }
 

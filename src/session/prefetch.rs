@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::ActiveBook;
 use crate::book::{Bounds, Position};
-use crate::loader::{Key, Kind, Urgency, Want, budget_bytes};
+use crate::geometry::fit;
+use crate::loader::{Key, Kind, Pace, Urgency, Want, budget_bytes};
 
 /// The room of a picture in the strip. Every decode of a page makes one.
 pub const THUMBNAIL_PT: Vec2 = Vec2::new(52.0, 70.0);
@@ -12,6 +13,7 @@ pub const THUMBNAIL_PT: Vec2 = Vec2::new(52.0, 70.0);
 /// both a page's thumbnail and its stand-in.
 const DRAFTS_AHEAD: usize = 17;
 const FLIP_BOOK_AHEAD: usize = 8;
+const LARGEST_FRAME_PX: f32 = 4096.0;
 
 /// How good a picture has to be.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +21,12 @@ enum Quality {
     /// Any stand-in will do.
     Draft,
     Sharp,
+}
+
+/// A wide page's thumbnail has the room of two.
+pub fn thumbnail_bounds(pixels_per_point: f32) -> Bounds {
+    let upright = small_picture_bounds(THUMBNAIL_PT, pixels_per_point).upright;
+    Bounds { upright, wide: upright.with_x(2.0 * upright.x) }
 }
 
 /// What pictures for a room of this size in points are decoded to fit.
@@ -29,11 +37,38 @@ pub fn small_picture_bounds(size_pt: Vec2, pixels_per_point: f32) -> Bounds {
 impl<T> ActiveBook<T> {
     /// Asks for these and nothing else, while the book itself is out of sight.
     pub(super) fn request_only(&mut self, wants: Vec<Want>) {
+        self.loader.play(&[]);
+        self.request(wants);
+    }
+
+    fn request(&mut self, wants: Vec<Want>) {
         let reader = &self.reader;
         let viewport = reader.viewport();
-        let thumbnail = small_picture_bounds(THUMBNAIL_PT, viewport.pixels_per_point);
-        self.loader.set_hurried(reader.skim_ends_s().is_some() || reader.is_moving() || reader.pans());
-        self.loader.want(wants, thumbnail, budget_bytes(viewport.area.size()));
+        let is_steady = reader.skim_ends_s().is_none() && !reader.player().is_playing();
+        self.loader.set_pace(match reader.page_layout().leaves.len() {
+            1 if is_steady && reader.is_moving() => Pace::Turning,
+            _ if reader.skim_ends_s().is_some() || reader.is_moving() || reader.pans() => Pace::Hurried,
+            _ => Pace::Resting,
+        });
+        self.loader.want(wants, thumbnail_bounds(viewport.pixels_per_point), budget_bytes(viewport.area.size()));
+    }
+
+    /// Plays the animated pages that lie open. One that has been turned plays on until its leaf has landed.
+    fn play_open_pages(&mut self, open: &[Position]) {
+        let viewport = self.reader.viewport();
+        let is_watched = viewport.turn_speed.is_some() && self.reader.skim_ends_s().is_none();
+        // Beyond twice the window, a frame would take longer to make than it shows.
+        let largest = (2.0 * viewport.area.size()).min(Vec2::splat(LARGEST_FRAME_PX));
+        let mut playing = Vec::new();
+        for placed in self.reader.page_layout().placed().filter(|_| is_watched) {
+            let Some(position) = placed.page else { continue };
+            let page = self.page(position).id;
+            if open.contains(&position) || self.loader.frame(page).is_some() {
+                let size = placed.page_rect.size().round();
+                playing.push((page, fit(size, size.min(largest)).as_uvec2()));
+            }
+        }
+        self.loader.play(&playing);
     }
 
     /// Asks for the pages that show or soon may, with the screen's own wants among them by their urgency.
@@ -75,6 +110,7 @@ impl<T> ActiveBook<T> {
             screen(Urgency::Soon),
             pages(&near.ends, Quality::Draft, Urgency::Ahead),
         ];
-        self.request_only(wants.concat());
+        self.request(wants.concat());
+        self.play_open_pages(&near.open);
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::book::{Book, Mode, Name, Page, Position};
+use crate::book::{Adjustments, Book, Mode, Name, Page, Position};
 use crate::display::shortened;
 use crate::library::identity::Identity;
-use crate::library::{JsonFile, Library, PageHash, Place, Record, StoredPath};
+use crate::library::{Bookmark, JsonFile, Library, PageHash, Place, Record, StoredPath};
 use crate::reader::{Reader, Spot};
 use crate::source::FileStamp;
 
@@ -21,11 +21,19 @@ pub struct RecordKeeper {
     moved_manifest: Option<StoredPath>,
     marks: Vec<PageHash>,
     place: Option<Place>,
-    /// By `href`, each with its page's recorded hash.
-    bookmarks: BTreeMap<String, Option<String>>,
+    /// By `href`.
+    bookmarks: BTreeMap<String, BookmarkedPage>,
+    adjustments: Adjustments,
     /// Only a change from these is saved, so merely opening saves no place.
     seen_mode: Mode,
     seen_spot: Spot,
+}
+
+/// A page's recorded hash, and its bookmarks from the top down. It has at least one.
+#[derive(Clone, PartialEq)]
+struct BookmarkedPage {
+    sha256: Option<String>,
+    spots: Vec<Bookmark>,
 }
 
 /// The shown page that has this recorded hash, whatever it is now called, or else this name in any format.
@@ -43,14 +51,19 @@ pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) 
 
 impl RecordKeeper {
     pub fn new(path: StoredPath, Identity { record, displaces }: Identity) -> Self {
-        let with_hash = |href: &String| (href.clone(), record.bookmark_hashes.get(href).cloned());
+        let bookmarked = |href: &String| {
+            let spots = record.bookmark_spots.get(href).filter(|spots| !spots.is_empty()).cloned();
+            let spots = spots.unwrap_or_else(|| vec![Bookmark::default()]);
+            (href.clone(), BookmarkedPage { sha256: record.bookmark_hashes.get(href).cloned(), spots })
+        };
         Self {
             moved_manifest: record.manifest.clone().filter(|_| record.path != path),
             path,
             displaces,
             marks: record.marks.clone(),
             place: record.place.clone(),
-            bookmarks: record.bookmarks.iter().map(with_hash).collect(),
+            bookmarks: record.bookmarks.iter().map(bookmarked).collect(),
+            adjustments: record.adjustments.clamped(),
             found: Arc::new(record),
             seen_mode: Mode::default(),
             seen_spot: Spot::default(),
@@ -117,7 +130,14 @@ impl RecordKeeper {
             let page = found.filter(has_hash).or_else(|| hidden.iter().copied().find(has_hash)).or(found);
             page.map_or((href.clone(), sha256.clone()), |page| (page.name.href(), page.recorded.sha256.clone()))
         };
-        let bookmarks = self.bookmarks.iter().map(|(href, sha256)| followed(href, sha256, Position(0))).collect();
+        let mut bookmarks = BTreeMap::new();
+        for (href, page) in &self.bookmarks {
+            let (href, sha256) = followed(href, &page.sha256, Position(0));
+            // Two pages may have become one, which keeps the notes of both.
+            let spots = &mut bookmarks.entry(href).or_insert(BookmarkedPage { sha256, spots: Vec::new() }).spots;
+            spots.extend(page.spots.iter().cloned());
+            spots.dedup();
+        }
         self.set_bookmarks(bookmarks, library);
         if let Some(place) = &self.place {
             let (page, sha256) = followed(&place.page, &place.sha256, Position(place.index));
@@ -155,36 +175,57 @@ impl RecordKeeper {
         self.settle(reader);
     }
 
-    pub fn has_bookmark(&self, page: &Page) -> bool {
-        !self.bookmarks.is_empty() && self.bookmarks.contains_key(&page.name.href())
+    pub fn adjustments(&self) -> Adjustments {
+        self.adjustments
     }
 
-    /// Bookmarks the first of these pages or, if any has a bookmark, removes theirs.
-    pub fn toggle_bookmark(&mut self, pages: &[&Page], library: &mut JsonFile<Library>) {
+    pub fn adjust(&mut self, adjustments: Adjustments, library: &mut JsonFile<Library>) {
+        self.adjustments = adjustments;
+        self.change(library, move |record| record.adjustments = adjustments);
+    }
+
+    pub fn bookmarks_on(&self, page: &Page) -> &[Bookmark] {
+        // Most books have none, and an `href` takes a while to make.
+        let bookmarked = (!self.bookmarks.is_empty()).then(|| self.bookmarks.get(&page.name.href())).flatten();
+        bookmarked.map_or(&[], |page| &page.spots)
+    }
+
+    /// Adds, removes or rewrites the bookmarks on a page.
+    pub fn change_bookmarks(
+        &mut self,
+        page: &Page,
+        change: impl FnOnce(&mut Vec<Bookmark>),
+        library: &mut JsonFile<Library>,
+    ) {
+        let mut spots = self.bookmarks_on(page).to_vec();
+        change(&mut spots);
+        spots.sort_by(|a, b| a.share.total_cmp(&b.share));
         let mut bookmarks = self.bookmarks.clone();
-        if pages.iter().any(|page| self.has_bookmark(page)) {
-            bookmarks.retain(|href, _| pages.iter().all(|page| page.name.href() != *href));
-        } else if let Some(first) = pages.first() {
-            bookmarks.insert(first.name.href(), first.recorded.sha256.clone());
-        }
+        bookmarks.insert(page.name.href(), BookmarkedPage { sha256: page.recorded.sha256.clone(), spots });
+        bookmarks.retain(|_, page| !page.spots.is_empty());
         self.set_bookmarks(bookmarks, library);
     }
 
-    fn set_bookmarks(&mut self, bookmarks: BTreeMap<String, Option<String>>, library: &mut JsonFile<Library>) {
+    fn set_bookmarks(&mut self, bookmarks: BTreeMap<String, BookmarkedPage>, library: &mut JsonFile<Library>) {
         let before = std::mem::replace(&mut self.bookmarks, bookmarks.clone());
         if before == bookmarks {
             return;
         }
         let removed: BTreeSet<_> = before.keys().filter(|href| !bookmarks.contains_key(*href)).cloned().collect();
-        let mut added = bookmarks;
-        added.retain(|href, sha256| before.get(href) != Some(sha256));
+        let mut changed = bookmarks;
+        changed.retain(|href, page| before.get(href) != Some(page));
         self.change(library, move |record| {
-            record.bookmarks.retain(|href| !removed.contains(href));
-            record.bookmarks.extend(added.keys().cloned());
-            record.bookmark_hashes.retain(|href, _| !removed.contains(href) && !added.contains_key(href));
-            record
-                .bookmark_hashes
-                .extend(added.iter().filter_map(|(href, sha256)| Some((href.clone(), sha256.clone()?))));
+            let is_untouched = |href: &String| !removed.contains(href) && !changed.contains_key(href);
+            record.bookmarks.retain(is_untouched);
+            record.bookmark_hashes.retain(|href, _| is_untouched(href));
+            record.bookmark_spots.retain(|href, _| is_untouched(href));
+            for (href, page) in &changed {
+                record.bookmarks.insert(href.clone());
+                record.bookmark_hashes.extend(page.sha256.clone().map(|sha256| (href.clone(), sha256)));
+                if page.spots != [Bookmark::default()] {
+                    record.bookmark_spots.insert(href.clone(), page.spots.clone());
+                }
+            }
         });
     }
 }

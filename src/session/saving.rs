@@ -7,7 +7,7 @@ use super::problem_report::first_and_count;
 use super::switching::Departure;
 use super::write_job::{WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
-use crate::book::{Book, ProblemKind};
+use crate::book::{Book, Page, PageIndex, ProblemKind};
 use crate::export::{self, Overwrite};
 use crate::source::{ContentHash, ManifestRef};
 use crate::work::{Progress, Task};
@@ -35,12 +35,14 @@ pub enum Saving {
 #[derive(Clone)]
 pub struct PathRequest {
     pub purpose: PathPurpose,
+    /// The page to write, if it is not the one that lies open.
+    page: Option<Page>,
     then: Option<Departure>,
 }
 
 impl PathRequest {
     pub(super) fn to_open(purpose: PathPurpose) -> Self {
-        Self { purpose, then: None }
+        Self { purpose, page: None, then: None }
     }
 }
 
@@ -86,7 +88,18 @@ impl<T: Send + 'static> Session<T> {
         };
         match known_place {
             Some((path, overwrite)) => self.start_writing(WriteJob::new(what, path, overwrite, then)),
-            None => self.ask_for_path(PathRequest { purpose: PathPurpose::Write(what), then }),
+            None => self.ask_for_path(PathRequest { purpose: PathPurpose::Write(what), page: None, then }),
+        }
+    }
+
+    /// Copies or saves one page.
+    pub(super) fn write_page(&mut self, what: Write, index: PageIndex) {
+        let page = self.books.active().map(|book| book.book()[index].clone());
+        let request = PathRequest { purpose: PathPurpose::Write(what), page, then: None };
+        if what == Write::CopyPage {
+            self.use_path(request, PathBuf::new(), Overwrite::IfSame);
+        } else {
+            self.ask_for_path(request);
         }
     }
 
@@ -96,14 +109,14 @@ impl<T: Send + 'static> Session<T> {
         } else if !matches!(self.saving, Saving::Idle) {
             self.notices.tell(BUSY);
         } else {
-            self.host.effects.push(Effect::PickPath(request.purpose, suggestion(request.purpose, self.books.active())));
+            self.host.effects.push(Effect::PickPath(request.purpose, suggestion(&request, self.books.active())));
             self.saving = Saving::PickingPath(request);
         }
     }
 
     pub(super) fn ask_for_typed_path(&mut self, request: PathRequest) {
         let text = match request.purpose {
-            PathPurpose::Write(_) => suggestion(request.purpose, self.books.active()).display().to_string(),
+            PathPurpose::Write(_) => suggestion(&request, self.books.active()).display().to_string(),
             PathPurpose::OpenFolder | PathPurpose::OpenFile => String::new(),
         };
         self.show_dialog(Dialog::Path(request, text));
@@ -126,7 +139,8 @@ impl<T: Send + 'static> Session<T> {
 
     pub(super) fn use_path(&mut self, request: PathRequest, path: PathBuf, overwrite: Overwrite) {
         match request.purpose {
-            PathPurpose::Write(what) => self.start_writing(WriteJob::new(what, path, overwrite, request.then)),
+            PathPurpose::Write(what) => self
+                .start_writing(WriteJob { page: request.page, ..WriteJob::new(what, path, overwrite, request.then) }),
             PathPurpose::OpenFolder | PathPurpose::OpenFile => self.open(Some(path)),
         }
     }
@@ -140,7 +154,11 @@ impl<T: Send + 'static> Session<T> {
         }
         let source = active.source.clone();
         let book = Book { metadata: active.metadata(), ..active.book().clone() };
-        let page = active.current_page().clone();
+        // The book may have been read again since the page was chosen, which gives its pages other ids.
+        let chosen = |chosen: &Page| book.pages.iter().find(|page| page.name == chosen.name);
+        let Some(page) = job.page.as_ref().map_or(Some(active.current_page()), chosen).cloned() else {
+            return self.notices.warn("Nothing was written, since that page is no longer in the book.");
+        };
         let progress = Progress::default();
         let task = Task::spawn(&self.host.wake, {
             let job = job.clone();
@@ -231,7 +249,7 @@ impl<T: Send + 'static> Session<T> {
             export::Error::Incomplete(_, problems) => self.show_dialog(Dialog::PackIncomplete(job, problems)),
             export::Error::Write(..) if job.what == Write::Save => {
                 self.notices.tell(format!("{error}. Choose another place."));
-                self.ask_for_path(PathRequest { purpose: PathPurpose::Write(Write::Save), then: job.then });
+                self.ask_for_path(PathRequest { purpose: PathPurpose::Write(Write::Save), page: None, then: job.then });
             }
             error => self.notices.warn(error),
         }
@@ -239,10 +257,10 @@ impl<T: Send + 'static> Session<T> {
 }
 
 /// A folder to start in or, for writing, a file in one.
-fn suggestion<T>(purpose: PathPurpose, book: Option<&ActiveBook<T>>) -> PathBuf {
+fn suggestion<T>(request: &PathRequest, book: Option<&ActiveBook<T>>) -> PathBuf {
     let path = book.and_then(|book| book.source.location.path());
     let beside = path.and_then(Path::parent).map(Path::to_owned).or_else(std::env::home_dir).unwrap_or_default();
-    let (PathPurpose::Write(what), Some(book)) = (purpose, book) else { return beside };
+    let (PathPurpose::Write(what), Some(book)) = (request.purpose, book) else { return beside };
     let title: String = book.book().metadata.title.chars().take(LONGEST_NAME).collect();
     let title = title.replace(|it: char| it.is_control() || r#"/\:*?"<>|"#.contains(it), " ");
     let named = |ending: &str| beside.join(format!("{}{ending}", title.trim()));
@@ -254,6 +272,10 @@ fn suggestion<T>(purpose: PathPurpose, book: Option<&ActiveBook<T>>) -> PathBuf 
         Write::Save => manifest,
         Write::Pack if path == Some(&named(".cbz")) => named(".divina"),
         Write::Pack => named(".cbz"),
-        Write::SavePage | Write::CopyPage => named(&format!(" {}.png", book.reader.open_pages().first.number())),
+        Write::SavePage | Write::CopyPage => {
+            let id = request.page.as_ref().unwrap_or(book.current_page()).id;
+            let index = book.book().pages.iter().position(|page| page.id == id).unwrap_or_default();
+            named(&format!(" {}.png", book.position_of(PageIndex(index)).number()))
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::small_picture_bounds;
+use super::thumbnail_bounds;
 use crate::book::{Name, PageId};
 use crate::library::{Library, Record, StoredPath};
 use crate::loader::{Loader, Pages, Want, budget_bytes};
@@ -106,7 +106,7 @@ impl<T> Shelf<T> {
     }
 
     pub(super) fn request_covers(&mut self, wants: Vec<Want>, viewport: Viewport) {
-        let thumbnail = small_picture_bounds(super::THUMBNAIL_PT, viewport.pixels_per_point);
+        let thumbnail = thumbnail_bounds(viewport.pixels_per_point);
         self.covers.want(wants, thumbnail, budget_bytes(viewport.area.size()));
     }
 }

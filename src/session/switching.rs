@@ -62,8 +62,9 @@ impl<T: Send + 'static> Session<T> {
 
     pub(super) fn follow_books(&mut self) {
         let may_replace = !self.saving.is_writing();
-        let refers_to_pages =
-            self.dialog.as_ref().is_some_and(|open| matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents));
+        let refers_to_pages = self.dialog.as_ref().is_some_and(|open| {
+            matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents | Dialog::RemoveBookmarks(..))
+        });
         let permissions = Permissions { may_replace, may_refresh: may_replace && !refers_to_pages };
         for event in self.books.follow(permissions, &mut self.store.library) {
             match event {

@@ -18,6 +18,8 @@ const LARGEST_COPY_PX: u32 = 8192;
 pub struct WriteJob {
     pub what: Write,
     pub path: PathBuf,
+    /// The page to write, if it is not the one that lies open.
+    pub(super) page: Option<Page>,
     pub(super) overwrite: Overwrite,
     pub(super) losses: Losses,
     /// Whether the user has been asked about the changed pages already.
@@ -44,10 +46,9 @@ impl WriteJob {
             // The user has not seen this name, so has not agreed to replace it.
             overwrite = Overwrite::IfSame;
         }
-        Self { what, path, overwrite, losses: Losses::Refuse, is_reviewed: false, then }
+        Self { what, path, page: None, overwrite, losses: Losses::Refuse, is_reviewed: false, then }
     }
 
-    /// `page` is the one that lies open.
     pub(super) fn run(
         &self,
         source: &OpenBook,

@@ -314,4 +314,16 @@ impl PageImage for Reported {
     fn has_draft(&self, size: glam::UVec2) -> bool {
         self.image.has_draft(size)
     }
+
+    fn animation(&self) -> Option<picture::Animation<'_>> {
+        let animation = self.image.animation()?;
+        let frames = animation.frames.enumerate().map(|(index, frame)| {
+            // A first frame that fails is the page's own failure, which drawing it reports.
+            if let Some(error) = frame.as_ref().err().filter(|_| index > 0) {
+                self.reporter.add(ProblemKind::Incomplete, format!("frame {} of its animation {error}", index + 1));
+            }
+            frame
+        });
+        Some(picture::Animation { frames: Box::new(frames), ..animation })
+    }
 }

@@ -59,6 +59,13 @@ impl Bend {
         (bell(along) - bell(0.0)) / (1.0 - bell(0.0))
     }
 
+    /// How squarely the front faces upwards, from 1 to -1, at this share of the way along the bend.
+    pub fn facing(self, along: f32) -> f32 {
+        let bent = Vec2::from_angle(self.amplitude * self.share(along));
+        let hinge = Vec2::from_angle(self.hinge);
+        hinge.x * bent.x - hinge.y * bent.y * self.tilt.cos()
+    }
+
     /// Where a point of a sheet goes. `point` is measured from the middle of the spine, and z is height.
     pub fn place(self, size: Vec2, point: Vec2) -> Vec3 {
         let direction = Vec2::from_angle(self.tilt);

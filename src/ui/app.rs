@@ -9,9 +9,9 @@ use super::input::keyboard::Keyboard;
 use super::platform::{Gpu, Shell, Startup, Termination, is_fullscreen};
 use super::screens::{Panels, Screens};
 use super::widgets::canvas::{self, Canvas};
+use super::widgets::controls::Controls;
 use super::widgets::theme::{self, Palette};
 use super::widgets::{notices, toolbar};
-use crate::library::Settings;
 use crate::reader::{Reader, Viewport};
 use crate::session::Command;
 
@@ -67,8 +67,7 @@ impl App {
     /// Shares out the window, and tells the session how much of it the book has.
     fn lay_out(&mut self, ctx: &egui::Context) -> (Panels, Viewport) {
         let panels = self.screens.lay_out(ctx, &self.session);
-        let speeds = Settings::TURN_SPEEDS;
-        let turn_speed = self.session.settings().turn_speed.clamp(*speeds.start(), *speeds.end());
+        let turn_speed = self.session.settings().turn_speed();
         let viewport = Viewport {
             area: canvas::pixels(panels.stage, ctx.pixels_per_point()),
             pixels_per_point: ctx.pixels_per_point(),
@@ -145,17 +144,26 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let ctx = &ui.ctx().clone();
         let panels = self.take_input(ui);
-        let mut canvas = Canvas::new(ui, self.session.settings(), self.session.is_animated());
+        let mut canvas =
+            Canvas::new(ui, self.session.settings(), self.session.is_animated(), self.gpu.shortest_frame_s());
         let from_pointer = self.screens.read_pointer(ui, &canvas, panels, &self.session);
         self.apply(from_pointer);
 
-        let mut clicked = self.screens.show(ui, &mut canvas, panels, &self.session);
+        let mut controls = Controls::new(&self.session, self.keyboard.keymap());
+        self.screens.show(ui, &mut canvas, &mut controls, panels);
         if let Some(rect) = panels.toolbar {
-            clicked.extend(toolbar::show(ui, rect, &self.session, self.keyboard.keymap()));
+            toolbar::show(ui, rect, &mut controls);
         }
-        clicked.extend(notices::show(ctx, self.session.notices()));
+        controls.give(notices::show(ctx, self.session.notices()));
+        let clicked = controls.into_commands();
+        if let Some(book) = self.session.book() {
+            canvas.scene.adjustments = book.adjustments();
+            for picture in self.dialogs.pictures(&self.session) {
+                canvas.draw_in_dialog(book, *picture);
+            }
+        }
         if self.session.dialog().is_some() {
-            canvas.scene.brightness *= BRIGHTNESS_UNDER_DIALOG;
+            canvas.scene.dimming = BRIGHTNESS_UNDER_DIALOG;
         }
         self.session.request_pictures(std::mem::take(&mut canvas.wants));
         canvas.paint(ui);

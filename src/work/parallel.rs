@@ -1,6 +1,7 @@
 //! Doing the same work for every item of a list, on all cores.
 
 use std::collections::VecDeque;
+use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc;
 use std::thread;
@@ -10,7 +11,9 @@ use parking_lot::Mutex;
 use super::{Cancelled, Progress};
 
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
+    // Asking reads several files on Linux.
+    static CORES: LazyLock<usize> = LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }
 
 /// Runs `work` on every item, on all cores, and hands the results to `consume` in order.

@@ -107,6 +107,11 @@ impl Rig {
         panic!("it never happened");
     }
 
+    /// Whether the last frame asked for another, at any time.
+    pub fn asks_for_frame(&self) -> bool {
+        self.harness.output().viewport_output.values().any(|output| output.repaint_delay != std::time::Duration::MAX)
+    }
+
     pub fn open_pages(&self) -> Vec<usize> {
         self.reader().open_pages().iter().map(|page| page.0).collect()
     }

@@ -6,6 +6,7 @@ mod archives;
 mod arranging;
 mod commands;
 mod containers;
+mod controls;
 mod damage;
 mod disks;
 mod driver;
@@ -18,6 +19,7 @@ mod mangling;
 mod manifest;
 mod packaging;
 mod packing;
+mod paper;
 #[path = "../fuzz/parsers.rs"]
 mod parsers;
 mod pdf;

@@ -134,7 +134,7 @@ fn pages_rotate_lose_their_margins_and_dim() {
 }
 
 #[test]
-fn full_screen_hides_the_controls_until_the_pointer_moves() {
+fn full_screen_gives_the_book_all_of_the_screen() {
     let scratch = Scratch::new();
     let mut rig = scratch.read(&numbered(4));
     rig.key(Modifiers::NONE, eframe::egui::Key::F11);
@@ -151,13 +151,6 @@ fn full_screen_hides_the_controls_until_the_pointer_moves() {
     }
     rig.settle();
     assert!(!rig.says("Menu") && rig.on_book(0.0, 0.0).y < 10.0);
-    for x in [400.0, 420.0] {
-        rig.move_to(pos2(x, 300.0));
-        rig.step(FRAME_S);
-    }
-    assert!(rig.says("Menu"));
-    rig.settle();
-    assert!(!rig.says("Menu"));
 }
 
 #[test]
@@ -290,14 +283,6 @@ fn keys_can_be_remapped_and_settings_take_effect_and_are_kept() {
     rig.key(Modifiers::NONE, eframe::egui::Key::N);
     rig.step(FRAME_S);
     assert!(rig.open_pages() == [3, 4] && !rig.reader().is_moving());
-}
-
-#[test]
-fn the_toolbar_and_its_menus_work_by_keyboard_alone() {
-    let scratch = Scratch::new();
-    let mut rig = scratch.read(&numbered(4));
-    assert!(rig.press("Tab Tab Tab Enter").says("Layout"), "the third stop is the menu");
-    assert!(rig.press("Escape Escape Tab Enter").says("Recent books"));
 }
 
 #[test]

@@ -148,7 +148,7 @@ fn another_comic_under_the_same_name_starts_afresh_and_an_edited_one_stays_itsel
     let reopen = |files: &Files| Headless::open(&scratch, &scratch.file("download.cbz", zip(files)));
     let is_remembered = |app: &Headless| {
         app.open_page() == "6.png"
-            && app.book().has_open_bookmark()
+            && !app.book().open_bookmarks().is_empty()
             && app.book().reader.mode().direction == Direction::RightToLeft
     };
     let mut first = pages(0..9);
@@ -159,7 +159,7 @@ fn another_comic_under_the_same_name_starts_afresh_and_an_edited_one_stays_itsel
 
     let mut other = reopen(&pages(10..19));
     assert_eq!((other.open_page(), other.book().reader.mode().direction), ("1.png".into(), Direction::LeftToRight));
-    assert!(!other.go_to(5).book().has_open_bookmark());
+    assert!(other.go_to(5).book().open_bookmarks().is_empty());
     drop(other);
     assert!(is_remembered(&Headless::open(&scratch, &scratch.file("found again.cbz", zip(&first)))));
 }
@@ -168,7 +168,10 @@ fn another_comic_under_the_same_name_starts_afresh_and_an_edited_one_stays_itsel
 fn renamed_scans_keep_the_arrangement_the_place_and_the_bookmarks() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &numbered(6));
-    Headless::open(&scratch, &book).give([ARRANGE, MOVE_LATER, SAVE]).go_to(3).give([Command::Bookmark]);
+    Headless::open(&scratch, &book)
+        .give([ARRANGE, MOVE_LATER, SAVE, Command::Overview])
+        .go_to(3)
+        .give([Command::Bookmark]);
     let mut hiding = Headless::open(&scratch, &book);
     hiding.go_to(5).give([Command::Bookmark, ARRANGE, Command::Arrange(Arrange::Hide), SAVE]).go_to(3);
     drop(hiding);
@@ -179,7 +182,7 @@ fn renamed_scans_keep_the_arrangement_the_place_and_the_bookmarks() {
     app.wait_until(|app| app.names() == ["3.png", "2.png", "4.png", "5.png", "6.png"]);
     let bookmarked: Vec<_> = app.book().book().pages.iter().filter(|page| app.book().is_bookmarked(page)).collect();
     assert!(bookmarked.len() == 2 && bookmarked[1].name == "7.png".into());
-    assert!(app.open_page() == "5.png" && app.book().has_open_bookmark() && app.book().problems.losses() == 0);
+    assert!(app.open_page() == "5.png" && !app.book().open_bookmarks().is_empty() && app.book().problems.losses() == 0);
 }
 
 #[test]
@@ -311,7 +314,7 @@ fn a_draft_follows_a_book_that_moves_and_the_place_one_that_is_converted() {
         fs::remove_file(moved.join(name)).unwrap();
     }
     let app = Headless::open(&scratch, &moved);
-    assert!(app.open_page() == "4.bmp" && app.book().has_open_bookmark());
+    assert!(app.open_page() == "4.bmp" && !app.book().open_bookmarks().is_empty());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage};
 use riffle::geometry::Rect;
-use riffle::render::{Face, Layer, Leaf, Mask, Quad, Renderer, Scene, Sparkles, Texture, WHITE};
+use riffle::render::{Face, Layer, Leaf, Mask, Print, Quad, Renderer, Scene, Sparkles, Texture, WHITE};
 use riffle::turn::{Bend, project};
 
 use crate::support::gpu::{self, Target};
@@ -50,7 +50,8 @@ fn resting(side: f32) -> Rect {
 }
 
 fn leaf(bend: Bend, direction: f32, textures: [&Texture; 2]) -> Leaf {
-    let face = |texture: &Texture, side| Face { picture: Some((texture.clone(), resting(side))), has_gutter: true };
+    let face =
+        |texture: &Texture, side| Face { has_gutter: true, ..Face::of(Print::Picture(texture.clone(), resting(side))) };
     Leaf {
         bend,
         spine: SPINE,

@@ -194,12 +194,9 @@ fn sparkles_play_after_a_turn_and_then_nothing_is_painted() {
         let before = rig.picture();
         rig.step(0.2);
         assert_eq!(rig.picture() == before, no_animation);
-        rig.step(2.0);
+        rig.step(0.6);
         rig.load();
-        assert_eq!(
-            rig.harness.output().viewport_output.values().next().unwrap().repaint_delay,
-            std::time::Duration::MAX
-        );
+        assert!(!rig.asks_for_frame(), "they end within two seconds");
     }
 }
 
@@ -215,7 +212,7 @@ fn a_leaf_that_is_held_while_the_screen_changes_is_let_go() {
 }
 
 #[test]
-fn a_lifted_leaf_passes_over_the_toolbar_but_in_full_screen_under_the_controls() {
+fn a_lifted_leaf_passes_over_the_toolbar() {
     let scratch = Scratch::new();
     let title = "A title that reaches past the spine. ".repeat(5);
     let mut rig = scratch.window(launch(&scratch.folder(title.trim(), &numbered(6))));
@@ -223,18 +220,8 @@ fn a_lifted_leaf_passes_over_the_toolbar_but_in_full_screen_under_the_controls()
     // The pages are vivid, and the controls grey.
     let is_leaf = |pixel: &image::Rgba<u8>| pixel[0].abs_diff(pixel[1]).max(pixel[1].abs_diff(pixel[2])) > 70;
     let at_rest = toolbar(rig.press("Right"));
-    let ink = at_rest.pixels().map(|pixel| pixel[2]).max().unwrap();
     let away = rig.on_book(0.5, 0.5);
     rig.pull(rig.on_book(0.98, 0.5), away, 5).step(0.5);
     let lifted = toolbar(&mut rig);
-    assert!(at_rest.pixels().zip(lifted.pixels()).any(|(before, now)| before[2] > ink - 20 && is_leaf(now)));
-    rig.button(away, false);
-
-    for viewport in rig.harness.input_mut().viewports.values_mut() {
-        viewport.fullscreen = Some(true);
-    }
-    rig.settle();
-    rig.pull(rig.on_book(0.98, 0.5), rig.on_book(0.9, 0.5), 5);
-    assert!(rig.says("Menu") && !rig.reader().page_layout().leaves.is_empty());
-    assert!(!toolbar(&mut rig).pixels().take(6 * 1000).any(is_leaf));
+    assert!(at_rest.pixels().zip(lifted.pixels()).any(|(before, now)| before[2] > 120 && is_leaf(now)));
 }

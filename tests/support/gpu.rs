@@ -1,6 +1,6 @@
 //! A real wgpu device, and a picture to draw into and read back. With no adapter, whatever uses this fails.
 
-use eframe::egui_wgpu::{RenderState, RendererOptions, WgpuConfiguration};
+use eframe::egui_wgpu::{RenderState, Renderer, RendererOptions, WgpuConfiguration};
 use glam::UVec2;
 use image::RgbaImage;
 
@@ -10,8 +10,14 @@ pub fn device() -> RenderState {
     let instance = pollster::block_on(wgpu_setup.new_instance());
     let config = WgpuConfiguration { wgpu_setup, ..Default::default() };
     let options = RendererOptions { dithering: false, ..Default::default() };
-    pollster::block_on(RenderState::create(&config, &instance, None, options))
-        .expect("a graphics driver, such as mesa-vulkan-drivers")
+    let mut state = pollster::block_on(RenderState::create(&config, &instance, None, options))
+        .expect("a graphics driver, such as mesa-vulkan-drivers");
+    // Windows have blue first, and Mesa's software renderer has quicker ways for that.
+    if state.adapter.get_info().backend != wgpu::Backend::Gl {
+        state.target_format = wgpu::TextureFormat::Bgra8Unorm;
+        *state.renderer.write() = Renderer::new(&state.device, state.target_format, options);
+    }
+    state
 }
 
 pub struct Target {
@@ -86,6 +92,10 @@ impl Target {
         self.finish(encoder);
         let padded = buffer.get_mapped_range(..).expect("the pixels");
         let rows = padded.chunks(stride as usize).flat_map(|row| &row[..4 * self.size.x as usize]);
-        RgbaImage::from_raw(self.size.x, self.size.y, rows.copied().collect()).expect("every row")
+        let mut picture = RgbaImage::from_raw(self.size.x, self.size.y, rows.copied().collect()).expect("every row");
+        if self.gpu.target_format == wgpu::TextureFormat::Bgra8Unorm {
+            picture.pixels_mut().for_each(|pixel| pixel.0.swap(0, 2));
+        }
+        picture
     }
 }

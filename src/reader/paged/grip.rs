@@ -6,6 +6,7 @@ use super::Paged;
 use crate::book::SpreadNumber;
 use crate::geometry::Rect;
 use crate::reader::Spot;
+use crate::reader::navigator::Navigator;
 use crate::reader::pointer::Drag;
 use crate::reader::view::View;
 use crate::turn::Way;
@@ -57,16 +58,19 @@ impl Paged {
         [self.spread.min(to), self.spread.max(to)]
     }
 
+    /// The spread that the corner near the pointer leads to, and that corner's height: -0.5 for the top.
+    fn corner_near(&self, view: &View, pointer: Vec2) -> Option<(SpreadNumber, f32)> {
+        let PageUnder { side, sheet, beyond_pt } = self.page_under(view, pointer).filter(|_| !self.pans(view))?;
+        let below_middle = pointer.y - sheet.centre().y;
+        let from_edge_pt = (sheet.size().y / 2.0 - below_middle.abs()) / view.viewport.pixels_per_point;
+        let is_near = (-CORNER_PT..REACH_PT).contains(&beyond_pt) && from_edge_pt < CORNER_PT;
+        let is_in_sight = side == Way::Forward || self.stage(view).is_spread();
+        Some((self.neighbour(side).filter(|_| is_near && is_in_sight)?, 0.5_f32.copysign(below_middle)))
+    }
+
     /// Lifts a corner that the pointer is near.
     pub(super) fn lift_corner(&mut self, view: &View, pointer: Option<Vec2>) {
-        let corner = pointer.filter(|_| self.animates_turns(view)).and_then(|pointer| {
-            let PageUnder { side, sheet, beyond_pt } = self.page_under(view, pointer)?;
-            let below_middle = pointer.y - sheet.centre().y;
-            let from_edge_pt = (sheet.size().y / 2.0 - below_middle.abs()) / view.viewport.pixels_per_point;
-            let is_near = (-CORNER_PT..REACH_PT).contains(&beyond_pt) && from_edge_pt < CORNER_PT;
-            let is_in_sight = side == Way::Forward || self.stage(view).is_spread();
-            Some((self.neighbour(side).filter(|_| is_near && is_in_sight)?, 0.5_f32.copysign(below_middle)))
-        });
+        let corner = pointer.filter(|_| self.animates_turns(view)).and_then(|pointer| self.corner_near(view, pointer));
         match corner {
             Some((to, height)) => {
                 let is_board = self.stage(view).is_board(self.leaf_to(to));
@@ -89,12 +93,24 @@ impl Paged {
             return Some(Grip::Leaf);
         }
         let under = self.page_under(view, pointer)?;
-        let to = self.neighbour(under.side)?;
         if under.beyond_pt > REACH_PT {
-            return Some(Grip::Stack(under.side, self.spread));
+            return self.neighbour(under.side).map(|_| Grip::Stack(under.side, self.spread));
         }
+        self.take_leaf(view, pointer, under.side)
+    }
+
+    /// Takes the resting leaf on this side, wherever the pointer is.
+    pub(super) fn take_leaf(&mut self, view: &View, pointer: Vec2, side: Way) -> Option<Grip> {
+        let to = self.neighbour(side)?;
+        if self.pans.iter().all(|(spread, _)| *spread != to) {
+            // It uncovers the top of the page that is next that way.
+            let pan = self.corner_pan(view, to, side).with_y(self.corner_pan(view, to, Way::Forward).y);
+            self.pans.push((to, pan));
+        }
+        let stage = self.stage(view);
         let sheet = stage.sheet(self.leaf_to(to));
         let is_board = stage.is_board(self.leaf_to(to));
+        let grip = stage.reading_from_screen(pointer);
         self.flight.take(self.spread.0, to.0, is_board, grip, sheet);
         Some(Grip::Leaf)
     }

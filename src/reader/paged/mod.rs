@@ -8,7 +8,6 @@ mod tests;
 
 use glam::Vec2;
 
-use super::camera::Camera;
 use super::navigator::{Lookahead, Navigator, SCREENFUL};
 use super::pointer::Drag;
 use super::view::View;
@@ -29,16 +28,25 @@ pub struct Paged {
     spread: SpreadNumber,
     flight: Flight,
     grip: Option<Grip>,
+    /// While leaves are in the air, the pans of the other spreads that they lie between.
+    pans: Vec<(SpreadNumber, Vec2)>,
 }
 
 impl Paged {
     pub fn new(view: &View, page: Position) -> Self {
         let spreads = Spreads::of(view);
-        Self { spread: spreads.first_with(page), spreads, page, flight: Flight::default(), grip: None }
+        Self {
+            spread: spreads.first_with(page),
+            spreads,
+            page,
+            flight: Flight::default(),
+            grip: None,
+            pans: Vec::new(),
+        }
     }
 
     fn stage<'a>(&'a self, view: &'a View) -> Stage<'a> {
-        Stage::new(view, &self.spreads)
+        Stage::new(view, &self.spreads, &self.pans)
     }
 
     /// Pairs the pages again if need be, and stays at the same spread if there still is one like it.
@@ -49,6 +57,7 @@ impl Paged {
         let before = std::mem::replace(&mut self.spreads, Spreads::of(view));
         let same = |old| self.spreads.find(before.get(old)?);
         self.flight.renumber(|old| same(SpreadNumber(old)).map(|new| new.0));
+        self.pans.retain_mut(|(spread, _)| same(*spread).map(|new| *spread = new).is_some());
         let showing_page = same(self.spread).filter(|&spread| self.spreads[spread].pages().contains(self.page));
         self.spread = showing_page.unwrap_or(self.spreads.first_with(self.page));
     }
@@ -57,15 +66,17 @@ impl Paged {
         self.spreads.offset(self.spread, way.sign() as isize)
     }
 
-    /// A leaf is drawn from whole-page pictures, which are too coarse for a zoomed page.
     fn animates_turns(&self, view: &View) -> bool {
-        view.is_animated() && !self.pans(view) && !view.player.is_flip_book()
+        view.is_animated() && !view.player.is_flip_book()
     }
 
     /// Notes that the book now comes to rest at `spread`.
     fn arrive(&mut self, view: &mut View, spread: SpreadNumber) {
         if spread != self.spread {
             view.note_turn(if spread > self.spread { Way::Forward } else { Way::Backward });
+            let waiting = self.pans.extract_if(.., |(other, _)| *other == spread).last();
+            self.pans.push((self.spread, view.camera.pan));
+            view.camera.pan = waiting.map_or(view.camera.pan, |(_, pan)| pan);
             self.spread = spread;
             self.page = self.spreads[spread].pages().first;
         }
@@ -76,7 +87,7 @@ impl Paged {
             return;
         }
         if self.animates_turns(view) {
-            let stage = Stage::new(view, &self.spreads);
+            let stage = Stage::new(view, &self.spreads, &self.pans);
             self.flight.turn(self.spread.0, spread.0, |between| stage.is_board(between.map(SpreadNumber)));
         } else {
             self.flight.clear();
@@ -98,20 +109,18 @@ impl Paged {
     }
 
     fn pan_range(&self, view: &View) -> Rect {
-        let stage = self.stage(view);
-        let content = stage.halves(self.spread).map(|placed| placed.sheet).reduce(Rect::union).unwrap_or_default();
-        Camera::pan_range(content.translate(-stage.centre()), view.viewport.area, stage.margin())
+        self.stage(view).pan_range(self.spread)
     }
 
-    /// The pan that shows the corner where one starts on this spread when reading in `way`.
-    fn corner_pan(&self, view: &View, way: Way) -> Vec2 {
-        let range = self.pan_range(view);
+    /// The pan that shows the corner where one starts on a spread when reading in `way`.
+    fn corner_pan(&self, view: &View, spread: SpreadNumber, way: Way) -> Vec2 {
+        let range = self.stage(view).pan_range(spread);
         let towards = Vec2::new(view.onward(), 1.0) * way.sign();
         Vec2::select(towards.cmpgt(Vec2::ZERO), range.max, range.min)
     }
 
     fn show_corner(&self, view: &mut View, way: Way) {
-        view.camera.pan = self.corner_pan(view, way);
+        view.camera.pan = self.corner_pan(view, self.spread, way);
         view.camera.stop();
     }
 
@@ -141,6 +150,10 @@ impl Navigator for Paged {
 
     fn open_pages(&self, _: &View) -> PageRange {
         self.spreads[self.spread].pages()
+    }
+
+    fn page_groups(&self, _: &View) -> Vec<PageRange> {
+        self.spreads.page_groups()
     }
 
     fn shows(&self, view: &View, spot: Spot) -> bool {
@@ -179,8 +192,8 @@ impl Navigator for Paged {
         let around = area.expand(area.size() * 0.25);
         let mut upcoming: Vec<_> = self.stage(view).halves(self.spread).map(|placed| (placed, around)).collect();
         if let Some(next) = self.neighbour(Way::Forward) {
-            let at_start = self.stage(view).panned_to(self.corner_pan(view, Way::Forward));
-            upcoming.extend(at_start.halves(next).map(|placed| (placed, area)));
+            let pans = [(next, self.corner_pan(view, next, Way::Forward))];
+            upcoming.extend(Stage::new(view, &self.spreads, &pans).halves(next).map(|placed| (placed, area)));
         }
         upcoming
     }
@@ -250,6 +263,9 @@ impl Navigator for Paged {
         self.flight.speed = view.viewport.turn_speed.unwrap_or(1.0);
         self.pair(view);
         self.flight.advance(view.now_s);
+        if self.flight.leaves().is_empty() {
+            self.pans.clear();
+        }
         if let Some(drag) = drag {
             self.follow_pointer(view, drag.at);
         }
@@ -265,7 +281,7 @@ impl Navigator for Paged {
     }
 
     fn is_at_start(&self, view: &View) -> bool {
-        view.camera.pan == self.corner_pan(view, Way::Forward)
+        view.camera.pan == self.corner_pan(view, self.spread, Way::Forward)
     }
 
     fn show_start(&mut self, view: &mut View) {
@@ -286,6 +302,10 @@ impl Navigator for Paged {
 
     fn grab(&mut self, view: &View, pointer: Vec2) {
         self.grip = self.take_hold(view, pointer);
+    }
+
+    fn grab_leaf(&mut self, view: &View, pointer: Vec2, side: Way) {
+        self.grip = self.take_leaf(view, pointer, side);
     }
 
     fn drag(&mut self, view: &mut View, drag: Drag, starts_moving: bool) {

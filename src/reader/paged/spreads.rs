@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use crate::book::spread::{self, Seat, Spread};
-use crate::book::{Layout, Mode, Position, Side, SpreadNumber};
+use crate::book::{Layout, Mode, PageRange, Position, Side, SpreadNumber};
 use crate::reader::view::View;
 
 /// A book's spreads, of which there is at least one.
@@ -11,10 +11,6 @@ pub struct Spreads {
     list: Vec<Spread>,
     /// The mode, and the pages' revision.
     made_for: (Mode, u64),
-}
-
-fn basis(view: &View) -> (Mode, u64) {
-    (Mode { layout: view.layout(), ..view.mode }, view.pages.pairing_revision())
 }
 
 impl Spreads {
@@ -32,15 +28,22 @@ impl Spreads {
         } else {
             spread::singles(view.pages.positions().map(|page| view.mode.splits_wide_pages && is_wide(page)))
         };
-        Self { list, made_for: basis(view) }
+        Self { list, made_for: view.pairing() }
     }
 
     pub fn is_current(&self, view: &View) -> bool {
-        self.made_for == basis(view)
+        self.made_for == view.pairing()
     }
 
     pub fn get(&self, number: SpreadNumber) -> Option<Spread> {
         self.list.get(number.0).copied()
+    }
+
+    /// The pages of each spread. The halves of a split page count as one.
+    pub fn page_groups(&self) -> Vec<PageRange> {
+        let mut groups: Vec<_> = self.list.iter().map(|spread| spread.pages()).collect();
+        groups.dedup();
+        groups
     }
 
     pub fn last(&self) -> SpreadNumber {

@@ -6,6 +6,7 @@ use super::parts::{buttons, heading, show_complaint};
 use crate::display::shortened;
 use crate::session::{Answer, Review};
 use crate::ui::widgets::canvas::egui_image;
+use crate::ui::widgets::text;
 
 /// The height of the dialog's own text.
 const TEXT_PT: f32 = 60.0;
@@ -19,7 +20,7 @@ pub fn show(
 ) -> Option<Answer> {
     let (number, count) = review.progress();
     heading(ui, &if count == 1 { "A page has changed".into() } else { format!("Changed page {number} of {count}") });
-    ui.label(shortened(&review.change().to_string()));
+    text::wrapped(ui, &review.change().to_string());
     ui.weak("Accept it if you replaced or edited it. If you did not, its file may be damaged.");
 
     let room = egui::vec2(ui.available_width(), (most_height - TEXT_PT).clamp(1.0, TALLEST_PT));

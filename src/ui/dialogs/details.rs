@@ -29,7 +29,7 @@ pub fn show(
         ];
         for (name, text, hint) in fields {
             let label = ui.weak(name);
-            let response = ui.add(field(text).hint_text(hint)).labelled_by(label.id);
+            let response = field(ui, ui.scope_id().with(name), text, hint, false).labelled_by(label.id);
             focus_once(ui, &response, wants_focus);
             ui.end_row();
         }

@@ -13,7 +13,7 @@ use eframe::egui::{self, Key, Ui};
 
 use super::Session;
 use super::input::keymap::Keymap;
-use super::widgets::canvas::repaint_after;
+use super::widgets::canvas::{DialogPicture, repaint_after};
 use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose};
 use contents::ContentsList;
 use parts::{ask, buttons, heading};
@@ -38,6 +38,11 @@ impl Dialogs {
     /// Whether the last frame showed the dialog that is up now.
     pub fn is_up_to_date(&self, session: &Session) -> bool {
         self.serial == session.dialog().map(|open| open.serial)
+    }
+
+    /// The pictures of pages that the dialog has left room for.
+    pub fn pictures(&self, session: &Session) -> &[DialogPicture] {
+        self.contents.as_ref().filter(|_| self.is_up_to_date(session)).map_or(&[], |contents| &contents.pictures)
     }
 
     pub fn show(&mut self, ctx: &egui::Context, session: &Session, keymap: &Keymap) -> Vec<Command> {
@@ -104,7 +109,10 @@ impl Dialogs {
             Dialog::Changes(review) => changes::show(ui, most_height, review, &mut self.picture),
             Dialog::Contents => {
                 let book = session.book()?;
-                self.contents.get_or_insert_with(|| ContentsList::new(book)).show(ui, most_height)
+                self.contents.get_or_insert_with(|| ContentsList::new(book)).show(ui, most_height, edits)
+            }
+            Dialog::RemoveBookmarks(_, note) => {
+                ask(ui, "Remove the bookmark and its note?", note, &[("Keep", Answer::Cancel), ("Remove", Answer::Yes)])
             }
             Dialog::Details(form) => details::show(ui, form, complaint, &mut self.wants_focus, edits),
             Dialog::Settings => settings::show(ui, session.settings(), edits),
@@ -117,6 +125,7 @@ fn width_of(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Keys => 1000.0,
         Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
+        Dialog::Contents => 540.0,
         _ => 420.0,
     }
 }

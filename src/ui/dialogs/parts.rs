@@ -1,13 +1,17 @@
 //! What dialogs are put together from.
 
-use eframe::egui::{self, Align, Key, Layout, Ui};
+use eframe::egui::{self, Color32, Key, Rect, Response, Ui};
+use lucide_icons::Icon;
 
 use crate::display::shortened;
 use crate::ui::widgets::controls::primary_button;
-use crate::ui::widgets::theme::Palette;
+use crate::ui::widgets::text::{self, Typesetter};
+use crate::ui::widgets::theme::{self, Palette};
 
 /// Room for any path. Pasting more would only stall the window.
 const LONGEST_TYPED: usize = 4096;
+/// The room of the icon in a row of a list.
+const ICON_PT: f32 = 23.0;
 
 pub fn heading(ui: &mut Ui, title: &str) {
     ui.heading(shortened(title));
@@ -16,7 +20,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
 
 pub fn ask<T: Clone>(ui: &mut Ui, title: &str, text: &str, choices: &[(&str, T)]) -> Option<T> {
     heading(ui, title);
-    ui.label(shortened(text));
+    text::wrapped(ui, text);
     buttons(ui, choices)
 }
 
@@ -25,9 +29,13 @@ pub fn buttons<T: Clone>(ui: &mut Ui, choices: &[(&str, T)]) -> Option<T> {
     ui.add_space(10.0);
     let is_entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
     let mut chosen = is_entered.then_some(0);
-    let row = egui::vec2(ui.available_width(), 28.0);
-    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-        for (index, &(text, _)) in choices.iter().enumerate() {
+    // They are measured and then added from left to right, since Tab follows that order.
+    let around_text = 2.0 * ui.spacing().button_padding.x + ui.spacing().item_spacing.x;
+    let widths = choices.iter().map(|(text, _)| Typesetter::body(ui).line(text, f32::INFINITY).size().x + around_text);
+    let width = widths.sum::<f32>() - ui.spacing().item_spacing.x;
+    ui.horizontal_wrapped(|ui| {
+        ui.add_space((ui.available_width() - width - 1.0).max(0.0));
+        for (index, &(text, _)) in choices.iter().enumerate().rev() {
             let button = if index == 0 { primary_button(ui, text) } else { ui.button(text) };
             if button.clicked() {
                 chosen = Some(index);
@@ -44,8 +52,42 @@ pub fn show_complaint(ui: &mut Ui, complaint: Option<&str>) {
     }
 }
 
-pub fn field(text: &mut String) -> egui::TextEdit<'_> {
-    egui::TextEdit::singleline(text).char_limit(LONGEST_TYPED).margin(egui::vec2(8.0, 6.0)).desired_width(f32::INFINITY)
+/// A line of text to type in. Right-to-left words stand in their order, except while it has the focus: egui's
+/// cursor can follow only the order of typing.
+pub fn field(ui: &mut Ui, id: egui::Id, text: &mut String, hint: &str, is_secret: bool) -> Response {
+    let is_reordered = !is_secret && text::needs_reordering(text) && !ui.memory(|memory| memory.has_focus(id));
+    let mut reorder = |ui: &Ui, text: &dyn egui::TextBuffer, _| Typesetter::body(ui).line(text.as_str(), f32::INFINITY);
+    let field = egui::TextEdit::singleline(text).id(id).hint_text(hint).password(is_secret).char_limit(LONGEST_TYPED);
+    let field = field.margin(egui::vec2(8.0, 6.0)).desired_width(f32::INFINITY);
+    ui.add(if is_reordered { field.layouter(&mut reorder) } else { field })
+}
+
+/// Such a field, in a row of a list.
+pub fn field_in(ui: &mut Ui, rect: Rect, id: egui::Id, text: &mut String, hint: &str) -> Response {
+    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(rect));
+    ui.visuals_mut().extreme_bg_color = Palette::of(ui.visuals()).desk;
+    field(&mut ui, id, text, hint, false)
+}
+
+/// Paints a row of a list: an icon, text that is cut to fit, and a number. Text that is cut has a tooltip.
+pub fn list_row(
+    ui: &Ui,
+    response: Response,
+    rect: Rect,
+    (icon, colour): (Icon, Color32),
+    text: &str,
+    number: &str,
+) -> Response {
+    let palette = Palette::of(ui.visuals());
+    let icon = Typesetter { ui, font: theme::icon_font(15.0), colour }.line(&icon.unicode().to_string(), rect.width());
+    let number = Typesetter { colour: palette.quiet_text, ..Typesetter::body(ui) }.line(number, rect.width());
+    let number_left = rect.width() - number.size().x;
+    let line = Typesetter::body(ui).line(text, number_left - ICON_PT - 12.0);
+    let is_cut = line.elided;
+    for (left, galley) in [(0.0, icon), (ICON_PT, line), (number_left, number)] {
+        ui.painter().galley(rect.left_center() + egui::vec2(left, -galley.size().y / 2.0), galley, palette.text);
+    }
+    if is_cut { text::with_tooltip(response, text) } else { response }
 }
 
 pub fn focus_once(ui: &Ui, field: &egui::Response, wants_focus: &mut bool) {

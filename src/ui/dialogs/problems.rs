@@ -3,13 +3,14 @@
 use eframe::egui::{self, Ui};
 use lucide_icons::Icon;
 
-use super::parts::{buttons, heading};
+use super::parts::{buttons, heading, list_row};
 use crate::book::{PageIndex, Problem, ProblemKind};
 use crate::display::shortened;
+use crate::reader::Spot;
 use crate::session::Answer;
 use crate::ui::ActiveBook;
 use crate::ui::widgets::controls::named;
-use crate::ui::widgets::theme::{self, Palette};
+use crate::ui::widgets::theme::Palette;
 
 const ROW_PT: f32 = 28.0;
 
@@ -31,7 +32,7 @@ pub fn show(ui: &mut Ui, most_height: f32, book: &ActiveBook) -> Option<Answer> 
     if problems.iter().filter_map(|problem| problem.page).any(|page| book.is_missing(page)) {
         choices.push(("Remove missing pages", Answer::RemoveMissingPages));
     }
-    buttons(ui, &choices).or(index.map(|index| Answer::Page(book.position_of(PageIndex(index)))))
+    buttons(ui, &choices).or(index.map(|index| Answer::GoTo(Spot::top_of(book.position_of(PageIndex(index))))))
 }
 
 pub fn ask_about_packing(ui: &mut Ui, most_height: f32, problems: &[Problem]) -> Option<Answer> {
@@ -51,15 +52,17 @@ fn list<'a>(ui: &mut Ui, most_height: f32, problems: &'a [Problem]) -> Option<&'
     area.show_rows(ui, ROW_PT, problems.len(), |ui, visible| {
         for problem in &problems[visible] {
             let icon = if problem.kind.is_loss() {
-                theme::icon(Icon::TriangleAlert, 15.0).color(palette.warning)
+                (Icon::TriangleAlert, palette.warning)
             } else {
-                theme::icon(Icon::Info, 15.0).color(palette.quiet_text)
+                (Icon::Info, palette.quiet_text)
             };
             let text = shortened(&problem.to_string()).into_owned();
-            let button = egui::Button::selectable(false, (icon, text.as_str())).right_text("").truncate();
-            let response = ui.add(button.min_size(egui::vec2(ui.available_width(), ROW_PT)));
-            let is_cut = response.intrinsic_size().is_some_and(|size| size.x > response.rect.width());
-            let response = if is_cut { response.on_hover_text(&text) } else { response };
+            let (rect, response) =
+                ui.allocate_exact_size(egui::vec2(ui.available_width(), ROW_PT), egui::Sense::click());
+            if response.hovered() || response.has_focus() {
+                ui.painter().rect_filled(rect, 6.0, palette.raised);
+            }
+            let response = list_row(ui, response, rect.shrink2(egui::vec2(10.0, 0.0)), icon, &text, "");
             if named(response, &text, None).clicked() {
                 clicked = Some(problem);
             }

@@ -6,6 +6,8 @@ use super::parts::{buttons, field, focus_once, heading, show_complaint};
 use crate::book::Name;
 use crate::session::{Answer, Dialog, PathPurpose};
 use crate::ui::Session;
+use crate::ui::widgets::text::{self, Typesetter};
+use crate::ui::widgets::theme::Palette;
 
 /// The words of such a question.
 pub struct Prompt {
@@ -45,8 +47,10 @@ impl Prompt {
         wants_focus: &mut bool,
     ) -> Option<Answer> {
         heading(ui, self.title);
-        let label = ui.weak(&self.label);
-        let response = ui.add(field(text).password(self.is_secret)).labelled_by(label.id);
+        let quiet = Typesetter { colour: Palette::of(ui.visuals()).quiet_text, ..Typesetter::body(ui) };
+        let words = quiet.paragraph(&self.label, ui.available_width());
+        let label = text::label(ui, words, &self.label);
+        let response = field(ui, ui.scope_id().with("prompt"), text, "", self.is_secret).labelled_by(label.id);
         focus_once(ui, &response, wants_focus);
         show_complaint(ui, complaint);
 

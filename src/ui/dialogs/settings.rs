@@ -3,10 +3,12 @@
 use eframe::egui::{self, Ui};
 
 use super::parts::{buttons, choice_row, heading};
-use crate::library::{SettingChange, Settings, Theme};
+use crate::library::{SettingChange, Settings, StripPlace, Theme};
 use crate::session::{Answer, Command};
 
 const THEMES: [(Theme, &str); 3] = [(Theme::System, "As the system"), (Theme::Dark, "Dark"), (Theme::Light, "Light")];
+const STRIP_PLACES: [(StripPlace, &str); 3] =
+    [(StripPlace::Bottom, "Bottom"), (StripPlace::Left, "Left"), (StripPlace::Right, "Right")];
 
 pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Option<Answer> {
     heading(ui, "Settings");
@@ -16,6 +18,12 @@ pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Optio
         choice_row(ui, "Theme", &mut theme, &THEMES);
         if theme != settings.theme {
             change(SettingChange::Theme(theme));
+        }
+
+        let mut strip_place = settings.strip_place;
+        choice_row(ui, "Strip", &mut strip_place, &STRIP_PLACES);
+        if strip_place != settings.strip_place {
+            change(SettingChange::StripPlace(strip_place));
         }
 
         let mut speed = settings.turn_speed;

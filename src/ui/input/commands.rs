@@ -30,7 +30,7 @@ const fn entry(
 use Command::{Arrange as Arr, Read};
 
 #[rustfmt::skip]
-pub static GROUPS: [(&str, &[Entry]); 7] = [
+pub static GROUPS: [(&str, &[Entry]); 8] = [
     ("Book", &[
         entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
         entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
@@ -86,9 +86,15 @@ pub static GROUPS: [(&str, &[Entry]); 7] = [
         entry(Read(Action::ZoomOut), "zoom-out", "Zoom out", Icon::ZoomOut, &["Minus", "Ctrl+Minus"]),
         entry(Read(Action::ResetZoom), "zoom-reset", "Reset zoom", Icon::Minimize2, &["Ctrl+0"]),
         entry(Command::Loupe, "loupe", "Loupe", Icon::Search, &["L"]),
-        entry(Command::Night, "night", "Night dimmer", Icon::Moon, &["N"]),
         entry(Command::Strip, "strip", "Thumbnail strip", Icon::GalleryThumbnails, &["T"]),
+        entry(Command::StripAtSide, "strip-side", "Strip at the side", Icon::PanelLeft, &["Shift+T"]),
         entry(Command::Fullscreen, "fullscreen", "Full screen", Icon::Maximize, &["F", "F11"]),
+    ]),
+    ("Adjust", &[
+        entry(Command::Adjustments, "adjust", "Adjust pages…", Icon::SlidersHorizontal, &["E"]),
+        entry(Command::AutoLevels, "levels", "Whiten the paper", Icon::WandSparkles, &["W"]),
+        entry(Command::Night, "night", "Night dimmer", Icon::Moon, &["N"]),
+        entry(Command::Invert, "invert", "Invert for night", Icon::Contrast, &["Shift+N"]),
     ]),
     ("Arrange", &[
         entry(Arr(Arrange::Toggle), "arrange", "Arrange pages", Icon::Pencil, &["A"]),

@@ -1,6 +1,6 @@
 //! The pointer, the wheel and fingers on the book itself.
 
-use eframe::egui::{self, Event, PointerButton, Rect, Sense, Ui};
+use eframe::egui::{self, Event, PointerButton, Rect, Response, Sense, Ui};
 use glam::Vec2;
 
 use super::wheel::{self, TurnCounter};
@@ -8,6 +8,7 @@ use crate::reader::{Action, PointerInput, Reader, WheelInput};
 use crate::session::Command;
 use crate::turn::Way;
 use crate::ui::widgets::canvas::Canvas;
+use crate::ui::widgets::menus;
 
 /// What is known of the pointer over the book from one frame to the next.
 #[derive(Default)]
@@ -17,6 +18,11 @@ pub struct BookPointer {
     is_pressed: bool,
     /// A corner lifts for a pointer that comes to it, not for one that was left there.
     is_hovering: bool,
+    /// The book's, in this frame.
+    response: Option<Response>,
+    /// A right button that was held for the wheel opens no menu.
+    has_rolled_with_right_button: bool,
+    menu_asked_at: Option<Vec2>,
 }
 
 impl BookPointer {
@@ -30,9 +36,20 @@ impl BookPointer {
         self.is_hovering = false;
     }
 
-    /// This frame's commands, in the order of their events.
-    pub fn read(&mut self, ui: &Ui, canvas: &Canvas, area: Rect, reader: &Reader) -> Vec<Command> {
-        let response = ui.interact(area, ui.scope_id().with("book"), Sense::DRAG);
+    /// Where a right click or a long touch asked for the context menu, if one did in this frame.
+    pub fn menu_asked_at(&self) -> Option<Vec2> {
+        self.menu_asked_at
+    }
+
+    pub fn show_menu(&self, contents: impl FnOnce(&mut Ui)) {
+        if let Some(response) = self.response.as_ref().filter(|_| !self.has_rolled_with_right_button) {
+            menus::on_right_click(response, contents);
+        }
+    }
+
+    /// This frame's commands, in the order of their events. The wheel is left to others unless `takes_wheel`.
+    pub fn read(&mut self, ui: &Ui, canvas: &Canvas, area: Rect, reader: &Reader, takes_wheel: bool) -> Vec<Command> {
+        let response = ui.interact(area, ui.scope_id().with("book"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Document, true, "Book"));
         let is_under_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
         let mut commands = self.read_buttons(ui, canvas, if is_under_dialog { Rect::NOTHING } else { area });
@@ -47,7 +64,7 @@ impl BookPointer {
         let hover = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer() && !is_under_dialog);
         self.position = hover.map(|position| canvas.pixel(position));
         inputs.push(PointerInput::Hover(self.position.filter(|_| self.is_hovering)));
-        if let Some(about) = self.position {
+        if let Some(about) = self.position.filter(|_| takes_wheel && !ui.ctx().any_popup_open()) {
             let factor = ui.input(|input| input.zoom_delta());
             if factor != 1.0 && pinch.is_none() {
                 inputs.push(PointerInput::Zoom { about, factor });
@@ -60,6 +77,12 @@ impl BookPointer {
                 self.is_hovering = false;
             }
         }
+        let asked_at = response.interact_pointer_pos().or(hover).filter(|_| response.secondary_clicked());
+        self.menu_asked_at = asked_at.map(|position| canvas.pixel(position));
+        if self.menu_asked_at.is_some() {
+            inputs.extend(self.let_go());
+        }
+        self.response = Some(response);
         commands.extend(inputs.into_iter().map(Command::Point));
         commands
     }
@@ -81,7 +104,8 @@ impl BookPointer {
                     }
                     PointerButton::Extra1 => commands.push(Command::Read(Action::Retrace(Way::Backward))),
                     PointerButton::Extra2 => commands.push(Command::Read(Action::Retrace(Way::Forward))),
-                    PointerButton::Secondary | PointerButton::Middle => {}
+                    PointerButton::Middle => commands.push(Command::Loupe),
+                    PointerButton::Secondary => self.has_rolled_with_right_button = false,
                 },
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed: false, .. } if self.is_pressed => {
                     let velocity = ui.input(|input| input.pointer.velocity());
@@ -92,6 +116,9 @@ impl BookPointer {
                 }
                 Event::PointerMoved(pos) if self.is_pressed => {
                     commands.push(Command::Point(PointerInput::Drag(canvas.pixel(pos))))
+                }
+                Event::MouseWheel { .. } => {
+                    self.has_rolled_with_right_button |= ui.input(|input| input.pointer.secondary_down());
                 }
                 Event::PointerMoved(_) => self.is_hovering = true,
                 // No release may follow either of these.

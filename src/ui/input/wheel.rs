@@ -26,15 +26,18 @@ pub struct Roll {
 
 /// This frame's rolls, other than those that zoom.
 pub fn rolls(ctx: &egui::Context) -> Vec<Roll> {
-    ctx.input(|input| input.events.iter().filter_map(Roll::of).collect())
+    let zooms = |event: &&Event| matches!(event, Event::MouseWheel { modifiers, .. } if modifiers.command);
+    ctx.input(|input| input.events.iter().filter(|event| !zooms(event)).filter_map(Roll::of).collect())
 }
 
 impl Roll {
-    fn of(event: &Event) -> Option<Self> {
+    /// How far the wheel was rolled away from the hand, in notches.
+    pub fn notches_away(self) -> f32 {
+        -self.notches.unwrap_or(self.points / LINE_PT).element_sum()
+    }
+
+    pub fn of(event: &Event) -> Option<Self> {
         let &Event::MouseWheel { unit, delta, phase, source, modifiers } = event else { return None };
-        if modifiers.command {
-            return None;
-        }
         let delta = if modifiers.shift { -Vec2::new(delta.x + delta.y, 0.0) } else { -Vec2::new(delta.x, delta.y) };
         let is_in_steps = |&steps: &f32| (delta * steps).abs_diff_eq((delta * steps).round(), ROUNDING);
         let notches = if unit == MouseWheelUnit::Point || delta == Vec2::ZERO {

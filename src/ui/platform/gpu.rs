@@ -8,11 +8,15 @@ use crate::render::{Renderer, Uploader};
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::repaint_after;
 
+/// A little less than a frame of the usual display, so that a timer which is late misses none.
+const SOFTWARE_FRAME_S: f64 = 0.0152;
+
 /// The device that draws the window, and what to do if it is lost.
 pub struct Gpu {
     state: RenderState,
     pub uploader: Uploader,
     shaders: ShaderState,
+    is_software: bool,
     restart: Restart,
 }
 
@@ -28,7 +32,13 @@ impl Gpu {
         let renderer = Renderer::new(&state.device, &state.queue, state.target_format);
         let uploader = renderer.uploader().clone();
         state.renderer.write().callback_resources.insert(renderer);
-        Self { state: state.clone(), uploader, shaders: ShaderState::Cold, restart }
+        let is_software = state.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        Self { state: state.clone(), uploader, is_software, shaders: ShaderState::Cold, restart }
+    }
+
+    /// The least time between two frames. A software driver waits for no display, and would use all that it can get.
+    pub fn shortest_frame_s(&self) -> f64 {
+        if self.is_software { SOFTWARE_FRAME_S } else { 0.0 }
     }
 
     /// Notes what to come back to if the device is lost.

@@ -62,7 +62,7 @@ impl Startup {
 
 fn last_viewport(settings: &Settings) -> Viewport {
     let window = egui::Rect::from_min_size(egui::Pos2::ZERO, settings.window.size.into());
-    let panels = Panels::new(window, f32::from(settings.strip));
+    let panels = Panels::new(window, f32::from(settings.strip), settings.strip_place);
     let pixels_per_point = settings.window.scale;
     Viewport { area: canvas::pixels(panels.stage, pixels_per_point), pixels_per_point, turn_speed: None }
 }

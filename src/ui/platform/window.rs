@@ -63,11 +63,14 @@ pub fn run(launch: Launch) -> Result<(), Error> {
 }
 
 /// glibc otherwise keeps freed page buffers in each worker's arena, which adds a tenth to the peak.
+///
+/// Small blocks are kept, or a software driver would have to fault its scratch memory in again for every frame.
 fn return_large_buffers() {
-    // SAFETY: it only sets a threshold, under the allocator's own lock.
+    // SAFETY: it only sets thresholds, under the allocator's own lock.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 256 << 10);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
     }
 }
 

@@ -1,5 +1,6 @@
 //! What fills the window under the toolbar. Each screen draws from the session and returns commands.
 
+mod loupe;
 mod overview;
 mod pages;
 mod panels;
@@ -10,10 +11,11 @@ use eframe::egui::{self, Modifiers, Ui};
 
 use super::Session;
 use super::widgets::canvas::Canvas;
+use super::widgets::controls::Controls;
 use super::widgets::grid::Grid;
 use crate::session::{Command, GridCommand, Screen, Selecting};
 use overview::OverviewScreen;
-use panels::PanelTimer;
+use panels::PanelState;
 pub use panels::Panels;
 use reader::ReaderScreen;
 
@@ -24,19 +26,19 @@ pub struct Screens {
     reader: ReaderScreen,
     overview: OverviewScreen,
     shelf: Grid,
-    panel_timer: PanelTimer,
+    panel_state: PanelState,
 }
 
 impl Screens {
     pub fn lay_out(&mut self, ctx: &egui::Context, session: &Session) -> Panels {
         self.follow(session);
-        self.panel_timer.panels(ctx, session)
+        self.panel_state.panels(ctx, session)
     }
 
     fn follow(&mut self, session: &Session) {
         if self.serial != session.screen_serial() {
-            let panel_timer = std::mem::take(&mut self.panel_timer);
-            *self = Self { serial: session.screen_serial(), panel_timer, ..Self::default() };
+            let panel_state = std::mem::take(&mut self.panel_state);
+            *self = Self { serial: session.screen_serial(), panel_state, ..Self::default() };
         }
     }
 
@@ -48,7 +50,7 @@ impl Screens {
                 self.overview.grid.cell_after(action, overview::contents(overview, book))
             }
             (Screen::Shelf(shelf), _) => self.shelf.cell_after(action, shelf::contents(shelf)),
-            (Screen::Reader { .. } | Screen::Overview(_), _) => {
+            (Screen::Reader(_) | Screen::Overview(_), _) => {
                 self.reader.pointer.stop_hovering();
                 None
             }
@@ -61,22 +63,21 @@ impl Screens {
     /// What the pointer did to the book. It is applied before drawing, so that a leaf does not trail the hand.
     pub fn read_pointer(&mut self, ui: &Ui, canvas: &Canvas, panels: Panels, session: &Session) -> Vec<Command> {
         match (session.screen(), session.book()) {
-            (Screen::Reader { .. }, Some(book)) => {
-                self.reader.pointer.read(ui, canvas, panels.uncovered_stage(), &book.reader)
-            }
+            (&Screen::Reader(tools), Some(book)) => self.reader.read_pointer(ui, canvas, panels, &book.reader, tools),
             _ => Vec::new(),
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, canvas: &mut Canvas, panels: Panels, session: &Session) -> Vec<Command> {
-        let grid_area = panels.stage.with_max_y(ui.ctx().content_rect().bottom().max(panels.stage.bottom()));
+    pub fn show(&mut self, ui: &mut Ui, canvas: &mut Canvas, controls: &mut Controls<'_>, panels: Panels) {
+        let session = controls.session();
+        let grid_area = ui.ctx().content_rect().with_min_y(panels.stage.top());
         match (session.screen(), session.book()) {
-            (&Screen::Reader { has_loupe }, Some(book)) => {
-                Vec::from_iter(self.reader.show(ui, canvas, panels, book, has_loupe))
+            (&Screen::Reader(tools), Some(book)) => self.reader.show(ui, canvas, controls, panels, book, tools),
+            (Screen::Overview(overview), Some(book)) => {
+                self.overview.show(ui, canvas, controls, grid_area, overview, book)
             }
-            (Screen::Overview(overview), Some(book)) => self.overview.show(ui, canvas, grid_area, overview, book),
-            (Screen::Shelf(shelf), _) => shelf::show(ui, canvas, grid_area, &mut self.shelf, shelf),
-            (Screen::Reader { .. } | Screen::Overview(_), None) => Vec::new(),
+            (Screen::Shelf(shelf), _) => shelf::show(ui, canvas, controls, grid_area, &mut self.shelf, shelf),
+            (Screen::Reader(_) | Screen::Overview(_), None) => {}
         }
     }
 }

@@ -9,8 +9,9 @@ use crate::session::{Command, GridCommand, Overview, Selecting};
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::{Canvas, repaint_after};
 use crate::ui::widgets::cards::Card;
-use crate::ui::widgets::grid::{self, Cell, Grid, GridContents};
-use crate::ui::widgets::theme;
+use crate::ui::widgets::controls::Controls;
+use crate::ui::widgets::grid::{Cell, Grid, GridContents};
+use crate::ui::widgets::{menus, theme};
 
 /// A drag this near the grid's top or bottom scrolls it.
 const EDGE_PT: f32 = 50.0;
@@ -42,14 +43,14 @@ impl OverviewScreen {
         &mut self,
         ui: &Ui,
         canvas: &mut Canvas,
+        controls: &mut Controls<'_>,
         area: Rect,
         overview: &Overview,
         book: &ActiveBook,
-    ) -> Vec<Command> {
+    ) {
         let contents = contents(overview, book);
-        let cells = self.grid.begin(ui, canvas, area, contents);
+        let cells = self.grid.begin(ui, canvas, area, contents, controls.session().settings().grid_scale());
         let cover = book.book().cover().map(|page| page.id);
-        let mut commands = Vec::new();
         let mut hovered = None;
         for cell in &cells {
             let index = PageIndex(cell.index);
@@ -67,20 +68,24 @@ impl OverviewScreen {
             });
             let starts_drag = response.drag_started_by(egui::PointerButton::Primary);
             if response.clicked() || starts_drag && !is_selected {
-                commands.extend(click(ui, &response, cell.index, overview.is_arranging));
+                controls.give(click(ui, &response, cell.index, overview.is_arranging));
             }
+            if response.secondary_clicked() && !is_selected {
+                controls.give([Command::Grid(GridCommand::Select { cell: cell.index, how: Selecting::default() })]);
+            }
+            menus::on_right_click(&response, |ui| menus::for_card(ui, controls, index));
             self.is_dragging |= starts_drag;
             hovered = hovered.or(response.hovered().then_some(cell.index));
 
             let page_cell = PageCell { cell, is_cover: cover == Some(page.id), is_hovered: response.hovered() };
             self.paint_card(ui, canvas, &page_cell, overview, book);
-            canvas.want_small_picture(page.id, Kind::Card, grid::PICTURE);
+            canvas.want_card(page.id, cell.room().size());
         }
         if self.is_dragging {
-            commands.extend(self.drag(ui, canvas, area, &cells, contents.is_mirrored));
+            controls.give(self.drag(ui, canvas, area, &cells, contents.is_mirrored));
         }
         self.grid.finish(ui, canvas, area, contents, hovered);
-        commands
+        controls.give(self.grid.read_zoom(ui));
     }
 
     fn paint_card(
@@ -99,7 +104,8 @@ impl OverviewScreen {
         let frame = if is_selected { Some(palette.accent) } else { is_hovered.then_some(palette.quiet_text) };
         let texture = [Kind::Card, Kind::Thumbnail].into_iter().find_map(|kind| book.loader.get(page.id, kind));
         let opacity = if page.is_hidden || is_selected && self.is_dragging { 0.3 } else { 1.0 };
-        let picture = canvas.card(&Card { room: cell.room(), texture, frame, opacity });
+        let levels = book.loader.tone(page.id).map(|tone| tone.levels);
+        let picture = canvas.card(&Card { levels, frame, opacity, ..Card::new(cell.room(), texture) });
         canvas.failure_mark(ui, picture, book.loader.failure(page.id));
         if book.is_bookmarked(page) {
             canvas.ribbon(picture);

@@ -3,161 +3,155 @@
 use eframe::egui::{self, Color32, FontId, Ui};
 use glam::Vec2;
 
-use crate::book::{Bounds, PageId};
-use crate::display::shortened;
+use crate::book::Layout;
 use crate::geometry::Rect;
-use crate::loader::{Key, Kind, Tile, Urgency, Want};
-use crate::reader::{PageLayout, PlacedPage, Stack};
-use crate::render::{Colour, Face, Leaf, PAPER, Quad, Texture};
+use crate::loader::Urgency;
+use crate::reader::{FlyingLeaf, PageLayout, PlacedPage, Stack};
+use crate::render::{Colour, Face, Leaf, Print, Quad};
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::Canvas;
+use crate::ui::widgets::cards::ribbon;
+use crate::ui::widgets::page_quads::{self, quads, want_tiles};
+use crate::ui::widgets::text::Typesetter;
 
-const LOUPE_PT: Vec2 = Vec2::new(420.0, 300.0);
-const LOUPE_POWER: f32 = 2.5;
 /// The edges of the leaves in a stack, from the page outwards, repeating.
 const STACK_TONES: [Colour; 4] =
     [[150, 144, 132, 255], [222, 217, 205, 255], [178, 172, 160, 255], [205, 199, 187, 255]];
 const PLACEHOLDER_INK: Color32 = Color32::from_rgb(0x55, 0x52, 0x5A);
+const RIBBON_PT: Vec2 = Vec2::new(17.0, 46.0);
+/// Between a ribbon and the page's outer edge.
+const RIBBON_INSET_PT: f32 = 14.0;
+/// The darkness of each point's width of the book's shadow on a light desk, from the outside in.
+const SHADOW_RINGS: [f32; 7] = [0.008, 0.016, 0.028, 0.044, 0.066, 0.1, 0.19];
 
 pub fn draw(ui: &Ui, canvas: &mut Canvas, book: &ActiveBook, layout: &PageLayout) {
-    let area = book.reader.viewport().area;
-    let stacks = layout.stacks.iter().flat_map(stack_lines);
-    canvas.scene.pages.extend(stacks.filter_map(|quad| quad.clipped(area)));
+    let reader = &book.reader;
+    let area = reader.viewport().area;
+    let shadow = if ui.visuals().dark_mode { Vec::new() } else { shadow(canvas, layout) };
+    let under_pages = shadow.into_iter().chain(layout.stacks.iter().flat_map(stack_lines));
+    canvas.scene.pages.extend(under_pages.filter_map(|quad| quad.clipped(area)));
     for placed in &layout.resting {
-        canvas.scene.pages.extend(quads(book, placed, area, canvas.palette.raised));
+        canvas.scene.pages.extend(page_with_ribbons(canvas, book, placed, area));
         want_tiles(canvas, book, placed, area, Urgency::Now);
         if layout.leaves.is_empty() {
             explain_failure(ui, canvas, book, placed, area);
         }
     }
-    if book.reader.pans() {
-        for (placed, region) in book.reader.upcoming() {
-            want_tiles(canvas, book, &placed, region, Urgency::Ahead);
-        }
+    for (placed, region) in reader.upcoming() {
+        want_tiles(canvas, book, &placed, region, Urgency::Ahead);
     }
 
-    let face = |placed: PlacedPage| {
-        let texture = placed.page.and_then(|page| book.loader.best(book.page(page).id));
-        Face {
-            picture: texture.map(|texture| (texture.clone(), placed.page_rect)),
-            has_gutter: placed.gutter_x.is_some(),
-        }
-    };
-    let direction = book.reader.mode().direction.sign();
-    canvas.scene.leaves.extend(layout.leaves.iter().map(|leaf| Leaf {
-        bend: leaf.bend,
-        spine: leaf.spine,
-        size: leaf.size,
-        direction,
-        faces: leaf.faces.map(face),
-        opacity: leaf.opacity,
-    }));
+    // In a riffle, no tile would come before its leaf had landed.
+    for placed in layout.leaves.iter().filter(|_| layout.leaves.len() <= 2).flat_map(|leaf| &leaf.faces) {
+        want_tiles(canvas, book, placed, placed.sheet, Urgency::Now);
+    }
+    canvas.scene.leaves = layout.leaves.iter().map(|flying| leaf(canvas, book, flying)).collect();
+    canvas.scene.leaf_bounds = reader.pans().then_some(area);
 }
 
-/// Shows what lies around `pointer` larger, and from the scan's own detail.
-pub fn draw_loupe(canvas: &mut Canvas, book: &ActiveBook, layout: &PageLayout, pointer: Vec2) {
-    let glass = Rect::snapped_about(pointer, (LOUPE_PT * canvas.pixels_per_point).round());
-    let rim = glass.expand(Vec2::splat((2.0 * canvas.pixels_per_point).round()));
-    canvas.scene.overlay.push(Quad::solid(rim, canvas.palette.accent.to_array()));
-    canvas.scene.overlay.push(Quad::solid(glass, canvas.palette.desk.to_array()));
-    let enlarged = |rect: Rect| {
-        Rect::new(((rect.min - pointer) * LOUPE_POWER + pointer).round(), (rect.size() * LOUPE_POWER).round())
-    };
-    for placed in &layout.resting {
-        let placed = PlacedPage {
-            page_rect: enlarged(placed.page_rect),
-            sheet: enlarged(placed.sheet),
-            gutter_x: None,
-            ..*placed
+fn page_with_ribbons(canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage, clip: Rect) -> Vec<Quad> {
+    let mut quads = quads(book, placed, clip, canvas.palette.raised);
+    let Some(page) = placed.page else { return quads };
+    let size = (RIBBON_PT * canvas.pixels_per_point).round();
+    let inset = (RIBBON_INSET_PT * canvas.pixels_per_point).round();
+    let whole = placed.page_rect;
+    let is_verso = placed.gutter_x.is_some_and(|gutter_x| gutter_x > whole.centre().x);
+    let left = if is_verso { whole.min.x + inset } else { whole.max.x - inset - size.x };
+    let is_column = book.reader.layout() == Layout::Scroll;
+    let levels = Some(page_quads::tone(book, placed).levels);
+    for (spot, _) in book.bookmarks_on(page) {
+        let top = if is_column {
+            whole.min.y + (spot.share * whole.size().y).round()
+        } else {
+            placed.sheet.min.y.min(whole.min.y)
         };
-        canvas.scene.overlay.extend(quads(book, &placed, glass, canvas.palette.raised));
-        if layout.leaves.is_empty() {
-            want_tiles(canvas, book, &placed, glass, Urgency::Now);
-            want_tiles(canvas, book, &placed, glass.expand(glass.size()), Urgency::Ahead);
-        }
+        // In a column it may hang over onto the next page.
+        let within = if is_column { clip } else { placed.sheet.intersect(clip) };
+        let strands = ribbon(Rect::new(Vec2::new(left, top), size));
+        quads.extend(strands.filter_map(|strand| Quad { levels, ..strand }.clipped(within)));
     }
+    quads
 }
 
-/// The tiles of `region`, if the page is shown at another size than its picture's.
-fn tiles(book: &ActiveBook, placed: &PlacedPage, region: Rect) -> Vec<(PageId, Tile)> {
-    let Some(position) = placed.page else { return Vec::new() };
-    let page = book.page(position).id;
-    let size = placed.page_rect.size().round();
-    if book.reader.known_shape(page).is_none_or(|shape| size == book.reader.picture_bounds().fit(shape)) {
-        return Vec::new();
+fn leaf(canvas: &Canvas, book: &ActiveBook, flying: &FlyingLeaf) -> Leaf {
+    let [front, mut back] = flying.faces.map(|placed| face(canvas, book, &placed));
+    if flying.is_one_sided {
+        back = Face { shows_through: true, paper: front.levels.white, has_gutter: false, ..front.clone() };
     }
-    let region = region.intersect(placed.sheet).translate(-placed.page_rect.min);
-    Tile::covering(size.as_uvec2(), region).map(|tile| (page, tile)).collect()
+    let FlyingLeaf { bend, spine, size, opacity, .. } = *flying;
+    Leaf { bend, spine, size, direction: book.reader.mode().direction.sign(), faces: [front, back], opacity }
 }
 
-fn want_tiles(canvas: &mut Canvas, book: &ActiveBook, placed: &PlacedPage, region: Rect, urgency: Urgency) {
-    for (page, tile) in tiles(book, placed, region) {
-        let key = Key { page, kind: Kind::Tile(tile) };
-        canvas.wants.push(Want { key, bounds: Bounds::of(Vec2::ONE), is_draft: false, urgency });
-    }
+fn face(canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage) -> Face {
+    let page = placed.page.map(|position| book.page(position));
+    let print = if page.is_some_and(|page| book.is_bookmarked(page)) || page_quads::has_tiles(book, placed) {
+        let at_corner = placed.translate(-placed.sheet.min);
+        let at_corner = PlacedPage {
+            page_rect: at_corner.page_rect.round(),
+            sheet: at_corner.sheet.round(),
+            gutter_x: at_corner.gutter_x.map(f32::round),
+            ..at_corner
+        };
+        Print::Pieces(page_with_ribbons(canvas, book, &at_corner, at_corner.sheet), placed.sheet)
+    } else {
+        let texture = page.and_then(|page| book.loader.best(page.id));
+        texture.map_or(Print::None, |texture| Print::Picture(texture.clone(), placed.page_rect))
+    };
+    let tone = page_quads::tone(book, placed);
+    // A zoomed page may turn about the window's edge, far from its gutter.
+    let has_gutter = placed.gutter_x.is_some_and(|gutter_x| gutter_x.abs() < 1.0);
+    Face { print, shows_through: false, paper: tone.margin, levels: tone.levels, has_gutter }
 }
 
-/// A resting page, back to front: paper, its whole picture, tiles of another zoom, and its own tiles.
-fn quads(book: &ActiveBook, placed: &PlacedPage, clip: Rect, waiting: Color32) -> Vec<Quad> {
-    let loader = &book.loader;
-    let page = placed.page.map(|position| book.page(position).id).filter(|&page| loader.failure(page).is_none());
+/// White pages would melt into a light desk without it.
+fn shadow(canvas: &Canvas, layout: &PageLayout) -> Vec<Quad> {
+    let stacks = layout.stacks.iter().flat_map(stack_lines).map(|line| line.rect);
+    let with_stack = |placed: &PlacedPage| {
+        let is_beside =
+            |line: &Rect| !line.intersect(placed.sheet.expand(Vec2::X * placed.sheet.size() / 4.0)).is_empty();
+        stacks.clone().filter(is_beside).fold(placed.sheet, Rect::union)
+    };
+    let outlines: Vec<_> = layout.resting.iter().map(with_stack).collect();
+    let unit = canvas.pixels_per_point.round().max(1.0);
     let mut quads = Vec::new();
-    if page.is_none() || placed.sheet.intersect(placed.page_rect) != placed.sheet {
-        quads.push(Quad::solid(placed.sheet, PAPER));
-    }
-    if let Some(page) = page {
-        let whole = placed.page_rect;
-        let tiles = tiles(book, placed, clip);
-        let arrived = |&(_, tile): &(PageId, Tile)| Some(tile_quad(whole, tile, loader.get(page, Kind::Tile(tile))?));
-        let sharp: Vec<_> = tiles.iter().filter_map(arrived).collect();
-        let lacks_tiles = sharp.len() < tiles.len();
-        if tiles.is_empty() || lacks_tiles {
-            let picture = loader.best(page).map(|texture| Quad::picture(whole, texture));
-            quads.push(picture.unwrap_or(Quad::solid(whole, waiting.to_array())));
+    for (ring, darkness) in SHADOW_RINGS.into_iter().enumerate() {
+        let colour = canvas.palette.desk.lerp_to_gamma(Color32::BLACK, darkness).to_array();
+        let reach = (SHADOW_RINGS.len() - ring) as f32 * unit;
+        for outline in &outlines {
+            let ring = outline.expand(Vec2::splat(reach));
+            // The light comes from above.
+            let ring = Rect { min: ring.min + Vec2::Y * (reach / 2.0).floor(), ..ring };
+            quads.extend(Quad::solid(ring, colour).outside(outline.expand(Vec2::splat(-2.0 * unit))));
         }
-        if lacks_tiles {
-            for (tile, texture) in loader.stand_in_tiles(page, whole.size().round().as_uvec2()) {
-                quads.push(tile_quad(whole, tile, texture));
-            }
-        }
-        quads.extend(sharp);
     }
-    let shaded = |quad: Quad| Quad { gutter_x: placed.gutter_x, ..quad }.clipped(placed.sheet.intersect(clip));
-    quads.into_iter().filter_map(shaded).collect()
-}
-
-fn tile_quad(page_rect: Rect, tile: Tile, texture: &Texture) -> Quad {
-    let scale = page_rect.size() / tile.page_px.as_vec2();
-    let within_page = Rect { min: tile.rect().min * scale, max: tile.rect().max * scale };
-    Quad::picture(within_page.translate(page_rect.min), texture)
+    quads
 }
 
 fn explain_failure(ui: &Ui, canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage, area: Rect) {
     let Some(page) = placed.page.map(|position| book.page(position)) else { return };
     let Some(error) = book.loader.failure(page.id) else { return };
     let sheet = canvas.points(placed.sheet.intersect(area));
-    let text = format!("{}\n\n{}", shortened(&page.name.to_string()), shortened(&error.to_string()));
-    let font = FontId::proportional(15.0);
-    let mut job = egui::text::LayoutJob::simple(text.clone(), font, PLACEHOLDER_INK, 0.8 * sheet.width());
-    job.halign = egui::Align::Center;
-    let galley = ui.painter().layout_job(job);
-    let top = sheet.center() - egui::Vec2::Y * galley.size().y / 2.0;
-    ui.painter().with_clip_rect(sheet).galley(top, galley, PLACEHOLDER_INK);
+    let colour = if book.adjustments().inverted { Color32::LIGHT_GRAY } else { PLACEHOLDER_INK };
+    let typesetter = Typesetter { ui, font: FontId::proportional(15.0), colour };
+    let texts = [page.name.to_string(), error.to_string()];
+    let [name, cause] = texts.each_ref().map(|text| typesetter.paragraph(text, 0.8 * sheet.width()));
+    let painter = ui.painter().with_clip_rect(sheet);
+    painter.galley(sheet.center() - egui::vec2(name.size().x / 2.0, name.size().y + 9.0), name, colour);
+    painter.galley(sheet.center() + egui::vec2(-cause.size().x / 2.0, 9.0), cause, colour);
 
     let id = ui.scope_id().with(("failure", page.id, placed.sheet.min.x as i32));
     let response = ui.interact(sheet, id, egui::Sense::hover());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &text));
+    let described = || crate::display::shortened(&texts.join("\n\n")).into_owned();
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, described()));
 }
 
 /// Each edge is a little shorter than the one before, as if further from the eye.
-fn stack_lines(stack: &Stack) -> impl Iterator<Item = Quad> {
+fn stack_lines(stack: &Stack) -> impl Iterator<Item = Quad> + Clone {
     (0..stack.thickness.abs() as usize).map(move |line| {
         let out = line as f32;
         let inset = (line as f32 * 0.5 + 1.0).floor();
         let corner = stack.corner + Vec2::new(if stack.thickness > 0.0 { out } else { -out - 1.0 }, inset);
-        Quad::solid(
-            Rect::new(corner, Vec2::new(1.0, stack.height - 2.0 * inset)),
-            STACK_TONES[line % STACK_TONES.len()],
-        )
+        let rect = Rect::new(corner, Vec2::new(1.0, stack.height - 2.0 * inset));
+        Quad::solid(rect, STACK_TONES[line % STACK_TONES.len()])
     })
 }

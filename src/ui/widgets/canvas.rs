@@ -4,12 +4,15 @@ use eframe::egui::{self, Color32};
 use eframe::egui_wgpu::{self, CallbackResources, ScreenDescriptor};
 use glam::Vec2;
 
+use super::page_quads::Miniature;
 use super::theme::Palette;
 use crate::geometry::Rect;
 use crate::library::Settings;
 use crate::loader::Want;
 use crate::picture::Picture;
+use crate::reader::Spot;
 use crate::render::{Layer, Quad, Renderer, Scene};
+use crate::ui::ActiveBook;
 
 const NIGHT_BRIGHTNESS: f32 = 0.55;
 const GUTTER_PT: f32 = 34.0;
@@ -23,12 +26,22 @@ pub struct Canvas {
     pub now_s: f64,
     pub is_animated: bool,
     pub has_sparkles: bool,
+    /// The least time between the frames of a motion.
+    pub shortest_frame_s: f64,
     /// Held for the scene, so that its lower layer lies under whatever egui paints.
     slot: egui::layers::ShapeIdx,
 }
 
+/// A page's picture that a dialog has left room for.
+#[derive(Clone, Copy)]
+pub struct DialogPicture {
+    pub spot: Spot,
+    pub room: egui::Rect,
+    pub clip: egui::Rect,
+}
+
 impl Canvas {
-    pub fn new(ui: &egui::Ui, settings: &Settings, is_animated: bool) -> Self {
+    pub fn new(ui: &egui::Ui, settings: &Settings, is_animated: bool, shortest_frame_s: f64) -> Self {
         let scene = Scene {
             brightness: if settings.night { NIGHT_BRIGHTNESS } else { 1.0 },
             gutter_px: f32::from(settings.gutter_shade) * GUTTER_PT * ui.pixels_per_point(),
@@ -42,6 +55,7 @@ impl Canvas {
             now_s: ui.input(|input| input.time),
             is_animated,
             has_sparkles: settings.sparkles && is_animated,
+            shortest_frame_s,
             slot: ui.painter().add(egui::Shape::Noop),
         }
     }
@@ -64,10 +78,21 @@ impl Canvas {
         self.scene.cards.push(Quad::solid(rect, colour.to_array()));
     }
 
+    pub fn draw_in_dialog(&mut self, book: &ActiveBook, picture: DialogPicture) {
+        let room = self.pixels(picture.room);
+        let miniature = Miniature::new(book, picture.spot, room.size());
+        let quads = miniature.draw(self, book, room.centre() - miniature.size() / 2.0, self.pixels(picture.clip));
+        self.scene.foreground.extend(quads);
+    }
+
     pub fn paint(self, ui: &egui::Ui) {
         let callback = |paint| egui_wgpu::Callback::new_paint_callback(ui.ctx().viewport_rect(), paint);
-        ui.painter().set(self.slot, callback(Paint::Below(self.scene)));
-        ui.painter().add(callback(Paint::Above));
+        if !self.scene.foreground.is_empty() {
+            let over_dialogs = egui::LayerId::new(egui::Order::Tooltip, egui::Id::unique("foreground"));
+            ui.ctx().layer_painter(over_dialogs).add(callback(Paint::Later(Layer::AboveDialogs)));
+        }
+        ui.painter().set(self.slot, callback(Paint::First(self.scene.into())));
+        ui.painter().add(callback(Paint::Later(Layer::AboveControls)));
     }
 }
 
@@ -81,16 +106,15 @@ pub fn pixels(rect: egui::Rect, pixels_per_point: f32) -> Rect {
     Rect { min, max }
 }
 
-/// Asks for a frame after `delay_s`. egui would paint twice for a delay of none, and a frame early for any other.
+/// Asks for a frame after `delay_s`. egui would paint twice for a delay of none.
 pub fn repaint_after(ctx: &egui::Context, delay_s: f64) {
-    let early_s = f64::from(ctx.input(|input| input.predicted_dt));
-    ctx.request_repaint_after(std::time::Duration::from_secs_f64(delay_s.max(0.0) + early_s));
+    ctx.request_repaint_after(std::time::Duration::from_secs_f64(delay_s.max(1e-9)));
 }
 
-/// egui prepares every callback before it paints any, so the first carries the scene for both.
+/// egui prepares every callback before it paints any, so the first carries the scene for all.
 enum Paint {
-    Below(Scene),
-    Above,
+    First(Box<Scene>),
+    Later(Layer),
 }
 
 impl egui_wgpu::CallbackTrait for Paint {
@@ -102,7 +126,7 @@ impl egui_wgpu::CallbackTrait for Paint {
         _: &mut wgpu::CommandEncoder,
         resources: &mut CallbackResources,
     ) -> Vec<wgpu::CommandBuffer> {
-        if let (Self::Below(scene), Some(renderer)) = (self, resources.get_mut::<Renderer>()) {
+        if let (Self::First(scene), Some(renderer)) = (self, resources.get_mut::<Renderer>()) {
             renderer.prepare(scene, screen.size_in_pixels.into());
         }
         Vec::new()
@@ -110,7 +134,7 @@ impl egui_wgpu::CallbackTrait for Paint {
 
     fn paint(&self, _: egui::PaintCallbackInfo, pass: &mut wgpu::RenderPass<'static>, resources: &CallbackResources) {
         if let Some(renderer) = resources.get::<Renderer>() {
-            renderer.paint(pass, if matches!(self, Self::Above) { Layer::AboveControls } else { Layer::BelowControls });
+            renderer.paint(pass, if let Self::Later(layer) = *self { layer } else { Layer::BelowControls });
         }
     }
 }

@@ -5,30 +5,53 @@ use glam::Vec2;
 use lucide_icons::Icon;
 
 use super::canvas::{Canvas, repaint_after};
+use super::text::Typesetter;
 use super::theme;
-use crate::book::{Bounds, PageId};
-use crate::display::shortened;
+use crate::book::{Bounds, Levels, PageId};
 use crate::geometry::{Rect, fit};
 use crate::loader::{Key, Kind, Urgency, Want};
 use crate::render::{Mask, Quad, Sparkles, Texture};
-use crate::session::{THUMBNAIL_PT, small_picture_bounds};
+use crate::session::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 use crate::source;
 
 /// The room of a picture in the strip.
 pub const THUMBNAIL: egui::Vec2 = egui::vec2(THUMBNAIL_PT.x, THUMBNAIL_PT.y);
-/// With the life of the last sparkle, this makes three seconds.
-const EMITS_S: f64 = 2.1;
-/// Sparkles look as good at this pace, for half the power of a display's.
-const SPARKLE_FRAME_S: f64 = 1.0 / 40.0;
+/// With the life of the last sparkle, this is under two seconds.
+const EMITS_S: f64 = 1.0;
+/// Every frame redraws the whole window, and sparkles drift so slowly that they look as good at this pace.
+const SPARKLE_FRAME_S: f64 = 1.0 / 20.0;
 const MOST_BURSTS: usize = 8;
 
 /// A small picture of a page or a cover, and how it is to look.
 pub struct Card<'a> {
     /// The picture stands on this rectangle's bottom edge.
     pub room: egui::Rect,
+    /// From -1 to stand at the room's left, to 1 for its right.
+    pub leaning: f32,
     pub texture: Option<&'a Texture>,
+    /// Given for a page of the open book, whose adjustments then apply.
+    pub levels: Option<Levels>,
     pub frame: Option<Color32>,
     pub opacity: f32,
+}
+
+impl<'a> Card<'a> {
+    pub fn new(room: egui::Rect, texture: Option<&'a Texture>) -> Self {
+        Self { room, leaning: 0.0, texture, levels: None, frame: None, opacity: 1.0 }
+    }
+}
+
+/// A bookmark's ribbon with a notched end, as one strand for each column of pixels.
+pub fn ribbon(rect: Rect) -> impl Iterator<Item = Quad> {
+    let size = rect.size();
+    (0..size.x as usize).map(move |column| {
+        let from_edge = (column as f32).min(size.x - 1.0 - column as f32);
+        let colour = if from_edge < 1.0 { theme::RIBBON.lerp_to_gamma(Color32::BLACK, 0.25) } else { theme::RIBBON };
+        Quad::solid(
+            Rect::new(rect.min + Vec2::X * column as f32, Vec2::new(1.0, size.y - from_edge)),
+            colour.to_array(),
+        )
+    })
 }
 
 impl Canvas {
@@ -36,31 +59,54 @@ impl Canvas {
         small_picture_bounds(Vec2::new(room.x, room.y), self.pixels_per_point)
     }
 
-    /// Asks for a page's picture for a room of this size in points.
-    pub fn want_small_picture(&mut self, page: PageId, kind: Kind, room: egui::Vec2) {
-        self.wants.push(Want {
-            key: Key { page, kind },
-            bounds: self.bounds_of(room),
-            is_draft: false,
-            urgency: Urgency::Soon,
-        });
+    fn want_small(&mut self, key: Key, bounds: Bounds) {
+        self.wants.push(Want { key, bounds, is_draft: false, urgency: Urgency::Soon });
+    }
+
+    pub fn want_thumbnail(&mut self, page: PageId) {
+        self.want_small(Key { page, kind: Kind::Thumbnail }, thumbnail_bounds(self.pixels_per_point));
+    }
+
+    /// Asks for a page's picture for a grid's room of this size in points.
+    pub fn want_card(&mut self, page: PageId, room: egui::Vec2) {
+        self.want_small(Key { page, kind: Kind::Card }, self.bounds_of(room));
+    }
+
+    /// Where a card's picture lies.
+    pub fn picture_rect(&self, card: &Card<'_>) -> Rect {
+        let own = card.texture.map_or(Vec2::new(0.7, 1.0), Texture::size);
+        let fitted = fit(own, self.bounds_of(card.room.size()).upright);
+        // Rounding must not cost a picture its sharpness.
+        let size = if fitted.abs_diff_eq(own, 2.0) { own } else { fitted };
+        let room = self.pixels(card.room);
+        let left = room.min.x + ((room.size().x - size.x) * (card.leaning + 1.0) / 2.0).floor();
+        Rect::new(Vec2::new(left, room.max.y - size.y), size)
+    }
+
+    fn outline(&mut self, rect: Rect, [inner, outer]: [f32; 2], colour: Color32) {
+        let line = Vec2::splat(self.pixels_per_point.round().max(1.0));
+        for part in rect.expand(line * outer).around(rect.expand(line * inner)) {
+            self.block(part, colour);
+        }
+    }
+
+    /// The frame around pictures that are chosen or pointed at.
+    pub fn frame(&mut self, pictures: Rect, colour: Color32) {
+        self.outline(pictures, [2.0, 4.0], colour);
     }
 
     /// Returns where the picture lies.
     pub fn card(&mut self, card: &Card<'_>) -> Rect {
-        let room = self.bounds_of(card.room.size()).upright;
-        let size = fit(card.texture.map_or(Vec2::new(0.7, 1.0), Texture::size), room);
-        let foot = self.pixel(card.room.center_bottom()).round();
-        let rect = Rect::new(foot - Vec2::new((size.x / 2.0).floor(), size.y), size);
+        let rect = self.picture_rect(card);
         if let Some(colour) = card.frame {
-            let line = self.pixels_per_point.round().max(1.0);
-            self.block(rect.expand(Vec2::splat(3.0 * line)), colour);
-            self.block(rect.expand(Vec2::splat(line)), self.palette.desk);
+            self.frame(rect, colour);
         }
         let fade = |colour: Color32| colour.gamma_multiply(card.opacity);
+        self.outline(rect, [0.0, 1.0], fade(self.palette.edge));
         match card.texture {
             Some(texture) => {
-                self.scene.cards.push(Quad { colour: fade(Color32::WHITE).to_array(), ..Quad::picture(rect, texture) })
+                let colour = fade(Color32::WHITE).to_array();
+                self.scene.cards.push(Quad { colour, levels: card.levels, ..Quad::picture(rect, texture) });
             }
             None => self.block(rect, fade(self.palette.raised)),
         }
@@ -78,9 +124,7 @@ impl Canvas {
         colour: Color32,
     ) {
         let colour = colour.gamma_multiply(Mask::coverage(&self.scene.masks, self.pixel(position)));
-        let mut job = egui::text::LayoutJob::simple_singleline(shortened(text).into(), font, colour);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(width);
-        let galley = ui.painter().layout_job(job);
+        let galley = Typesetter { ui, font, colour }.line(text, width);
         let clip = self.scene.masks.iter().fold(ui.clip_rect(), |clip, mask| clip.intersect(self.points(mask.rect)));
         ui.painter().with_clip_rect(clip).galley(anchor.anchor_size(position, galley.size()).min, galley, colour);
     }
@@ -98,10 +142,8 @@ impl Canvas {
     /// A ribbon that hangs from a picture's top right corner.
     pub fn ribbon(&mut self, picture: Rect) {
         let unit = self.pixels_per_point.round().max(1.0);
-        for (column, length) in [16.0, 15.0, 14.0, 13.0, 12.0, 13.0, 14.0, 15.0, 16.0].into_iter().enumerate() {
-            let corner = Vec2::new(picture.max.x + (column as f32 - 13.0) * unit, picture.min.y - 2.0 * unit);
-            self.block(Rect::new(corner, Vec2::new(1.0, length) * unit), Color32::from_rgb(0xE0, 0x4B, 0x4B));
-        }
+        let corner = picture.min.with_x(picture.max.x) - Vec2::new(13.0, 2.0) * unit;
+        self.scene.cards.extend(ribbon(Rect::new(corner, Vec2::new(9.0, 18.0) * unit)));
     }
 }
 

@@ -1,6 +1,8 @@
 //! Buttons and menu items for commands, drawn from the command table.
 
-use eframe::egui::{self, Button, Response, RichText, Ui, vec2};
+use std::sync::Arc;
+
+use eframe::egui::{self, Button, Galley, Response, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::theme::{self, Palette};
@@ -10,11 +12,13 @@ use crate::ui::Session;
 use crate::ui::input::commands::{Entry, entry_of};
 use crate::ui::input::keymap::Keymap;
 
-/// Draws controls as the session says that they stand, and collects the commands that are clicked.
+pub const ICON_BUTTON: egui::Vec2 = vec2(30.0, 28.0);
+
+/// Draws controls as the session says that they stand, and collects the commands that are given.
 pub struct Controls<'a> {
     session: &'a Session,
     keymap: &'a Keymap,
-    clicked: Vec<Command>,
+    given: Vec<Command>,
 }
 
 pub fn icon_button(icon: Icon) -> Button<'static> {
@@ -37,52 +41,90 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
 
 impl<'a> Controls<'a> {
     pub fn new(session: &'a Session, keymap: &'a Keymap) -> Self {
-        Self { session, keymap, clicked: Vec::new() }
+        Self { session, keymap, given: Vec::new() }
     }
 
-    pub fn into_clicked(self) -> Vec<Command> {
-        self.clicked
+    pub fn session(&self) -> &'a Session {
+        self.session
     }
 
+    /// Adds commands that came from something other than a button.
+    pub fn give(&mut self, commands: impl IntoIterator<Item = Command>) {
+        self.given.extend(commands);
+    }
+
+    pub fn into_commands(self) -> Vec<Command> {
+        self.given
+    }
+
+    /// Play and the direction show how things stand, rather than light up.
     pub fn icon(&mut self, ui: &mut Ui, command: Command) {
         let entry = entry_of(&command);
-        let response =
-            self.add(ui, entry, |icon| Button::new(icon).frame_when_inactive(false).min_size(vec2(30.0, 28.0)));
-        self.add_tooltip(response, entry);
+        let (icon, label) = match (&command, self.session.command_state(&command).is_on) {
+            (Command::Read(Action::Play), Some(true)) => (Icon::Pause, entry.label),
+            (Command::Read(Action::Mirror), Some(true)) => (Icon::ArrowLeftFromLine, "Reading right to left"),
+            (Command::Read(Action::Mirror), _) => (Icon::ArrowRightFromLine, "Reading left to right"),
+            _ => (entry.icon, entry.label),
+        };
+        let response = self
+            .add(ui, command, icon, label, |icon| Button::new(icon).frame_when_inactive(false).min_size(ICON_BUTTON));
+        self.add_tooltip(response, label, entry);
     }
 
     /// A flat button that shows `text` in place of the command's icon.
-    pub fn text(&mut self, ui: &mut Ui, command: Command, text: RichText) {
+    pub fn text(&mut self, ui: &mut Ui, command: Command, text: Arc<Galley>) {
         let entry = entry_of(&command);
-        let response = self.add(ui, entry, |_| Button::new(text).frame_when_inactive(false).truncate());
-        self.add_tooltip(response, entry);
+        let response = self.add(ui, command, entry.icon, entry.label, |_| Button::new(text).frame_when_inactive(false));
+        self.add_tooltip(response, entry.label, entry);
     }
 
-    pub fn menu_item(&mut self, ui: &mut Ui, command: Command) {
-        let entry = entry_of(&command);
-        let keys = self.keymap.keys(entry).next().unwrap_or_default();
-        self.add(ui, entry, |icon| Button::new((icon, entry.label)).shortcut_text(keys).gap(10.0));
+    pub fn menu_items(&mut self, ui: &mut Ui, commands: impl IntoIterator<Item = Command>) {
+        for command in commands {
+            let entry = entry_of(&command);
+            let keys = self.keymap.keys(entry).next().unwrap_or_default();
+            self.add(ui, command, entry.icon, entry.label, |icon| item(icon, entry.label).shortcut_text(keys));
+        }
     }
 
-    fn add(&mut self, ui: &mut Ui, entry: &Entry, make: impl FnOnce(RichText) -> Button<'static>) -> Response {
-        let CommandState { is_enabled, is_on } = self.session.command_state(&entry.command);
+    /// A menu item for a command that is not in the table.
+    pub fn own_item(&mut self, ui: &mut Ui, icon: Icon, label: &'static str, command: Command) {
+        self.add(ui, command, icon, label, |icon| item(icon, label));
+    }
+
+    /// A menu item that gives no command.
+    pub fn plain_item(&self, ui: &mut Ui, icon: Icon, label: &'static str) -> Response {
+        let icon = theme::icon(icon, 17.0).color(Palette::of(ui.visuals()).quiet_text);
+        named(ui.add(item(icon, label)), label, None)
+    }
+
+    fn add(
+        &mut self,
+        ui: &mut Ui,
+        command: Command,
+        icon: Icon,
+        label: &str,
+        make: impl FnOnce(RichText) -> Button<'static>,
+    ) -> Response {
+        let CommandState { is_enabled, is_on } = self.session.command_state(&command);
         let palette = Palette::of(ui.visuals());
-        let is_playing = entry.command == Command::Read(Action::Play) && is_on == Some(true);
-        let icon = theme::icon(if is_playing { Icon::Pause } else { entry.icon }, 17.0);
         let colour = if is_on == Some(true) { palette.accent } else { palette.quiet_text };
-        let response = named(ui.add_enabled(is_enabled, make(icon.color(colour))), entry.label, is_on);
+        let response = named(ui.add_enabled(is_enabled, make(theme::icon(icon, 17.0).color(colour))), label, is_on);
         if response.clicked() {
-            self.clicked.push(entry.command.clone());
+            self.given.push(command);
         }
         response
     }
 
-    fn add_tooltip(&self, response: Response, entry: &Entry) {
+    fn add_tooltip(&self, response: Response, label: &str, entry: &Entry) {
         response.on_hover_ui(|ui| {
             ui.horizontal(|ui| {
-                ui.label(entry.label);
+                ui.label(label);
                 ui.weak(self.keymap.keys(entry).next().unwrap_or_default());
             });
         });
     }
+}
+
+fn item(icon: RichText, label: &'static str) -> Button<'static> {
+    Button::new((icon, label)).gap(10.0)
 }

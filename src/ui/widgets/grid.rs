@@ -7,10 +7,15 @@ use super::cards::Sparkler;
 use super::scroller::{Scroller, Track};
 use crate::reader::Action;
 use crate::render::Mask;
+use crate::session::Command;
 
-pub const PICTURE: egui::Vec2 = vec2(148.0, 208.0);
-const CELL: egui::Vec2 = vec2(176.0, 268.0);
+/// The room of a picture at the normal size.
+const PICTURE: egui::Vec2 = vec2(148.0, 208.0);
+/// What a cell has besides its picture.
+const AROUND_PICTURE: egui::Vec2 = vec2(28.0, 60.0);
 const PICTURE_TOP: f32 = 16.0;
+/// The logarithm of the zoom that makes one step, which is a little less than a notch gives.
+const ZOOM_STEP: f32 = 0.17;
 
 /// What a grid keeps between frames.
 #[derive(Default)]
@@ -19,8 +24,11 @@ pub struct Grid {
     pub scroller: Scroller,
     /// As last shown.
     columns: usize,
+    cell: egui::Vec2,
     /// The cursor's cell when it was last scrolled into view.
     revealed: Option<usize>,
+    /// The zoom that the wheel or a pinch has asked for, and that is less than a step.
+    pending_zoom: f32,
 }
 
 /// What a grid is to show.
@@ -40,7 +48,10 @@ pub struct Cell {
 
 impl Cell {
     pub fn room(&self) -> Rect {
-        Rect::from_min_size(self.rect.center_top() + vec2(-PICTURE.x / 2.0, PICTURE_TOP), PICTURE)
+        Rect::from_min_size(
+            self.rect.min + vec2(AROUND_PICTURE.x / 2.0, PICTURE_TOP),
+            (self.rect.size() - AROUND_PICTURE).round(),
+        )
     }
 
     /// The middle of a line of text under the picture.
@@ -68,15 +79,32 @@ impl Grid {
     }
 
     fn track(&self, viewport: Rect, count: usize) -> Track {
-        Track { viewport, onward: egui::Vec2::DOWN, content: count.div_ceil(self.columns) as f64 * f64::from(CELL.y) }
+        Track {
+            viewport,
+            onward: egui::Vec2::DOWN,
+            content: count.div_ceil(self.columns) as f64 * f64::from(self.cell.y),
+        }
     }
 
     /// Sets the masks, and returns the cells in sight. Call [`Self::finish`] once they are added.
-    pub fn begin(&mut self, ui: &Ui, canvas: &mut Canvas, viewport: Rect, contents: GridContents) -> Vec<Cell> {
+    pub fn begin(
+        &mut self,
+        ui: &Ui,
+        canvas: &mut Canvas,
+        viewport: Rect,
+        contents: GridContents,
+        scale: f32,
+    ) -> Vec<Cell> {
         let GridContents { count, cursor, is_mirrored } = contents;
-        self.columns = (((viewport.width() - 24.0) / CELL.x) as usize).max(1);
+        let cell_size = (PICTURE * scale).round() + AROUND_PICTURE;
+        // The first card in sight stays there when the cells are resized.
+        let first_in_sight = (self.scroller.offset / f64::from(self.cell.y)).round() * self.columns as f64;
+        self.columns = (((viewport.width() - 24.0) / cell_size.x) as usize).max(1);
+        let height = f64::from(cell_size.y);
+        if std::mem::replace(&mut self.cell, cell_size) != cell_size && self.revealed.is_some() {
+            self.scroller.offset = (first_in_sight / self.columns as f64).floor() * height;
+        }
         let track = self.track(viewport, count);
-        let height = f64::from(CELL.y);
         let before = self.revealed.replace(cursor);
         if before != Some(cursor) {
             let top = (cursor / self.columns) as f64 * height;
@@ -90,10 +118,11 @@ impl Grid {
         let [first, end] = [offset / height, (offset + f64::from(viewport.height())) / height + 1.0]
             .map(|row| row as usize * self.columns);
         let cell = |index: usize| {
-            let across = ((index % self.columns) as f32 - (self.columns.min(count) - 1) as f32 / 2.0) * CELL.x;
+            let across = ((index % self.columns) as f32 - (self.columns.min(count) - 1) as f32 / 2.0) * cell_size.x;
             let top = ((index / self.columns) as f64 * height - offset) as f32;
-            let middle = viewport.center_top() + vec2(if is_mirrored { -across } else { across }, top + CELL.y / 2.0);
-            Cell { index, rect: Rect::from_center_size(middle, CELL) }
+            let middle =
+                viewport.center_top() + vec2(if is_mirrored { -across } else { across }, top + cell_size.y / 2.0);
+            Cell { index, rect: Rect::from_center_size(middle, cell_size) }
         };
         (first..end.min(count)).map(cell).collect()
     }
@@ -101,6 +130,18 @@ impl Grid {
     pub fn finish(&mut self, ui: &Ui, canvas: &Canvas, viewport: Rect, contents: GridContents, hovered: Option<usize>) {
         self.sparkler.light(ui, canvas, hovered.into_iter().chain([contents.cursor]).collect());
         let track = self.track(viewport, contents.count);
-        self.scroller.bar(ui, canvas, track);
+        self.scroller.bar(ui, track);
+    }
+
+    /// The step in the cells' size that Ctrl with the wheel, or a pinch, asks for.
+    pub fn read_zoom(&mut self, ui: &Ui) -> Option<Command> {
+        self.pending_zoom += ui.input(|input| input.zoom_delta()).ln();
+        let step = match self.pending_zoom {
+            ZOOM_STEP.. => Action::ZoomIn,
+            zoom if zoom < -ZOOM_STEP => Action::ZoomOut,
+            _ => return None,
+        };
+        self.pending_zoom = 0.0;
+        Some(Command::Read(step))
     }
 }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::canvas::repaint_after;
 use super::controls::{icon_button, named};
 use super::theme::{self, Palette};
-use super::toolbar;
+use super::{text, toolbar};
 use crate::session::{Command, Notice, Notices};
 
 pub fn show(ctx: &egui::Context, notices: &Notices) -> Option<Command> {
@@ -44,7 +44,7 @@ fn row(ui: &mut Ui, notice: &Notice) -> bool {
     });
     ui.vertical(|ui| {
         ui.set_width(300.0);
-        ui.add(egui::Label::new(&notice.text).wrap());
+        text::wrapped(ui, &notice.text);
     });
     named(ui.add(icon_button(Icon::X)), "Dismiss", None).clicked()
 }

@@ -8,13 +8,12 @@ use eframe::egui::{self, Rect, Sense, Ui};
 use glam::Vec2;
 
 use super::canvas::{Canvas, repaint_after};
+use super::scroll_bar::ScrollBar;
 use crate::reader::Glide;
 use crate::render::Mask;
 use crate::ui::input::wheel;
 
 const SOFT_PT: f32 = 44.0;
-const BAR_PT: f32 = 11.0;
-const SHORTEST_HANDLE_PT: f32 = 36.0;
 
 /// How far a list is scrolled, and how it is still moving.
 #[derive(Default)]
@@ -35,7 +34,8 @@ pub struct Track {
 }
 
 impl Track {
-    fn view(self) -> f32 {
+    /// How much of the list is in sight.
+    pub fn view(self) -> f32 {
         self.viewport.size().dot(self.onward).abs()
     }
 
@@ -90,7 +90,7 @@ impl Scroller {
             self.glide = Glide::default();
         }
         if self.glide.is_moving() {
-            repaint_after(ui.ctx(), 0.0);
+            repaint_after(ui.ctx(), canvas.shortest_frame_s);
         }
     }
 
@@ -107,37 +107,16 @@ impl Scroller {
     }
 
     /// Call this after the items are added, so that it lies over them.
-    pub fn bar(&mut self, ui: &Ui, canvas: &Canvas, track: Track) {
+    pub fn bar(&mut self, ui: &Ui, track: Track) {
         if track.most() == 0.0 {
             return;
         }
-        let viewport = track.viewport;
-        let along = track.onward.abs();
-        let across = egui::Vec2::splat(1.0) - along;
-        let rail =
-            Rect::from_min_max(viewport.min + across * (viewport.size() - egui::Vec2::splat(BAR_PT)), viewport.max)
-                .shrink2(along * 12.0);
-        let length = rail.size().dot(along).max(SHORTEST_HANDLE_PT + 1.0);
-        let handle =
-            (length * (f64::from(track.view()) / track.content) as f32).clamp(SHORTEST_HANDLE_PT, length - 1.0);
-        let centre_at =
-            |offset: f64| rail.center() + track.onward * (length - handle) * ((offset / track.most()) as f32 - 0.5);
-
-        let response = ui.interact(rail, ui.scope_id().with("bar"), Sense::DRAG);
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::ScrollBar, true, "Scroll bar"));
-        if let Some(pointer) = response.interact_pointer_pos() {
-            let from_handle = (pointer - centre_at(self.offset)).dot(track.onward);
-            let step =
-                if from_handle.abs() > handle / 2.0 { from_handle } else { response.drag_delta().dot(track.onward) };
-            self.offset = (self.offset + f64::from(step / (length - handle)) * track.most()).clamp(0.0, track.most());
+        let in_sight = (f64::from(track.view()) / track.content) as f32;
+        let bar =
+            ScrollBar { viewport: track.viewport, onward: track.onward, in_sight, share: self.offset / track.most() };
+        if let Some(share) = bar.show(ui, "Scroll bar") {
+            self.offset = share * track.most();
             self.glide = Glide::default();
         }
-        let is_lit = response.hovered() || response.dragged();
-        let (thickness, colour) = if is_lit { (6.0, canvas.palette.quiet_text) } else { (3.0, canvas.palette.hover) };
-        ui.painter().rect_filled(
-            Rect::from_center_size(centre_at(self.offset), along * handle + across * thickness),
-            3.0,
-            colour,
-        );
     }
 }

@@ -16,6 +16,10 @@ pub struct Palette {
     /// Buttons, fields, and pages that have not arrived.
     pub raised: Color32,
     pub hover: Color32,
+    /// Of a scroll bar.
+    pub handle: Color32,
+    /// The line around a small picture, which sets it off from the desk.
+    pub edge: Color32,
     pub text: Color32,
     pub quiet_text: Color32,
     pub accent: Color32,
@@ -32,6 +36,8 @@ const DARK: Palette = Palette {
     surface: rgb(0x27272E),
     raised: rgb(0x33333C),
     hover: rgb(0x40404B),
+    handle: rgb(0x55555F),
+    edge: rgb(0x35353E),
     text: rgb(0xE6E4DF),
     quiet_text: rgb(0x9D9CA6),
     accent: rgb(0xE9B872),
@@ -40,16 +46,21 @@ const DARK: Palette = Palette {
 };
 
 const LIGHT: Palette = Palette {
-    desk: rgb(0xD8D4CC),
-    surface: rgb(0xF7F5F0),
-    raised: rgb(0xE7E3DA),
-    hover: rgb(0xC9C4B9),
-    text: rgb(0x26252B),
-    quiet_text: rgb(0x5C5A62),
-    accent: rgb(0x9A5B0C),
+    desk: rgb(0xF2F3F6),
+    surface: rgb(0xFFFFFF),
+    raised: rgb(0xEBECF1),
+    hover: rgb(0xDCDEE6),
+    handle: rgb(0xB9BCC8),
+    edge: rgb(0xCFD1DA),
+    text: rgb(0x1D1E24),
+    quiet_text: rgb(0x5F6270),
+    accent: rgb(0xC2560C),
     on_accent: rgb(0xFFFFFF),
-    warning: rgb(0xA8321C),
+    warning: rgb(0xB3261E),
 };
+
+/// A bookmark's colour, in both themes.
+pub const RIBBON: Color32 = rgb(0xD93A3A);
 
 impl Palette {
     pub fn of(visuals: &egui::Visuals) -> Self {
@@ -122,7 +133,7 @@ fn style(style: &mut egui::Style) {
     visuals.extreme_bg_color = palette.raised;
     visuals.window_corner_radius = CornerRadius::same(12);
     visuals.menu_corner_radius = CornerRadius::same(9);
-    visuals.window_stroke = Stroke::new(1.0, palette.raised);
+    visuals.window_stroke = Stroke::new(1.0, palette.edge);
     visuals.weak_text_color = Some(palette.quiet_text);
     visuals.selection.bg_fill = palette.accent;
     visuals.selection.stroke = Stroke::new(1.0, palette.on_accent);
@@ -146,4 +157,6 @@ fn style(style: &mut egui::Style) {
         widget.corner_radius = CornerRadius::same(6);
         widget.expansion = 0.0;
     }
+    // This is the box of a switch and the rail of a slider, which have no text to be known by.
+    widgets.inactive.bg_fill = palette.hover;
 }

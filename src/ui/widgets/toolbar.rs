@@ -1,66 +1,96 @@
-//! The one slim toolbar, and its menus.
+//! The one slim toolbar.
+//!
+//! What stands at its right is measured first and then added from left to right, since Tab follows that order.
+
+use std::sync::Arc;
 
 use eframe::egui::containers::menu::MenuButton;
-use eframe::egui::{self, Align, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use eframe::egui::{self, Align, Color32, Galley, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
 use super::canvas::repaint_after;
-use super::controls::{Controls, icon_button, named};
+use super::controls::{Controls, ICON_BUTTON, icon_button, named};
+use super::menus;
+use super::text::{self, Typesetter};
 use super::theme::{self, Palette};
-use crate::book::{Name, Side};
-use crate::display::{counted, shortened};
+use crate::book::{Fit, Name, Side};
+use crate::display::counted;
 use crate::reader::{Action, Player, Reader};
 use crate::session::{Arrange, Command, Screen, Write};
 use crate::turn::Way;
-use crate::ui::input::commands::GROUPS;
-use crate::ui::input::keymap::Keymap;
 use crate::ui::{ActiveBook, Session};
 
 pub const HEIGHT: f32 = 40.0;
-/// A narrower toolbar keeps only what matters most; the menu has everything.
-const WIDE_PT: f32 = 760.0;
+const SPACING: f32 = 2.0;
+const PADDING: egui::Vec2 = vec2(6.0, 4.0);
+const GROUP_GAP: f32 = 12.0;
+const WIDEST_TEXT: f32 = 300.0;
 /// How often the count is brought up to date while an archive is unpacked.
 const PROGRESS_S: f64 = 0.25;
 
-/// Returns the commands that were clicked.
-pub fn show(ui: &mut Ui, rect: Rect, session: &Session, keymap: &Keymap) -> Vec<Command> {
-    let row = UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0))).layout(Layout::left_to_right(Align::Center));
-    let mut ui = ui.new_child(row);
-    ui.spacing_mut().item_spacing.x = 2.0;
-    ui.spacing_mut().button_padding = vec2(6.0, 4.0);
-    let is_wide = rect.width() > WIDE_PT;
-    let book = session.book().filter(|_| !matches!(session.screen(), Screen::Shelf(_)));
-    let mut controls = Controls::new(session, keymap);
-
-    controls.icon(&mut ui, Command::Shelf);
-    menu(&mut ui, Icon::FolderOpen, "Open", |ui| {
-        for command in [Command::OpenFolder, Command::OpenFile, Command::OpenTyped] {
-            controls.menu_item(ui, command);
-        }
-    });
-    ui.add_space(8.0);
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        menu(ui, Icon::Ellipsis, "Menu", |ui| main_menu(ui, &mut controls));
-        for group in groups(session, is_wide).into_iter().rev() {
-            ui.add_space(12.0);
-            for command in group.into_iter().rev() {
-                controls.icon(ui, command);
-            }
-        }
-        if let Some(book) = book {
-            ui.add_space(8.0);
-            if matches!(session.screen(), Screen::Reader { .. }) {
-                reading_state(ui, &mut controls, &book.reader, is_wide);
-                end_of_book(ui, &mut controls, session, is_wide);
-            }
-            problem_count(ui, &mut controls, book.problems.losses(), is_wide);
-        }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| title(ui, session, book));
-    });
-    controls.into_clicked()
+/// A narrower toolbar keeps only what matters most; the menu has everything.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Room {
+    Narrow,
+    Medium,
+    Wide,
 }
 
-fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>) {
+enum Item {
+    Icon(Command),
+    Button(Command, Arc<Galley>),
+    Label(String, Arc<Galley>),
+    Gap,
+}
+
+impl Item {
+    fn width(&self) -> f32 {
+        match self {
+            Self::Icon(_) => ICON_BUTTON.x + SPACING,
+            Self::Button(_, text) => text.size().x + 2.0 * PADDING.x + SPACING,
+            Self::Label(_, text) => text.size().x + SPACING,
+            Self::Gap => GROUP_GAP,
+        }
+    }
+}
+
+/// The items at the toolbar's right, as they are gathered from left to right.
+struct Items<'a> {
+    ui: &'a Ui,
+    room: Room,
+    list: Vec<Item>,
+}
+
+pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
+    let row = UiBuilder::new().max_rect(rect.shrink2(vec2(8.0, 0.0))).layout(Layout::left_to_right(Align::Center));
+    let ui = &mut ui.new_child(row);
+    ui.spacing_mut().item_spacing.x = SPACING;
+    ui.spacing_mut().button_padding = PADDING;
+    let session = controls.session();
+    let book = session.book().filter(|_| !matches!(session.screen(), Screen::Shelf(_)));
+
+    controls.icon(ui, Command::Shelf);
+    menu(ui, Icon::FolderOpen, "Open", |ui| {
+        controls.menu_items(ui, [Command::OpenFolder, Command::OpenFile, Command::OpenTyped]);
+    });
+    ui.add_space(8.0);
+
+    let items = Items::of(ui, session, book, rect.width());
+    let items_width = items.iter().map(Item::width).sum::<f32>() + ICON_BUTTON.x;
+    title(ui, session, book, ui.available_width() - items_width - GROUP_GAP);
+    ui.add_space((ui.available_width() - items_width).max(0.0));
+    for item in items {
+        match item {
+            Item::Icon(command) => controls.icon(ui, command),
+            Item::Button(command, text) => controls.text(ui, command, text),
+            Item::Label(words, text) => drop(text::label(ui, text, &words)),
+            Item::Gap => ui.add_space(GROUP_GAP),
+        }
+    }
+    menu(ui, Icon::Ellipsis, "Menu", |ui| menus::main(ui, controls));
+}
+
+fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) {
     let title = match (session.screen(), book) {
         (Screen::Shelf(shelf), _) => &shelf.title,
         (_, Some(book)) => &book.book().metadata.title,
@@ -72,123 +102,180 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>) {
             format!("Unpacking, {:.0}%", share * 100.0)
         }
         _ if session.is_opening() => "Opening…".into(),
+        _ if matches!(session.screen(), Screen::Reader(tools) if tools.has_loupe) => {
+            let power = session.settings().loupe_power();
+            format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
+        }
         (Some(book), _) if book.editor.is_changed() => "Not saved".into(),
-        (Some(book), _) => shortened(book.chapter()).into(),
+        (Some(book), _) => crate::display::shortened(book.chapter()).into(),
         (None, _) => String::new(),
     };
-    ui.spacing_mut().item_spacing.x = 12.0;
-    ui.add(egui::Label::new(RichText::new(shortened(title)).font(theme::strong_font(13.5))).truncate());
-    if ui.available_width() > 40.0 && !status.is_empty() {
-        ui.add(egui::Label::new(RichText::new(status).weak()).truncate());
+    let palette = Palette::of(ui.visuals());
+    let quiet = Typesetter { colour: palette.quiet_text, ..Typesetter::body(ui) };
+    // A long title leaves the status up to a third of the room.
+    let kept = if status.is_empty() { 0.0 } else { quiet.line(&status, width / 3.0).size().x + GROUP_GAP + SPACING };
+    let name = Typesetter { ui, font: theme::strong_font(13.5), colour: palette.text }.line(title, width - kept);
+    let left = width - name.size().x - GROUP_GAP - SPACING;
+    let status_line = quiet.line(&status, left + 1.0);
+    if width > 20.0 {
+        text::label(ui, name, title);
+    }
+    if left > 40.0 && !status.is_empty() {
+        ui.add_space(GROUP_GAP);
+        text::label(ui, status_line, &status);
     }
 }
 
-fn groups(session: &Session, is_wide: bool) -> Vec<Vec<Command>> {
+fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
     use Command::{Arrange as Edit, Read};
-    match (session.screen(), session.book()) {
-        (Screen::Shelf(_), _) | (_, None) => vec![vec![Command::Settings, Command::Help]],
-        (Screen::Reader { .. }, _) if is_wide => vec![
-            vec![Command::Contents, Command::Bookmark, Command::Overview],
-            vec![Read(Action::ToggleSpread), Read(Action::Mirror), Command::Strip, Command::Fullscreen],
+    let zoom = [Action::ZoomOut, Action::ZoomIn].map(Read);
+    let finding = vec![Command::Contents, Command::Bookmark, Command::Overview];
+    let sizing = [zoom.clone(), [Fit::Page, Fit::Width].map(|fit| Read(Action::SetFit(fit)))].concat();
+    match (session.screen(), session.book(), room) {
+        (Screen::Shelf(_), ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
+        (Screen::Reader(_), _, Room::Wide) => vec![
+            finding,
+            sizing,
+            vec![
+                Read(Action::ToggleSpread),
+                Read(Action::Mirror),
+                Command::Adjustments,
+                Command::Strip,
+                Command::Fullscreen,
+            ],
             vec![Command::Write(Write::Export)],
         ],
-        (Screen::Reader { .. }, _) => vec![vec![Command::Overview]],
-        (Screen::Overview(overview), _) if overview.is_arranging && is_wide => vec![
+        (Screen::Reader(_), _, Room::Medium) => vec![finding, sizing, vec![Read(Action::Mirror), Command::Fullscreen]],
+        (Screen::Reader(_), _, Room::Narrow) => vec![vec![Command::Overview]],
+        (Screen::Overview(overview), _, Room::Medium | Room::Wide) if overview.is_arranging => vec![
             vec![Edit(Arrange::Hide), Edit(Arrange::Cover), Edit(Arrange::Chapter)],
             [Side::Left, Side::Centre, Side::Right].map(|side| Edit(Arrange::Pin(side))).into(),
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
+            zoom.into(),
             vec![Command::Details, Edit(Arrange::Toggle), Command::Overview],
         ],
-        (Screen::Overview(_), _) => vec![vec![Command::Details, Edit(Arrange::Toggle), Command::Overview]],
-    }
-}
-
-/// From right to left: the page number, then whatever is out of the ordinary.
-fn reading_state(ui: &mut Ui, controls: &mut Controls<'_>, reader: &Reader, is_wide: bool) {
-    let open = reader.open_pages();
-    let pages = if open.first == open.last {
-        open.first.number().to_string()
-    } else {
-        format!("{}–{}", open.first.number(), open.last.number())
-    };
-    controls.text(ui, Command::GoTo, RichText::new(format!("{pages} of {}", reader.page_count())).weak());
-    if reader.can_go_back() && is_wide {
-        controls.icon(ui, Command::Read(Action::Retrace(Way::Backward)));
-    }
-    if reader.zoom() != 1.0 && is_wide {
-        let zoom = RichText::new(format!("{:.0}%", reader.zoom() * 100.0)).weak();
-        controls.text(ui, Command::Read(Action::ResetZoom), zoom);
-    }
-    if reader.player().is_playing() {
-        if is_wide {
-            pace(ui, controls, reader.player());
+        (Screen::Overview(_), ..) => {
+            vec![zoom.into(), vec![Command::Details, Edit(Arrange::Toggle), Command::Overview]]
         }
-        controls.icon(ui, Command::Read(Action::Play));
     }
 }
 
-fn pace(ui: &mut Ui, controls: &mut Controls<'_>, player: Player) {
-    ui.add_space(12.0);
-    controls.icon(ui, Command::Read(Action::Loop));
-    controls.icon(ui, Command::Read(Action::ChangePace(1)));
-    let interval_s = player.interval_s();
-    ui.weak(if interval_s >= 1.0 {
-        format!("every {interval_s:.0} s")
-    } else {
-        format!("{:.0} a second", 1.0 / interval_s)
-    });
-    controls.icon(ui, Command::Read(Action::ChangePace(-1)));
-}
-
-fn end_of_book(ui: &mut Ui, controls: &mut Controls<'_>, session: &Session, is_wide: bool) {
-    if !session.book().is_some_and(|book| book.reader.is_against_end()) {
-        return;
+impl Items<'_> {
+    fn of(ui: &Ui, session: &Session, book: Option<&ActiveBook>, width: f32) -> Vec<Item> {
+        let room = match width {
+            ..700.0 => Room::Narrow,
+            ..960.0 => Room::Medium,
+            _ => Room::Wide,
+        };
+        let mut items = Items { ui, room, list: Vec::new() };
+        if let Some(book) = book {
+            items.problem_count(book.problems.losses());
+            if matches!(session.screen(), Screen::Reader(_)) {
+                items.end_of_book(session, &book.reader);
+                items.reading_state(&book.reader);
+            }
+            items.list.push(Item::Gap);
+        }
+        for group in groups(session, room) {
+            items.list.extend(group.into_iter().map(Item::Icon).chain([Item::Gap]));
+        }
+        items.list
     }
-    ui.add_space(12.0);
-    let Some(path) = session.neighbour(Way::Forward) else {
-        ui.weak("The end");
-        return;
-    };
-    let offer = if is_wide { format!("Next volume: {}", Name::of_file(path)) } else { "Next volume".into() };
-    controls.text(ui, Command::Volume(Way::Forward), RichText::new(offer).color(Palette::of(ui.visuals()).accent));
-}
 
-fn problem_count(ui: &mut Ui, controls: &mut Controls<'_>, losses: usize, is_wide: bool) {
-    if losses == 0 {
-        return;
+    fn palette(&self) -> Palette {
+        Palette::of(self.ui.visuals())
     }
-    let colour = Palette::of(ui.visuals()).warning;
-    let text = if is_wide { RichText::new(counted(losses, "problem")) } else { theme::icon(Icon::TriangleAlert, 17.0) };
-    controls.text(ui, Command::Problems, text.color(colour));
+
+    fn line(&self, text: &str, colour: Color32) -> Arc<Galley> {
+        Typesetter { colour, ..Typesetter::body(self.ui) }.line(text, WIDEST_TEXT)
+    }
+
+    fn button(&mut self, command: Command, text: &str, colour: Color32) {
+        self.list.push(Item::Button(command, self.line(text, colour)));
+    }
+
+    fn label(&mut self, text: String) {
+        let line = self.line(&text, self.palette().quiet_text);
+        self.list.push(Item::Label(text, line));
+    }
+
+    fn icon(&mut self, action: Action) {
+        self.list.push(Item::Icon(Command::Read(action)));
+    }
+
+    /// Whatever is out of the ordinary, and then the page number.
+    fn reading_state(&mut self, reader: &Reader) {
+        let quiet = self.palette().quiet_text;
+        if reader.player().is_playing() {
+            self.icon(Action::Play);
+            if self.room == Room::Wide {
+                self.pace(reader.player());
+            }
+        }
+        if reader.zoom() != 1.0 && self.room > Room::Narrow {
+            self.button(Command::Read(Action::ResetZoom), &format!("Zoom {:.0}%", reader.zoom() * 100.0), quiet);
+        }
+        if reader.can_go_back() && self.room > Room::Narrow {
+            self.icon(Action::Retrace(Way::Backward));
+        }
+        let open = reader.open_pages();
+        let mut place = open.first.number().to_string();
+        if open.first != open.last {
+            place += &format!("–{}", open.last.number());
+        }
+        place += &format!(" of {}", reader.page_count());
+        if let Some(span) = reader.column_span() {
+            place += &format!(" · {:.0}% read", (span.read * 100.0).floor());
+        }
+        self.button(Command::GoTo, &place, quiet);
+    }
+
+    fn pace(&mut self, player: Player) {
+        self.icon(Action::ChangePace(-1));
+        let interval_s = player.interval_s();
+        self.label(if interval_s >= 1.0 {
+            format!("every {interval_s:.0} s")
+        } else {
+            format!("{:.0} a second", 1.0 / interval_s)
+        });
+        self.icon(Action::ChangePace(1));
+        self.icon(Action::Loop);
+        self.list.push(Item::Gap);
+    }
+
+    fn end_of_book(&mut self, session: &Session, reader: &Reader) {
+        if !reader.is_against_end() {
+            return;
+        }
+        let accent = self.palette().accent;
+        match session.neighbour(Way::Forward) {
+            Some(path) if self.room == Room::Wide => {
+                self.button(Command::Volume(Way::Forward), &format!("Next volume: {}", Name::of_file(path)), accent);
+            }
+            Some(_) => self.button(Command::Volume(Way::Forward), "Next volume", accent),
+            None => self.label("The end".into()),
+        }
+        self.list.push(Item::Gap);
+    }
+
+    fn problem_count(&mut self, losses: usize) {
+        let colour = self.palette().warning;
+        match (losses, self.room) {
+            (0, _) => {}
+            (_, Room::Narrow) => {
+                let icon = Typesetter { ui: self.ui, font: theme::icon_font(17.0), colour };
+                let icon = icon.line(&Icon::TriangleAlert.unicode().to_string(), WIDEST_TEXT);
+                self.list.push(Item::Button(Command::Problems, icon));
+            }
+            _ => self.button(Command::Problems, &counted(losses, "problem"), colour),
+        }
+    }
 }
 
 fn menu(ui: &mut Ui, icon: Icon, name: &str, contents: impl FnOnce(&mut Ui)) {
     let button = ui.scope(|ui| {
         ui.visuals_mut().override_text_color = Some(Palette::of(ui.visuals()).quiet_text);
-        MenuButton::from_button(icon_button(icon).min_size(vec2(30.0, 28.0))).ui(ui, |ui| spaced(ui, contents)).0
+        MenuButton::from_button(icon_button(icon).min_size(ICON_BUTTON)).ui(ui, |ui| menus::spaced(ui, contents)).0
     });
     named(button.inner, name, None).on_hover_text(name);
-}
-
-fn spaced(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    ui.spacing_mut().item_spacing.y = 1.0;
-    ui.spacing_mut().button_padding = vec2(8.0, 4.0);
-    ui.set_min_width(210.0);
-    contents(ui);
-}
-
-fn main_menu(ui: &mut Ui, controls: &mut Controls<'_>) {
-    let [groups @ .., _] = &GROUPS;
-    for (name, entries) in groups {
-        let items = |ui: &mut Ui| {
-            for entry in *entries {
-                controls.menu_item(ui, entry.command.clone());
-            }
-        };
-        ui.menu_button(*name, |ui| spaced(ui, items));
-    }
-    ui.separator();
-    for command in [Command::Settings, Command::Help, Command::Quit] {
-        controls.menu_item(ui, command);
-    }
 }

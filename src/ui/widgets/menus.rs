@@ -1,0 +1,112 @@
+//! The main menu, and the context menus of a page, a thumbnail and a cover.
+
+use eframe::egui::containers::menu::SubMenuButton;
+use eframe::egui::{self, Response, Ui, vec2};
+use lucide_icons::Icon;
+
+use super::controls::{Controls, named};
+use super::theme::{self, Palette};
+use crate::book::{Fit, Layout, PageIndex, Side};
+use crate::reader::Action;
+use crate::session::{Arrange, Command, GridCommand, PageCommand, Write};
+use crate::turn::Way;
+use crate::ui::input::commands::GROUPS;
+
+/// Lays out a menu's items.
+pub fn spaced(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.spacing_mut().button_padding = vec2(8.0, 4.0);
+    ui.set_min_width(210.0);
+    contents(ui);
+}
+
+/// Opens a menu at the pointer for a right click or a long touch.
+pub fn on_right_click(response: &Response, contents: impl FnOnce(&mut Ui)) {
+    egui::Popup::context_menu(response).show(|ui| spaced(ui, contents));
+}
+
+fn submenu(
+    ui: &mut Ui,
+    controls: &mut Controls<'_>,
+    icon: Icon,
+    name: &str,
+    commands: impl IntoIterator<Item = Command>,
+) {
+    let icon = theme::icon(icon, 17.0).color(Palette::of(ui.visuals()).quiet_text);
+    let mut submenu = SubMenuButton::new((icon, name));
+    submenu.button = submenu.button.gap(10.0);
+    let (response, _) = submenu.ui(ui, |ui| spaced(ui, |ui| controls.menu_items(ui, commands)));
+    named(response, name, None);
+}
+
+pub fn main(ui: &mut Ui, controls: &mut Controls<'_>) {
+    let [groups @ .., _] = &GROUPS;
+    for (name, entries) in groups {
+        submenu(ui, controls, entries[0].icon, name, entries.iter().map(|entry| entry.command.clone()));
+    }
+    ui.separator();
+    controls.menu_items(ui, [Command::Settings, Command::Help, Command::Quit]);
+}
+
+fn copy_and_save(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
+    for (what, icon, label) in
+        [(Write::CopyPage, Icon::Copy, "Copy page"), (Write::SavePage, Icon::ImageDown, "Save page…")]
+    {
+        controls.own_item(ui, icon, label, Command::OnPage(page, PageCommand::Write(what)));
+    }
+}
+
+pub fn for_page(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
+    use Action::{Mirror, ResetZoom, Rotate, SetFit, SetLayout, ShiftPairing, ToggleScroll, ToggleSpread, TrimMargins};
+    let fits = [SetFit(Fit::Page), SetFit(Fit::Width), SetFit(Fit::Actual)];
+    controls.menu_items(ui, [Command::Bookmark, Command::Contents, Command::Overview]);
+    ui.separator();
+    controls.menu_items(ui, fits.map(Command::Read));
+    submenu(ui, controls, Icon::ZoomIn, "Zoom", [Action::ZoomIn, Action::ZoomOut, ResetZoom].map(Command::Read));
+    let layouts = [ToggleSpread, SetLayout(Layout::Single), ToggleScroll, Mirror, ShiftPairing, Rotate, TrimMargins];
+    submenu(ui, controls, Icon::BookOpen, "Layout", layouts.map(Command::Read));
+    ui.separator();
+    controls.menu_items(ui, [Command::Loupe, Command::Adjustments, Command::Read(Action::Play), Command::Fullscreen]);
+    ui.separator();
+    copy_and_save(ui, controls, page);
+}
+
+pub fn for_thumbnail(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
+    controls.own_item(ui, Icon::BookOpenText, "Go to this page", Command::OnPage(page, PageCommand::GoTo));
+    controls.own_item(ui, Icon::Bookmark, "Bookmark this page", Command::OnPage(page, PageCommand::Bookmark));
+    copy_and_save(ui, controls, page);
+    controls.own_item(ui, Icon::Pencil, "Arrange this page", Command::OnPage(page, PageCommand::Arrange));
+    ui.separator();
+    controls.menu_items(ui, [Command::StripAtSide, Command::Strip]);
+}
+
+/// Its arranging commands act on the selection, which the page is part of.
+pub fn for_card(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
+    controls.own_item(ui, Icon::BookOpenText, "Go to this page", Command::OnPage(page, PageCommand::GoTo));
+    controls.own_item(ui, Icon::Bookmark, "Bookmark this page", Command::OnPage(page, PageCommand::Bookmark));
+    copy_and_save(ui, controls, page);
+    ui.separator();
+    let moves = [Way::Backward, Way::Forward].map(Arrange::Move);
+    controls.menu_items(
+        ui,
+        moves.into_iter().chain([Arrange::Hide, Arrange::Cover, Arrange::Chapter]).map(Command::Arrange),
+    );
+    submenu(
+        ui,
+        controls,
+        Icon::Pin,
+        "Pin",
+        [Side::Left, Side::Centre, Side::Right].map(|side| Command::Arrange(Arrange::Pin(side))),
+    );
+}
+
+/// The cursor is on the cover.
+pub fn for_cover(ui: &mut Ui, controls: &mut Controls<'_>, cell: usize, path: &std::path::Path, is_recent: bool) {
+    controls.own_item(ui, Icon::BookOpenText, "Read", Command::Choose);
+    if controls.plain_item(ui, Icon::Copy, "Copy path").clicked() {
+        ui.ctx().copy_text(path.display().to_string());
+    }
+    if is_recent {
+        controls.own_item(ui, Icon::X, "Take off the shelf", Command::Grid(GridCommand::TakeOffShelf(cell)));
+    }
+}
