@@ -220,8 +220,7 @@ fn a_lifted_leaf_passes_over_the_toolbar() {
     // The pages are vivid, and the controls grey.
     let is_leaf = |pixel: &image::Rgba<u8>| pixel[0].abs_diff(pixel[1]).max(pixel[1].abs_diff(pixel[2])) > 70;
     let at_rest = toolbar(rig.press("Right"));
-    let away = rig.on_book(0.5, 0.5);
-    rig.pull(rig.on_book(0.98, 0.5), away, 5).step(0.5);
+    rig.pull(rig.on_book(0.98, 0.95), rig.on_book(0.28, 0.85), 5).step(0.5);
     let lifted = toolbar(&mut rig);
     assert!(at_rest.pixels().zip(lifted.pixels()).any(|(before, now)| before[2] > 120 && is_leaf(now)));
 }
