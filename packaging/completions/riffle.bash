@@ -19,6 +19,9 @@ _riffle() {
             riffle,check)
                 cmd="riffle__subcmd__check"
                 ;;
+            riffle,library)
+                cmd="riffle__subcmd__library"
+                ;;
             riffle,manifest)
                 cmd="riffle__subcmd__manifest"
                 ;;
@@ -28,6 +31,21 @@ _riffle() {
             riffle,page)
                 cmd="riffle__subcmd__page"
                 ;;
+            riffle__subcmd__library,add)
+                cmd="riffle__subcmd__library__subcmd__add"
+                ;;
+            riffle__subcmd__library,import)
+                cmd="riffle__subcmd__library__subcmd__import"
+                ;;
+            riffle__subcmd__library,list)
+                cmd="riffle__subcmd__library__subcmd__list"
+                ;;
+            riffle__subcmd__library,remove)
+                cmd="riffle__subcmd__library__subcmd__remove"
+                ;;
+            riffle__subcmd__library,scan)
+                cmd="riffle__subcmd__library__subcmd__scan"
+                ;;
             *)
                 ;;
         esac
@@ -35,7 +53,7 @@ _riffle() {
 
     case "${cmd}" in
         riffle)
-            opts="-h -V --page --layout --rtl --ltr --fullscreen --no-animation --help --version manifest page check pack"
+            opts="-h -V --page --layout --rtl --ltr --fullscreen --no-animation --help --version manifest page check pack library"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -59,6 +77,90 @@ _riffle() {
         riffle__subcmd__check)
             opts="-h --json --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__library)
+            opts="-h --help add scan remove import list"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__library__subcmd__add)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__library__subcmd__import)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__library__subcmd__list)
+            opts="-h --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__library__subcmd__remove)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__library__subcmd__scan)
+            opts="-h --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi

@@ -38,6 +38,7 @@ complete -c riffle -n "__fish_riffle_needs_command" -a "manifest" -d 'Write a bo
 complete -c riffle -n "__fish_riffle_needs_command" -a "page" -d 'Write one page as an upright sRGB image'
 complete -c riffle -n "__fish_riffle_needs_command" -a "check" -d 'Decode every page, and name those that are damaged, changed, missing or new'
 complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into one .divina or .cbz file'
+complete -c riffle -n "__fish_riffle_needs_command" -a "library" -d 'Keep a library of folders, and list its books'
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s o -l output -d 'The file to write, instead of standard output' -r -F
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l accept -d 'Accept this page, which changed since its hash was recorded; may be given many times' -r
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l force -d 'Replace a file that differs'
@@ -55,3 +56,15 @@ complete -c riffle -n "__fish_riffle_using_subcommand pack" -l allow-incomplete 
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l force -d 'Replace a file that differs'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l rehash -d 'Accept every page that changed since its hash was recorded'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -f -a "add" -d 'Add a folder, and index its books'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -f -a "scan" -d 'Look for new, changed, moved and missing books'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -f -a "remove" -d 'Take a folder out of the library; its files, places and bookmarks are kept'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -f -a "import" -d 'Take over read state, places and bookmarks from YACReader or MComix'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -f -a "list" -d 'List the books, or those that have all of these words'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and __fish_seen_subcommand_from add" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and __fish_seen_subcommand_from scan" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and __fish_seen_subcommand_from remove" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and __fish_seen_subcommand_from import" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and __fish_seen_subcommand_from list" -l json -d 'Print a JSON array'
+complete -c riffle -n "__fish_riffle_using_subcommand library; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help'

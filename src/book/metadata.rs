@@ -32,11 +32,49 @@ pub struct Metadata {
     pub direction: Direction,
     /// Whether the book is one continuous column, if it says.
     pub is_scrolled: Option<bool>,
+
+    // The rest is only read. A manifest or `ComicInfo.xml` that has it keeps it as it is.
+    pub volume: String,
+    pub year: Option<u16>,
+    /// Genres, tags and subjects.
+    pub tags: Vec<String>,
+    /// Whether the book says that it runs left to right, rather than nothing.
+    pub says_left_to_right: bool,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Author => "Writer",
+            Self::Penciller => "Pencils",
+            Self::Inker => "Inks",
+            Self::Colourist => "Colours",
+            Self::Letterer => "Letters",
+            Self::CoverArtist => "Cover",
+            Self::Editor => "Editor",
+            Self::Translator => "Translator",
+            Self::Publisher => "Publisher",
+        }
+    }
 }
 
 impl Metadata {
     pub fn people(&self, role: Role) -> &[String] {
         self.people.get(&role).map_or(&[], Vec::as_slice)
+    }
+
+    /// The direction that the book asks for, if it does.
+    pub fn stated_direction(&self) -> Option<Direction> {
+        Some(self.direction).filter(|&direction| direction == Direction::RightToLeft || self.says_left_to_right)
+    }
+
+    /// Takes the year from a date that starts with it.
+    pub fn set_year(&mut self, date: &str) {
+        self.year = date.trim().get(..4).and_then(|year| year.parse().ok()).filter(|&year| year >= 1000);
+    }
+
+    pub fn set_tags<'a>(&mut self, tags: impl IntoIterator<Item = &'a str>) {
+        self.tags = tags.into_iter().map(str::trim).filter(|tag| !tag.is_empty()).map(String::from).collect();
     }
 
     pub fn set_people<'a>(&mut self, role: Role, names: impl IntoIterator<Item = &'a str>) {

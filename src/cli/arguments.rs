@@ -92,6 +92,37 @@ pub enum Command {
         #[command(flatten)]
         writing: Writing,
     },
+    /// Keep a library of folders, and list its books
+    #[command(subcommand)]
+    Library(LibraryCommand),
+}
+
+#[derive(Debug, Subcommand)]
+pub enum LibraryCommand {
+    /// Add a folder, and index its books
+    Add {
+        #[arg(value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Look for new, changed, moved and missing books
+    Scan,
+    /// Take a folder out of the library; its files, places and bookmarks are kept
+    Remove {
+        #[arg(value_hint = ValueHint::DirPath)]
+        folder: PathBuf,
+    },
+    /// Take over read state, places and bookmarks from YACReader or MComix
+    Import {
+        /// A YACReader library's folder, which is added too, or MComix's library.db
+        path: PathBuf,
+    },
+    /// List the books, or those that have all of these words
+    List {
+        words: Vec<String>,
+        /// Print a JSON array
+        #[arg(long)]
+        json: bool,
+    },
 }
 
 // The flags that `manifest` and `pack` share.

@@ -3,6 +3,7 @@
 mod arguments;
 mod book;
 mod check;
+mod library;
 mod manifest;
 mod pack;
 mod page;
@@ -45,6 +46,7 @@ pub fn main() -> ExitCode {
         Some(Command::Pack { book, output, allow_incomplete, writing }) => {
             pack::run(&book, &output, allow_incomplete, &writing)
         }
+        Some(Command::Library(command)) => library::run(command),
         None => open_window(read),
     };
     match outcome {

@@ -9,8 +9,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::work::Progress;
 
-/// Shows a bar on a terminal while `job` runs.
+/// Shows a bar of pages on a terminal while `job` runs.
 pub fn with_progress<T>(job: impl FnOnce(&Progress) -> T) -> T {
+    with_progress_in("pages", job)
+}
+
+pub fn with_progress_in<T>(units: &str, job: impl FnOnce(&Progress) -> T) -> T {
     let progress = &Progress::default();
     if !io::stderr().is_terminal() {
         return job(progress);
@@ -18,7 +22,7 @@ pub fn with_progress<T>(job: impl FnOnce(&Progress) -> T) -> T {
     thread::scope(|scope| {
         let (_running, finished) = mpsc::channel::<()>();
         scope.spawn(move || {
-            let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} pages, {eta} left");
+            let style = ProgressStyle::with_template(&format!("{{wide_bar}} {{pos}}/{{len}} {units}, {{eta}} left"));
             let bar = ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
             while finished.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
                 let (done, total) = progress.counts();

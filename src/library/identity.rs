@@ -3,13 +3,15 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::{Library, PageHash, Record, StoredPath};
+use super::{Latest, PageHash, Record, StoredPath};
 use crate::book::{Name, Page, PageId};
 use crate::source::{Location, OpenBook};
 
 const MARKED_PAGES: usize = 3;
 /// A marked page that has lost its name is looked for among this many first pages.
 const SEARCHED_PAGES: usize = 6;
+/// No more pages than this are hashed to find out whether an unknown book is one that has moved.
+const MOST_HASHED_PAGES: usize = 32;
 
 /// Which record is a book's.
 pub struct Identity {
@@ -23,35 +25,70 @@ pub fn stored_path(book: &OpenBook) -> StoredPath {
     book.location.path().map(StoredPath::new).unwrap_or_default()
 }
 
+/// The records that may be a book's: the one at its path, and those that start with one of its first pages.
+pub struct Candidates {
+    at_path: Option<Record>,
+    alike: Vec<Record>,
+}
+
+impl Candidates {
+    /// A library that cannot be read is reported, and the book then opens as a new one.
+    pub fn find(latest: &Latest, book: &OpenBook) -> Self {
+        latest.flush();
+        let path = stored_path(book);
+        let pages = Hasher::new(book);
+        let found = latest.library.read(|records| {
+            let at_path = records.get(&path)?;
+            let mut alike = Vec::new();
+            let is_known = at_path.as_ref().is_some_and(|record| pages.is_own(record));
+            let mut hashed = 0;
+            for (index, page) in book.book.pages.iter().enumerate().take_while(|_| !is_known) {
+                let href = page.name.href();
+                // An arrangement can make any page the first.
+                let is_likely = if index < SEARCHED_PAGES || book.manifest.is_some() {
+                    records.has_first_page(&href)?
+                } else {
+                    records.has_arranged_first_page(&href)?
+                };
+                if let Some(sha256) = is_likely.then(|| pages.hash(page)).flatten() {
+                    alike.extend(records.starting_with(&PageHash { page: href, sha256 })?);
+                    hashed += 1;
+                }
+                if hashed == MOST_HASHED_PAGES {
+                    break;
+                }
+            }
+            Ok((at_path, alike))
+        });
+        let (stored, alike) = found.map_err(|error| latest.library.report(error)).unwrap_or_default();
+        Self { at_path: latest.or_own(&path, stored), alike }
+    }
+}
+
 fn new_record(book: &OpenBook) -> Record {
     Record { path: stored_path(book), ..Record::default() }
 }
 
 /// The record of a book of which only the first pages are listed, if those suffice to tell it.
-pub fn record_of_preview(library: &Library, book: &OpenBook) -> Option<Record> {
-    match library.get(&stored_path(book)) {
+pub fn record_of_preview(candidates: &Candidates, book: &OpenBook) -> Option<Record> {
+    match &candidates.at_path {
         Some(record) => (record.stamp == book.stamp()).then(|| record.clone()),
-        None => {
-            let pages = Hasher::new(book);
-            let may_have_moved = |record: &Record| {
-                record.marks.first().is_some_and(|mark| pages.has_under_its_name(mark)) && is_gone(&record.path)
-            };
-            (!library.books.iter().any(may_have_moved)).then(|| new_record(book))
-        }
+        None => (!candidates.alike.iter().any(|record| is_gone(&record.path))).then(|| new_record(book)),
     }
 }
 
-pub fn recognise(library: &Library, book: &OpenBook) -> Identity {
+pub fn recognise(candidates: &Candidates, book: &OpenBook) -> Identity {
     let pages = Hasher::new(book);
-    let at_path = library.get(&stored_path(book));
-    let is_own =
-        |record: &&Record| record.stamp.is_some() && record.stamp == book.stamp() || pages.is_same_book(record);
-    if let Some(record) = at_path.filter(is_own) {
+    let at_path = candidates.at_path.as_ref();
+    if let Some(record) = at_path.filter(|record| pages.is_own(record)) {
         return Identity { record: record.clone(), displaces: None };
     }
     let has_moved = |record: &&Record| pages.has_moved_from(&record.path, &record.marks);
-    let record = match library.books.iter().filter(has_moved).max_by_key(|record| record.changed) {
-        Some(record) => Record { manifest: moved_manifest(record, book).or(record.manifest.clone()), ..record.clone() },
+    let record = match candidates.alike.iter().filter(has_moved).max_by_key(|record| record.changed) {
+        Some(record) => {
+            let moved = book.location.path().and_then(|path| moved_manifest(record, path));
+            Record { manifest: moved.or(record.manifest.clone()), ..record.clone() }
+        }
         None => new_record(book),
     };
     Identity { record, displaces: at_path.map(|record| record.marks.clone()) }
@@ -72,15 +109,15 @@ pub fn belongs_to(book: &OpenBook, record: &Record, path: &StoredPath, marks: &[
     }
 }
 
-fn is_gone(path: &StoredPath) -> bool {
+pub(super) fn is_gone(path: &StoredPath) -> bool {
     path.to_path().try_exists().is_ok_and(|exists| !exists)
 }
 
 /// Where a manifest that is gone would be, had it moved along with the book.
-fn moved_manifest(record: &Record, book: &OpenBook) -> Option<StoredPath> {
+pub(super) fn moved_manifest(record: &Record, book: &std::path::Path) -> Option<StoredPath> {
     let before = record.manifest.as_ref()?.to_path();
     let from_book = pathdiff::diff_paths(&before, record.path.to_path().parent()?).filter(|_| !before.exists())?;
-    Some(StoredPath::new(&book.location.path()?.parent()?.join(from_book).canonicalize().ok()?))
+    Some(StoredPath::new(&book.parent()?.join(from_book).canonicalize().ok()?))
 }
 
 /// The book's first pages with their hashes.
@@ -89,6 +126,12 @@ pub fn marks(book: &OpenBook) -> Vec<PageHash> {
     pages
         .filter_map(|page| Some(PageHash { page: page.name.href(), sha256: book.file_info(page).ok()?.sha256? }))
         .collect()
+}
+
+/// The same, or none if they lie deep in a solid archive.
+pub(super) fn quick_marks(book: &OpenBook) -> Vec<PageHash> {
+    let is_quick = book.has_all_names() && book.book.shown().take(MARKED_PAGES).all(|page| book.is_near_start(page));
+    if is_quick { marks(book) } else { Vec::new() }
 }
 
 /// Hashes a book's pages as they are asked about, each once.
@@ -108,10 +151,17 @@ impl<'a> Hasher<'a> {
         by_name.get(&Name::from_href(href)?).copied()
     }
 
+    fn hash(&self, page: &Page) -> Option<String> {
+        self.hashes.borrow_mut().entry(page.id).or_insert_with(|| self.book.file_info(page).ok()?.sha256).clone()
+    }
+
     fn matches(&self, page: &Page, mark: &PageHash) -> bool {
-        let mut hashes = self.hashes.borrow_mut();
-        let sha256 = hashes.entry(page.id).or_insert_with(|| self.book.file_info(page).ok()?.sha256);
-        sha256.as_ref() == Some(&mark.sha256)
+        self.hash(page).as_ref() == Some(&mark.sha256)
+    }
+
+    /// Whether the record at the book's path is its own.
+    fn is_own(&self, record: &Record) -> bool {
+        record.stamp.is_some() && record.stamp == self.book.stamp() || self.is_same_book(record)
     }
 
     fn has_under_its_name(&self, mark: &PageHash) -> bool {

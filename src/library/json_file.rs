@@ -6,7 +6,6 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
@@ -14,25 +13,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::writer::Writer;
+use super::{Error, Report};
 
 const VERSION: u64 = 1;
-
-/// What went wrong with a stored file, in words for the user.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    #[error("{} was damaged ({cause}). It is kept as {}, and Riffle starts a new one.", .path.display(), .aside.display())]
-    SetAside { path: PathBuf, aside: PathBuf, cause: String },
-    #[error("{} is from a newer Riffle and is left alone. Changes are not saved until you upgrade.", .0.display())]
-    Newer(PathBuf),
-    /// It names no file, so that one full disk gives one notice.
-    #[error("Your place and settings cannot be saved: {0}. Reading goes on.")]
-    Unsaved(#[from] io::Error),
-    #[error("No draft of your changes can be kept: {0}. Save them before you quit.")]
-    Draft(io::Error),
-}
-
-/// Tells the user of an error, from any thread.
-pub type Report = Arc<dyn Fn(Error) + Send + Sync>;
 
 /// What a [`JsonFile`] can hold.
 pub trait Contents: Clone + Default + Serialize + DeserializeOwned + Send + 'static {}
@@ -43,7 +26,6 @@ type Change<T> = Box<dyn Fn(&mut T) + Send>;
 /// This window's copy of a stored file.
 pub struct JsonFile<T> {
     value: T,
-    path: Option<PathBuf>,
     writer: Option<Writer<Change<T>>>,
 }
 
@@ -51,7 +33,7 @@ impl<T: Contents> JsonFile<T> {
     /// With no path, changes last only as long as the window.
     pub fn open(path: Option<PathBuf>, report: &Report) -> Self {
         let value = path.as_ref().and_then(|path| load(path, report).map_err(&**report).ok()).unwrap_or_default();
-        let writer = path.clone().map(|path| {
+        let writer = path.map(|path| {
             let report = report.clone();
             Writer::start(move |changes: &mut Vec<Change<T>>| {
                 let saved = save(&path, changes, &report);
@@ -61,15 +43,11 @@ impl<T: Contents> JsonFile<T> {
                 saved.unwrap_or_else(&*report);
             })
         });
-        Self { value, path, writer }
+        Self { value, writer }
     }
 
     pub fn get(&self) -> &T {
         &self.value
-    }
-
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
     }
 
     pub fn flusher(&self) -> impl Fn() + Send + Sync + use<T> {
@@ -96,13 +74,13 @@ pub fn versioned(contents: impl Serialize) -> impl Serialize {
     Versioned { version: VERSION, contents }
 }
 
-/// What the file holds now, for a thread that may not touch the window's copy.
+/// What a file holds, for a thread that may not touch the window's copy.
 pub fn peek<T: DeserializeOwned>(path: &Path) -> Option<T> {
     parse(&fs::read(path).ok()?).ok()?
 }
 
 /// `None` for a newer version.
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<Option<T>> {
+pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<Option<T>> {
     let document: Value = serde_json::from_str(&encoding_rs::UTF_8.decode(bytes).0)?;
     match document["version"].as_u64() {
         Some(VERSION) => serde_json::from_value(document).map(Some),
@@ -119,8 +97,7 @@ fn load<T: Contents>(path: &Path, report: &Report) -> Result<T, Error> {
     match parse(&bytes) {
         Ok(value) => value.ok_or_else(|| Error::Newer(path.into())),
         Err(cause) => {
-            let mut names = (1..).map(|number| path.with_extension(format!("damaged-{number}.json")));
-            let aside = names.find(|name| !name.exists()).unwrap_or_default();
+            let aside = super::unused_name_beside(path);
             fs::rename(path, &aside)?;
             report(Error::SetAside { path: path.into(), aside, cause: cause.to_string() });
             Ok(T::default())

@@ -1,20 +1,33 @@
 //! What is remembered of each book. Pages are named by their `href`, which survives added pages.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
 
+use super::naming::Correction;
 use crate::book::{Adjustments, Direction, Fit, Layout, Mode, path_from_bytes};
 use crate::source::FileStamp;
 
-/// The contents of `library.json`: a record for each book that was opened.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// How far a book has been read. One that was finished stays so until the user says otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    #[default]
+    Unread,
+    Reading,
+    Read,
+}
+
+/// The ways of showing a book that carry over from its series or the settings. `None` is no choice.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Library {
-    pub books: Vec<Record>,
+pub struct Choices {
+    pub layout: Option<Layout>,
+    pub direction: Option<Direction>,
+    pub fit: Option<Fit>,
+    pub trimmed: Option<bool>,
 }
 
 /// What is remembered of one book.
@@ -25,6 +38,18 @@ pub struct Record {
     pub title: String,
     /// Milliseconds since 1970.
     pub changed: u64,
+    /// When it was last opened, and when its place or status last changed. 0 is never.
+    pub opened: u64,
+    pub progressed: u64,
+    pub status: Status,
+    pub favourite: bool,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub lists: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<Correction>,
+    /// The key of its series, if it is a numbered book of one.
+    pub series: String,
+    /// Whether it is listed among the books to go on with.
     pub on_shelf: bool,
     pub pages: usize,
     pub place: Option<Place>,
@@ -50,6 +75,9 @@ pub struct Record {
     pub split: bool,
     pub quarter_turns: u8,
     pub trimmed: bool,
+    /// Whether `fit` and `trimmed` were chosen for this book.
+    pub has_own_fit: bool,
+    pub has_own_trim: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column_zoom: Option<f32>,
     #[serde(skip_serializing_if = "Adjustments::is_off")]
@@ -97,6 +125,11 @@ impl StoredPath {
         Self(percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED).to_string())
     }
 
+    /// From what [`Self::as_str`] gave.
+    pub fn from_stored(text: String) -> Self {
+        Self(text)
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -106,81 +139,53 @@ impl StoredPath {
     }
 }
 
-impl Library {
-    pub fn get(&self, path: &StoredPath) -> Option<&Record> {
-        self.books.iter().find(|record| record.path == *path)
-    }
+impl Status {
+    pub const ALL: [Self; 3] = [Self::Unread, Self::Reading, Self::Read];
+}
 
-    /// The record to change. A book that has none starts from `template`, whose own path it replaces.
-    pub fn record(&mut self, path: &StoredPath, template: &Record) -> &mut Record {
-        let position = |path: &StoredPath| self.books.iter().position(|record| record.path == *path);
-        let index = position(path).or_else(|| position(&template.path)).unwrap_or(self.books.len());
-        if index == self.books.len() {
-            self.books.push(template.clone());
+impl Choices {
+    /// These, and `other`'s where there is none.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            layout: self.layout.or(other.layout),
+            direction: self.direction.or(other.direction),
+            fit: self.fit.or(other.fit),
+            trimmed: self.trimmed.or(other.trimmed),
         }
-        let record = &mut self.books[index];
-        record.path = path.clone();
-        record.changed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64;
-        record
-    }
-
-    /// Moves the record with this path and these marks out of the way of another book that now has the path.
-    ///
-    /// It gets a path where nothing is, as if its book had moved. So it is found again if the book turns up.
-    pub fn set_aside(&mut self, path: &StoredPath, marks: &[PageHash]) {
-        let aside = StoredPath(format!(
-            "{} (replaced {})",
-            path.0,
-            marks.iter().map(|mark| format!("{:.4}", mark.sha256)).collect::<String>()
-        ));
-        if let Some(index) = self.books.iter().position(|record| record.path == *path && record.marks == marks) {
-            let record = Record { path: aside, on_shelf: false, stamp: None, ..self.books.remove(index) };
-            self.books.retain(|other| other.path != record.path);
-            self.books.push(record);
-        }
-    }
-
-    /// Its place and bookmarks are kept.
-    pub fn take_off_shelf(&mut self, path: &StoredPath) {
-        for record in self.books.iter_mut().filter(|record| record.path == *path) {
-            record.on_shelf = false;
-        }
-    }
-
-    /// The books on the shelf, last read first.
-    pub fn recent(&self) -> Vec<&Record> {
-        let mut recent: Vec<_> = self.books.iter().filter(|record| record.on_shelf).collect();
-        recent.sort_by_key(|record| std::cmp::Reverse(record.changed));
-        recent
-    }
-
-    /// The later record of each book.
-    pub(super) fn merged(self, other: Self) -> Self {
-        let mut books: Vec<_> = other.books.into_iter().chain(self.books).collect();
-        books.sort_by_key(|record| record.changed);
-        let latest: HashMap<_, _> = books.into_iter().map(|record| (record.path.clone(), record)).collect();
-        Self { books: latest.into_values().collect() }
     }
 }
 
 impl Record {
-    pub fn mode(&self, layout: Layout, direction: Direction) -> Mode {
+    /// What was chosen for this very book.
+    pub fn choices(&self) -> Choices {
+        let Self { layout, direction, .. } = *self;
+        Choices {
+            layout,
+            direction,
+            fit: self.has_own_fit.then_some(self.fit),
+            trimmed: self.has_own_trim.then_some(self.trimmed),
+        }
+    }
+
+    pub fn mode(&self, choices: Choices) -> Mode {
         Mode {
-            layout: self.layout.unwrap_or(layout),
-            direction: self.direction.unwrap_or(direction),
-            fit: self.fit,
+            layout: choices.layout.unwrap_or_default(),
+            direction: choices.direction.unwrap_or_default(),
+            fit: choices.fit.unwrap_or_default(),
             is_shifted: self.shifted,
             splits_wide_pages: self.split,
             quarter_turns: self.quarter_turns % 4,
-            trims_margins: self.trimmed,
+            trims_margins: choices.trimmed.unwrap_or_default(),
             column_zoom: self.column_zoom.map_or(1.0, |zoom| zoom.clamp(0.25, 16.0)),
         }
     }
 
-    /// A layout or direction that a flag or the book chose is kept only once the reader changes it.
+    /// What a flag, the book or its series chose is kept only once the reader changes it.
     pub fn note_mode(&mut self, before: Mode, mode: Mode) {
         self.layout = (mode.layout != before.layout).then_some(mode.layout).or(self.layout);
         self.direction = (mode.direction != before.direction).then_some(mode.direction).or(self.direction);
+        self.has_own_fit |= mode.fit != before.fit;
+        self.has_own_trim |= mode.trims_margins != before.trims_margins;
         self.fit = mode.fit;
         self.shifted = mode.is_shifted;
         self.split = mode.splits_wide_pages;
@@ -189,16 +194,14 @@ impl Record {
         self.column_zoom = Some(mode.column_zoom).filter(|&zoom| zoom != 1.0);
     }
 
-    /// How much has been read, from 0 to 1.
-    pub fn progress(&self) -> f32 {
-        // The place is a spread's first page, so the last but one can be the end.
-        let share = |place: &Place| {
-            if place.index + 2 >= self.pages && place.index > 0 {
-                1.0
-            } else {
-                place.index as f32 / self.pages.max(1) as f32
-            }
-        };
-        self.place.as_ref().map_or(0.0, share)
+    /// Marks the book read or unread. One that had been read to its end then starts again; any other keeps its place.
+    pub fn mark(&mut self, status: Status) {
+        let is_at_end = self.place.as_ref().is_some_and(|place| place.index + 2 >= self.pages);
+        if status == Status::Unread {
+            self.on_shelf = false;
+            self.place.take_if(|_| is_at_end);
+        }
+        self.status = status;
+        self.progressed = super::now_ms();
     }
 }

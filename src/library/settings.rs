@@ -5,6 +5,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use super::Choices;
+
 /// The contents of `settings.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -24,6 +26,8 @@ pub struct Settings {
     pub loupe_scale: f32,
     pub night: bool,
     pub theme: Theme,
+    /// For a book of which neither the user, the book nor its series says otherwise.
+    pub defaults: Choices,
     pub window: WindowState,
     /// Keys by the name of their command, for those commands that were remapped.
     pub keys: BTreeMap<String, Vec<String>>,
@@ -74,6 +78,7 @@ pub enum SettingChange {
     LoupeScale(f32),
     Night(bool),
     Theme(Theme),
+    Defaults(Choices),
     Window(WindowState),
     /// Makes this the one key of the command with this name, and no other command's.
     Remap {
@@ -97,6 +102,7 @@ impl SettingChange {
             Self::LoupeScale(scale) => settings.loupe_scale = within(*scale, Settings::LOUPE_SCALES),
             Self::Night(is_on) => settings.night = *is_on,
             Self::Theme(theme) => settings.theme = *theme,
+            Self::Defaults(choices) => settings.defaults = *choices,
             Self::Window(window) => settings.window = *window,
             Self::Remap { command, key } => {
                 for keys in settings.keys.values_mut() {
@@ -151,6 +157,7 @@ impl Default for Settings {
             loupe_scale: 1.0,
             night: false,
             theme: Theme::System,
+            defaults: Choices::default(),
             window: WindowState::default(),
             keys: BTreeMap::new(),
         }

@@ -46,6 +46,11 @@ pub fn apply(bytes: &[u8], book: &mut Book) {
     }
     metadata.series = series.into();
     metadata.number = series_number(number);
+    // Some programs write -1 for none.
+    metadata.volume =
+        Some(document.text_of("volume")).filter(|volume| !volume.starts_with('-')).unwrap_or_default().into();
+    metadata.set_year(document.text_of("year"));
+    metadata.set_tags(["genre", "tags"].into_iter().flat_map(|element| document.text_of(element).split(',')));
     metadata.description = document.text_of("summary").into();
     metadata.language = language_tag(document.text_of("languageiso")).unwrap_or_default();
     if document.text_of("manga").eq_ignore_ascii_case("YesAndRightToLeft") {

@@ -67,8 +67,11 @@ pub(super) fn read(raw: &Value) -> Metadata {
         } else {
             raw["layout"].as_str().map(|it| it.eq_ignore_ascii_case("scrolled"))
         },
+        says_left_to_right: progression == "ltr",
         ..Metadata::default()
     };
+    metadata.set_year(text(&raw["published"]));
+    metadata.set_tags(list(&raw["subject"]).iter().map(text));
     for (role, key) in ROLES {
         metadata.set_people(role, list(&raw[key]).iter().map(text));
     }

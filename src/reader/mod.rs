@@ -124,6 +124,18 @@ impl Reader {
         self.view.travel.is_against_end
     }
 
+    /// Forgets that it did.
+    pub fn leave_end(&mut self) {
+        self.view.travel.is_against_end = false;
+    }
+
+    /// Whether the reader has come to the book's end.
+    pub fn has_finished(&self) -> bool {
+        let shows_end =
+            self.column_span().map_or(self.open_pages().last == self.view.pages.last(), |span| span.read >= 1.0);
+        shows_end && self.has_moved() || self.is_against_end()
+    }
+
     /// Where the pages and leaves lie at this moment.
     pub fn page_layout(&self) -> PageLayout {
         self.navigator.page_layout(&self.view)

@@ -1,5 +1,6 @@
 //! The book in the window: its arrangement, the reader, the loader, and what is remembered of it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -10,7 +11,8 @@ use crate::book::{
     Adjustments, Book, DetailsForm, Edit, Layout, Metadata, Mode, Name, Page, PageId, PageIndex, Position, Problem,
     ProblemKind,
 };
-use crate::library::{JsonFile, Library, StoredPath};
+use crate::library::naming::Naming;
+use crate::library::{Recorder, StoredPath};
 use crate::loader::{Loader, Survey};
 use crate::picture::Picture;
 use crate::picture::treat::Treatment;
@@ -32,6 +34,7 @@ pub struct ActiveBook<T> {
     shown: Vec<PageIndex>,
     /// Each chapter's first position and title.
     chapters: Vec<(Position, String)>,
+    naming: Naming,
     survey: Option<Survey>,
     /// The mode that the book opened in.
     opened_in: Mode,
@@ -63,6 +66,7 @@ impl<T> ActiveBook<T> {
             record,
             shown: Vec::new(),
             chapters: Vec::new(),
+            naming: Naming::default(),
             survey: None,
             opened_in: mode,
             lost_page: None,
@@ -81,6 +85,17 @@ impl<T> ActiveBook<T> {
     /// The metadata that is shown and saved, whose direction is the one that the book is being read in.
     pub fn metadata(&self) -> Metadata {
         Metadata { direction: self.reader.mode().direction, ..self.book().metadata.clone() }
+    }
+
+    /// What the window calls the book: its series, its number there, and its own title. A book of no series has only
+    /// the first.
+    pub fn names(&self) -> [Cow<'_, str>; 3] {
+        let naming = &self.naming;
+        if naming.is_numbered() {
+            [(&naming.series).into(), naming.numbering().into(), (&naming.subtitle).into()]
+        } else {
+            [(&self.book().metadata.title).into(), "".into(), "".into()]
+        }
     }
 
     pub fn details(&self) -> DetailsForm {
@@ -127,6 +142,7 @@ impl<T> ActiveBook<T> {
 
     fn index_pages(&mut self) {
         let book = self.editor.shared_book();
+        self.naming = self.record.naming(book);
         self.shown = (0..book.pages.len()).map(PageIndex).filter(|&index| !book[index].is_hidden).collect();
         self.chapters =
             book.chapters().into_iter().map(|(position, heading)| (position, heading.title.clone())).collect();
@@ -315,11 +331,11 @@ impl<T> ActiveBook<T> {
     }
 
     /// Brings the record up to date with a book that was just read from disk, or written to it.
-    pub(super) fn update_record(&mut self, library: &mut JsonFile<Library>) {
+    pub(super) fn update_record(&mut self, library: &Recorder) {
         self.record.note_book(self.editor.shared_book(), self.source.location.path().is_some(), library);
     }
 
-    pub(super) fn note_save(&mut self, manifest: ManifestRef, written: &Book, library: &mut JsonFile<Library>) {
+    pub(super) fn note_save(&mut self, manifest: ManifestRef, written: &Book, library: &Recorder) {
         self.edit(|editor| {
             editor.change(|book| book.metadata.clone_from(&written.metadata));
             editor.mark_saved(written);
@@ -333,8 +349,8 @@ impl<T> ActiveBook<T> {
         self.manifest = Some(manifest);
     }
 
-    pub(super) fn remember(&mut self, library: &mut JsonFile<Library>) {
+    pub(super) fn remember(&mut self, library: &Recorder) {
         let page = &self.editor.shared_book()[self.index_of(self.reader.spot().page)];
-        self.record.remember(&self.reader, page, library);
+        self.record.remember(&self.reader, page, self.source.is_whole(), library);
     }
 }

@@ -27,6 +27,12 @@ impl<T: Send + 'static> Session<T> {
         match (dialog, answer) {
             (_, Answer::GoTo(spot)) => self.go_to(spot),
             (Dialog::RemoveBookmarks(spots, _), Answer::Yes) => self.remove_bookmarks(&spots),
+            (
+                dialog @ (Dialog::About(_) | Dialog::Correct(..) | Dialog::AddToList(_) | Dialog::RemoveFolder(_)),
+                answer,
+            ) => {
+                self.answer_at_home(dialog, answer);
+            }
             (Dialog::Password(request), Answer::Text(password)) => {
                 self.start_opening(OpenRequest { password: Some(password), ..request });
             }

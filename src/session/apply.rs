@@ -8,8 +8,9 @@ use super::{
     Selecting, Session,
 };
 use crate::book::{Adjustments, Edit, PageIndex};
-use crate::library::{SettingChange, StoredPath, StripPlace};
+use crate::library::{SettingChange, StripPlace};
 use crate::reader::{Action, Spot};
+use crate::turn::Way;
 
 /// The factor by which a key resizes a grid's cells.
 const GRID_STEP: f32 = 1.2;
@@ -26,7 +27,9 @@ impl<T: Send + 'static> Session<T> {
             Command::OpenTyped => self.ask_for_typed_path(PathRequest::to_open(PathPurpose::OpenFile)),
             Command::OpenSample => self.open(None),
             Command::Open(path) => self.open(Some(path)),
-            Command::Volume(way) => self.open(self.books.neighbour(way).map(Into::into)),
+            Command::Volume(way) => self.open_neighbour(way),
+            Command::Read(action) if self.reads_on_to_next_volume(action) => self.open_neighbour(Way::Forward),
+            Command::Library(command) => self.apply_to_library(command),
             Command::Quit => self.depart(Departure::Quit),
             Command::Shelf => self.next_shelf(),
 
@@ -63,7 +66,7 @@ impl<T: Send + 'static> Session<T> {
                 }
             }
 
-            command if matches!(self.screen, Screen::Shelf(_)) => self.apply_to_shelf(&command),
+            command if matches!(self.screen, Screen::Home) => self.apply_to_home(&command),
             command => self.apply_to_book(&command),
         }
         self.persist();
@@ -103,32 +106,6 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    fn apply_to_shelf(&mut self, command: &Command) {
-        let Screen::Shelf(shelf) = &mut self.screen else { return };
-        let removed = match *command {
-            Command::Grid(GridCommand::Select { cell, .. }) => return shelf.set_cursor(cell),
-            Command::Grid(GridCommand::TakeOffShelf(cell)) => shelf.remove(cell),
-            Command::Arrange(Arrange::Hide) => shelf.remove(shelf.cursor()),
-            Command::Choose => {
-                let open = self.books.active().and_then(|book| book.source.location.path());
-                return match shelf.chosen().map(ToOwned::to_owned) {
-                    Some(path) if open == Some(&path) => {
-                        self.books.cancel_opening();
-                        self.back_to_reading();
-                    }
-                    Some(path) => self.open(Some(path)),
-                    None => {}
-                };
-            }
-            _ => None,
-        };
-        if let Some(path) = removed {
-            let path = StoredPath::new(&path);
-            self.store.library.change(move |library| library.take_off_shelf(&path));
-            self.notices.tell("Taken off the shelf. Its files, place and bookmarks are kept.");
-        }
-    }
-
     fn apply_to_book(&mut self, command: &Command) {
         let is_editable = self.books.editable().is_some();
         let Some(book) = self.books.active_mut() else { return };
@@ -140,14 +117,14 @@ impl<T: Send + 'static> Session<T> {
             (&Command::Point(input), _) => book.reader.point(input),
             (Command::Loupe, Screen::Reader(tools)) => tools.has_loupe ^= true,
             (Command::Adjustments, Screen::Reader(tools)) => tools.is_adjusting ^= true,
-            (Command::Adjust(adjustments), _) => book.record.adjust(adjustments.clamped(), &mut self.store.library),
+            (Command::Adjust(adjustments), _) => book.record.adjust(adjustments.clamped(), &self.store.records),
             (Command::AutoLevels, _) => {
                 let adjusted = Adjustments { auto_levels: !book.adjustments().auto_levels, ..book.adjustments() };
-                book.record.adjust(adjusted, &mut self.store.library);
+                book.record.adjust(adjusted, &self.store.records);
             }
             (Command::Invert, _) => {
                 let adjusted = Adjustments { inverted: !book.adjustments().inverted, ..book.adjustments() };
-                book.record.adjust(adjusted, &mut self.store.library);
+                book.record.adjust(adjusted, &self.store.records);
             }
             (Command::Details, _) => {
                 let form = book.details();
@@ -177,7 +154,7 @@ impl<T: Send + 'static> Session<T> {
                 }
                 GridCommand::StartArranging => overview.is_arranging = true,
                 GridCommand::MoveSelection { before } if is_editable => overview.apply(&Edit::MoveBefore(before), book),
-                GridCommand::MoveSelection { .. } | GridCommand::TakeOffShelf(_) => {}
+                GridCommand::MoveSelection { .. } => {}
             },
             _ => {}
         }
@@ -202,13 +179,18 @@ impl<T: Send + 'static> Session<T> {
             return;
         }
         if self.books.cancel_opening() {
-            if self.books.active().is_none() && !matches!(self.screen, Screen::Shelf(_)) {
-                self.show_recent_books();
+            if self.books.active().is_none() && !matches!(self.screen, Screen::Home) {
+                self.show_home();
             }
             return;
         }
+        if self.escape_at_home() {
+            return;
+        }
+        let offers_volume = self.offered_volume().is_some();
         match (&mut self.screen, self.books.active_mut()) {
-            (Screen::Overview(_) | Screen::Shelf(_), Some(_)) => self.back_to_reading(),
+            (_, Some(book)) if offers_volume => book.reader.leave_end(),
+            (Screen::Overview(_) | Screen::Home, Some(_)) => self.back_to_reading(),
             (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
             (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
             (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),

@@ -83,7 +83,7 @@ impl<T: Send + 'static> Session<T> {
     fn change_bookmarks(&mut self, page: Position, change: impl FnOnce(&mut Vec<Bookmark>)) {
         if let Some(book) = self.books.active_mut().filter(|book| page.0 < book.reader.page_count()) {
             let page = book.page(page).clone();
-            book.record.change_bookmarks(&page, change, &mut self.store.library);
+            book.record.change_bookmarks(&page, change, &self.store.records);
         }
     }
 }

@@ -1,13 +1,12 @@
 //! Which book is open, and how the next one, or a new reading of its files, takes its place.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::ActiveBook;
 use super::opening::{Message, OpenRequest, Opening};
 use crate::book::{Book, PageId};
-use crate::library::{FoundDraft, JsonFile, Library};
+use crate::library::{FoundDraft, Neighbour, Recorder};
 use crate::source::{self, Collection, ManifestRef, OpenBook};
 use crate::turn::Way;
 
@@ -23,7 +22,7 @@ struct Open<T> {
     thread: Opening<T>,
     stage: Stage,
     /// The volumes before and after it.
-    neighbours: [Option<PathBuf>; 2],
+    neighbours: [Option<Neighbour>; 2],
     /// Its files' new state, held back while something refers to its pages by their ids.
     changed: Option<Arc<OpenBook>>,
 }
@@ -96,8 +95,8 @@ impl<T> Books<T> {
         self.active().filter(|_| !self.is_opening())
     }
 
-    pub fn neighbour(&self, way: Way) -> Option<&Path> {
-        self.open.as_ref()?.neighbours[usize::from(way == Way::Forward)].as_deref()
+    pub fn neighbour(&self, way: Way) -> Option<&Neighbour> {
+        self.open.as_ref()?.neighbours[usize::from(way == Way::Forward)].as_ref()
     }
 
     pub fn is_opening(&self) -> bool {
@@ -109,7 +108,7 @@ impl<T> Books<T> {
             && self.open.as_ref().is_none_or(|open| open.stage == Stage::Settled && open.book.is_idle())
     }
 
-    pub fn remember(&mut self, library: &mut JsonFile<Library>) {
+    pub fn remember(&mut self, library: &Recorder) {
         if let Some(open) = &mut self.open {
             open.book.remember(library);
         }
@@ -125,7 +124,7 @@ impl<T> Books<T> {
     }
 
     /// `written`, which is now in that manifest, is the book from here on.
-    pub fn note_save(&mut self, manifest: ManifestRef, written: &Book, library: &mut JsonFile<Library>) {
+    pub fn note_save(&mut self, manifest: ManifestRef, written: &Book, library: &Recorder) {
         let Some(open) = &mut self.open else { return };
         open.thread.note_save(manifest.path.clone());
         open.book.note_save(manifest, written, library);
@@ -135,7 +134,7 @@ impl<T> Books<T> {
     }
 
     /// Takes in what the books' threads have to say.
-    pub fn follow(&mut self, permissions: Permissions, library: &mut JsonFile<Library>) -> Vec<Event> {
+    pub fn follow(&mut self, permissions: Permissions, library: &Recorder) -> Vec<Event> {
         let mut events = Vec::new();
         if !permissions.may_replace {
             return events;
@@ -157,7 +156,7 @@ impl<T> Books<T> {
                     return events;
                 }
                 Message::Identified(marks, stamp) => open.book.record.note_identity(marks, stamp, library),
-                Message::Neighbours(neighbours) => open.neighbours = neighbours,
+                Message::Neighbours(neighbours) => open.neighbours = *neighbours,
                 Message::Settled => open.stage = Stage::Settled,
                 Message::Changed { source, .. } => open.changed = Some(source),
                 Message::Lost(error) => events.push(Event::Lost(error)),
@@ -173,7 +172,7 @@ impl<T> Books<T> {
         events
     }
 
-    fn follow_coming(&mut self, library: &mut JsonFile<Library>, events: &mut Vec<Event>) {
+    fn follow_coming(&mut self, library: &Recorder, events: &mut Vec<Event>) {
         let Some(message) = self.coming.as_ref().and_then(Opening::next) else { return };
         let Some(thread) = self.coming.take() else { return };
         let (book, stage) = match message {

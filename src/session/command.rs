@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Answer;
+use super::{Answer, LibraryCommand};
 use crate::book::{Adjustments, DetailsForm, PageIndex, Side};
 use crate::library::SettingChange;
 use crate::picture::Picture;
@@ -15,6 +15,7 @@ pub enum Command {
     Read(Action),
     Arrange(Arrange),
     Write(Write),
+    Library(LibraryCommand),
     OpenFile,
     OpenFolder,
     OpenTyped,
@@ -107,7 +108,6 @@ pub enum GridCommand {
     MoveSelection {
         before: PageIndex,
     },
-    TakeOffShelf(usize),
 }
 
 /// What the held keys make of selecting a page. By default it becomes the whole selection.
@@ -124,6 +124,8 @@ pub struct Selecting {
 pub enum PathPurpose {
     OpenFolder,
     OpenFile,
+    AddFolder,
+    Import,
     Write(Write),
 }
 
@@ -150,6 +152,8 @@ impl PathPurpose {
     pub fn title(self) -> &'static str {
         match self {
             Self::OpenFolder | Self::OpenFile => "Open a book",
+            Self::AddFolder => "Add a folder to the library",
+            Self::Import => "Import from YACReader or MComix",
             Self::Write(Write::Save) => "Save the arrangement",
             Self::Write(Write::Export) => "Export the manifest",
             Self::Write(Write::Pack) => "Pack as .cbz or .divina",

@@ -1,6 +1,6 @@
 //! Which commands can be given just now, and which switches are on.
 
-use super::{Arrange, Command, PageCommand, Screen, Session};
+use super::{Arrange, Command, LibraryCommand, PageCommand, Screen, Session};
 use crate::book::{Direction, Layout};
 use crate::library::StripPlace;
 use crate::reader::Action;
@@ -19,13 +19,23 @@ impl<T> Session<T> {
     }
 
     pub(super) fn is_enabled(&self, command: &Command) -> bool {
-        let is_on_shelf = matches!(self.screen, Screen::Shelf(_));
+        let is_on_shelf = matches!(self.screen, Screen::Home);
         let book = self.books.active().filter(|_| !is_on_shelf);
         let editable = book.and(self.books.editable());
         match command {
             Command::Arrange(Arrange::Undo) => editable.is_some_and(|book| book.editor.can_undo()),
             Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
-            Command::Arrange(Arrange::Hide) if is_on_shelf => true,
+            Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_on_shelf => true,
+            Command::Library(LibraryCommand::AddFolder | LibraryCommand::Import | LibraryCommand::Scan) => true,
+            Command::Library(
+                LibraryCommand::ToggleRead
+                | LibraryCommand::Mark(_)
+                | LibraryCommand::ToggleFavourite
+                | LibraryCommand::AddToList
+                | LibraryCommand::Correct
+                | LibraryCommand::About,
+            ) => self.home().is_some_and(|home| !home.view().tiles.is_empty()),
+            Command::Library(_) => is_on_shelf,
             Command::Arrange(Arrange::Toggle)
             | Command::Write(_)
             | Command::Details
@@ -81,7 +91,7 @@ impl<T> Session<T> {
             Command::Fullscreen => self.host.is_fullscreen,
             Command::Loupe => matches!(self.screen, Screen::Reader(tools) if tools.has_loupe),
             Command::Overview => matches!(self.screen, Screen::Overview(_)),
-            Command::Shelf => matches!(self.screen, Screen::Shelf(_)),
+            Command::Shelf => matches!(self.screen, Screen::Home),
             Command::Arrange(Arrange::Toggle) => matches!(&self.screen, Screen::Overview(it) if it.is_arranging),
             _ => return None,
         })

@@ -3,15 +3,17 @@
 //! Whatever is to follow an answer lies in the dialog itself, so it is dropped with a dialog that is replaced.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::opening::OpenRequest;
 use super::saving::PathRequest;
 use super::switching::Departure;
 use super::write_job::WriteJob;
+use super::{BookDetails, CorrectionForm};
 use crate::book::{DetailsForm, Problem};
 use crate::export;
-use crate::library::FoundDraft;
+use crate::library::{Entry, FoundDraft};
 use crate::picture::Picture;
 use crate::reader::Spot;
 use crate::source::{self, OpenBook};
@@ -53,6 +55,11 @@ pub enum Dialog {
     RemoveBookmarks(Vec<Spot>, String),
     Problems,
     Details(DetailsForm),
+    /// The details of a book or a series in the library.
+    About(Box<BookDetails>),
+    Correct(Vec<Entry>, CorrectionForm),
+    AddToList(Vec<Entry>),
+    RemoveFolder(PathBuf),
     Settings,
     Keys,
 }

@@ -12,6 +12,8 @@ mod command;
 mod command_state;
 mod dialog;
 mod editor;
+mod home;
+mod next_volume;
 mod notices;
 mod opening;
 mod overview;
@@ -20,33 +22,31 @@ mod problem_report;
 mod record_keeper;
 mod resume;
 mod saving;
-mod shelf;
 mod switching;
 mod watch;
 mod write_job;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::library::{Folders, Report, Settings, Store, Unsaved};
 use crate::loader::Want;
 use crate::picture::Picture;
 use crate::reader::{Action, Viewport};
-use crate::source::Collection;
-use crate::turn::Way;
 use crate::work::Wake;
 pub use active_book::ActiveBook;
 use books::Books;
 pub use command::{Arrange, Command, Effect, GridCommand, PageCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
+pub use home::{BookDetails, CorrectionForm, Filter, Home, LibraryCommand, Order, Section, Shelf, Tile, View, Wish};
+use next_volume::NextCover;
 pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
 pub use overview::Overview;
 pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 pub use resume::Overrides;
 use saving::Saving;
-pub use shelf::{Shelf, ShelfBook};
 
 /// What the command line asks of the window.
 #[derive(Clone, Debug, Default)]
@@ -63,10 +63,10 @@ pub struct Launch {
 }
 
 /// What fills the window under the toolbar.
-pub enum Screen<T> {
+pub enum Screen {
     Reader(ReaderTools),
     Overview(Overview),
-    Shelf(Box<Shelf<T>>),
+    Home,
 }
 
 /// What is switched on over the book.
@@ -89,11 +89,12 @@ struct Host {
 
 /// All of the application's state.
 pub struct Session<T> {
+    /// Made when it first shows. It comes before `store`, so that its last changes get into the backup.
+    home: Option<Home<T>>,
     store: Store,
     books: Books<T>,
-    /// The folder that was last opened as a shelf.
-    collection: Option<Collection>,
-    screen: Screen<T>,
+    next_cover: NextCover,
+    screen: Screen,
     dialog: Option<OpenDialog>,
     saving: Saving,
     notices: Notices,
@@ -126,7 +127,8 @@ impl<T: Send + 'static> Session<T> {
         let mut session = Self {
             store,
             books: Books::default(),
-            collection: None,
+            home: None,
+            next_cover: NextCover::Unasked,
             screen: Screen::Reader(ReaderTools::default()),
             dialog: None,
             saving: Saving::Idle,
@@ -135,11 +137,12 @@ impl<T: Send + 'static> Session<T> {
             serial: 0,
             screen_serial: 0,
         };
-        if launch.book.is_none() && !session.store.library.get().recent().is_empty() {
-            session.show_recent_books();
+        let has_books = || session.store.records.latest().library.read(|records| records.has_books()).unwrap_or(true);
+        if launch.book.is_none() && has_books() {
+            session.show_home();
         } else {
             let Launch { book, overrides, restores_draft, .. } = launch;
-            session.start_opening(OpenRequest { path: book, password: None, overrides, restores_draft });
+            session.start_opening(OpenRequest { path: book, overrides, restores_draft, ..OpenRequest::default() });
         }
         session
     }
@@ -148,8 +151,8 @@ impl<T: Send + 'static> Session<T> {
     pub fn advance(&mut self, now_s: f64, upload: impl Fn(&Picture) -> T) {
         self.follow_books();
         self.follow_saving();
-        if let Screen::Shelf(shelf) = &mut self.screen {
-            shelf.covers.receive(&upload);
+        if let Some(home) = &mut self.home {
+            home.advance(&mut self.notices, &upload);
         }
         if let Some(book) = self.books.active_mut() {
             if self.dialog.is_some() && book.reader.player().is_playing() {
@@ -159,8 +162,11 @@ impl<T: Send + 'static> Session<T> {
             book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
         }
         self.books.ask_for_failed_pages();
-        if let Some(OpenDialog { dialog: Dialog::Changes(review), .. }) = &mut self.dialog {
-            review.receive_picture();
+        self.follow_next_cover();
+        match self.dialog.as_mut().map(|open| &mut open.dialog) {
+            Some(Dialog::Changes(review)) => review.receive_picture(),
+            Some(Dialog::About(details)) => details.receive(),
+            _ => {}
         }
         self.notices.advance(now_s);
         self.persist();
@@ -174,16 +180,18 @@ impl<T: Send + 'static> Session<T> {
 
     /// Hands the loaders this frame's wants. `shown` are the tiles and small pictures that the screen has asked for.
     pub fn request_pictures(&mut self, shown: Vec<Want>) {
-        match (&mut self.screen, self.books.active_mut()) {
-            (Screen::Shelf(shelf), book) => {
-                shelf.request_covers(shown, self.host.viewport);
-                if let Some(book) = book {
-                    book.request_only(Vec::new());
-                }
+        let is_home = matches!(self.screen, Screen::Home);
+        let (covers, pages) = if is_home { (shown, Vec::new()) } else { (Vec::new(), shown) };
+        if let Some(home) = &mut self.home {
+            home.request_covers(covers, self.host.viewport);
+            if self.books.active().is_some_and(|book| !is_home && (book.reader.is_moving() || !book.loader.is_idle())) {
+                home.hush();
             }
-            (Screen::Overview(_), Some(book)) => book.request_only(shown),
-            (Screen::Reader(_), Some(book)) => book.request_for_reading(&shown),
-            (Screen::Overview(_) | Screen::Reader(_), None) => {}
+        }
+        match (&self.screen, self.books.active_mut()) {
+            (Screen::Reader(_), Some(book)) => book.request_for_reading(&pages),
+            (Screen::Overview(_) | Screen::Home, Some(book)) => book.request_only(pages),
+            (_, None) => {}
         }
     }
 
@@ -203,13 +211,16 @@ impl<T: Send + 'static> Session<T> {
                 details: typed.cloned(),
             });
         self.store.drafts.keep(unsaved);
-        self.books.remember(&mut self.store.library);
+        self.books.remember(&self.store.records);
     }
 
-    fn set_screen(&mut self, screen: Screen<T>) {
+    fn set_screen(&mut self, screen: Screen) {
         // No other screen would hear of the release of a leaf in the hand.
         if let Some(book) = self.books.active_mut() {
             book.reader.point(crate::reader::PointerInput::LetGo);
+        }
+        if matches!(self.screen, Screen::Home) && !matches!(screen, Screen::Home) {
+            self.leave_home();
         }
         self.serial += 1;
         self.screen_serial = self.serial;
@@ -235,7 +246,7 @@ impl<T> Session<T> {
         self.books.active()
     }
 
-    pub fn screen(&self) -> &Screen<T> {
+    pub fn screen(&self) -> &Screen {
         &self.screen
     }
 
@@ -252,9 +263,9 @@ impl<T> Session<T> {
         &self.notices
     }
 
-    /// The volume before or after the open book.
-    pub fn neighbour(&self, way: Way) -> Option<&Path> {
-        self.books.neighbour(way)
+    /// The home screen, while it shows.
+    pub fn home(&self) -> Option<&Home<T>> {
+        self.home.as_ref().filter(|_| matches!(self.screen, Screen::Home))
     }
 
     /// Whether a book is being opened, or is still being listed.
@@ -270,10 +281,16 @@ impl<T> Session<T> {
 
     /// Whether no thread is at work for the window.
     pub fn is_idle(&self) -> bool {
-        let is_shelf_busy = matches!(&self.screen, Screen::Shelf(shelf) if !shelf.covers.is_idle());
-        let is_review_busy =
-            matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Changes(it), .. }) if it.is_loading());
-        !is_shelf_busy && !is_review_busy && self.books.is_idle() && matches!(self.saving, Saving::Idle)
+        let is_dialog_busy = match self.dialog.as_ref().map(|open| &open.dialog) {
+            Some(Dialog::Changes(review)) => review.is_loading(),
+            Some(Dialog::About(details)) => details.about.is_none(),
+            _ => false,
+        };
+        let is_busy = is_dialog_busy || matches!(self.next_cover, NextCover::Loading(_));
+        !is_busy
+            && self.home.as_ref().is_none_or(Home::is_idle)
+            && self.books.is_idle()
+            && matches!(self.saving, Saving::Idle)
     }
 
     /// What the window is to do, once.

@@ -9,9 +9,9 @@ use std::time::Duration;
 use super::ActiveBook;
 use super::resume::{Overrides, Resumption};
 use super::watch::{Signal, Watch};
-use crate::book::Name;
-use crate::library::identity::{self, Identity};
-use crate::library::{self, FoundDraft, Library, PageHash, Store, StoredPath};
+use crate::book::{Name, Position};
+use crate::library::identity::{self, Candidates, Identity};
+use crate::library::{self, Choices, FoundDraft, Latest, Neighbour, PageHash, Status, Store, StoredPath};
 use crate::reader::Viewport;
 use crate::source::{self, Collection, Extent, FileStamp, Location, OpenBook, Opened, Options, Suspects};
 use crate::work::{self, Cancel, Progress, Wake};
@@ -27,6 +27,8 @@ pub struct OpenRequest {
     pub password: Option<String>,
     pub overrides: Overrides,
     pub restores_draft: bool,
+    /// Opens a finished book at its start, as in reading a series again.
+    pub restarts_if_read: bool,
 }
 
 /// What a book's thread tells the session. One of the first four comes first.
@@ -38,7 +40,7 @@ pub enum Message<T> {
     Failed(source::Error),
     /// How the book is to be known again.
     Identified(Vec<PageHash>, Option<FileStamp>),
-    Neighbours([Option<PathBuf>; 2]),
+    Neighbours(Box<[Option<Neighbour>; 2]>),
     /// All that was put off has been done.
     Settled,
     /// The book as it was on disk after this many saves.
@@ -65,10 +67,12 @@ impl<T: Send + 'static> Opening<T> {
         let (outbox, messages) = mpsc::channel();
         let (watch, signals) = Watch::new();
         let cancel = Cancel::default();
-        let opener = Opener { request: request.clone(), viewport, wake, outbox, cancel: cancel.clone() };
-        let library = store.latest_library();
+        let latest = store.records.latest();
+        let defaults = store.settings.get().defaults;
+        let opener =
+            Opener { request: request.clone(), latest, defaults, viewport, wake, outbox, cancel: cancel.clone() };
         let drafts = store.drafts.folder().map(PathBuf::from);
-        thread::spawn(move || opener.run(library(), drafts.as_deref(), watch));
+        thread::spawn(move || opener.run(drafts.as_deref(), watch));
         Self { request, messages, signals, saves: 0, cancel }
     }
 }
@@ -115,6 +119,8 @@ impl<T> Drop for Opening<T> {
 
 struct Opener<T> {
     request: OpenRequest,
+    latest: Latest,
+    defaults: Choices,
     viewport: Viewport,
     wake: Wake,
     outbox: mpsc::Sender<Message<T>>,
@@ -126,6 +132,7 @@ struct Delivered {
     source: Arc<OpenBook>,
     /// The manifest that the library has for it.
     remembered: Option<PathBuf>,
+    series_key: String,
 }
 
 impl<T> Opener<T> {
@@ -136,18 +143,18 @@ impl<T> Opener<T> {
         }
     }
 
-    fn run(self, library: Library, drafts: Option<&Path>, mut watch: Watch) {
-        let Delivered { source, remembered } = match work::contain(|| self.deliver(&library, drafts)) {
+    fn run(self, drafts: Option<&Path>, mut watch: Watch) {
+        let Delivered { source, remembered, series_key } = match work::contain(|| self.deliver(drafts)) {
             Ok(Some(delivered)) => delivered,
             Ok(None) => return,
             Err(error) => return self.tell(Message::Failed(error)),
         };
-        drop(library);
         source.unpack_ahead();
         work::yield_to_the_window();
         let location = source.location.clone();
         watch.start(&location);
-        self.tell(Message::Neighbours(location.path().map(neighbours).unwrap_or_default()));
+        let neighbours = location.path().map(|path| self.latest.library.neighbours(path, &series_key));
+        self.tell(Message::Neighbours(neighbours.unwrap_or_default().into()));
         let mut marks = self.identify(&source);
         if let Some(followed) = self.follow_renames(&source) {
             marks = self.identify(&followed);
@@ -180,7 +187,7 @@ impl<T> Opener<T> {
     }
 
     /// Opens the book at its place. `None` if the path holds a collection.
-    fn deliver(&self, library: &Library, drafts: Option<&Path>) -> Result<Option<Delivered>, source::Error> {
+    fn deliver(&self, drafts: Option<&Path>) -> Result<Option<Delivered>, source::Error> {
         let source = match self.open(Extent::Cover) {
             Ok(Opened::Collection(collection)) => {
                 self.tell(Message::Collection(collection));
@@ -188,14 +195,14 @@ impl<T> Opener<T> {
             }
             Ok(Opened::Book(source)) if source.is_whole() => *source,
             Ok(Opened::Book(start)) => {
-                self.preview(*start, library);
+                self.preview(*start);
                 self.open(Extent::Whole)?.into_book()?
             }
             // Its pages may yet lie further on.
             Err(source::Error::NoPages) => self.open(Extent::Whole)?.into_book()?,
             Err(error) => return Err(error),
         };
-        let identity = identity::recognise(library, &source);
+        let identity = identity::recognise(&Candidates::find(&self.latest, &source), &source);
         let was_named = source.manifest.as_ref().is_some_and(|manifest| manifest.was_named);
         let remembered = identity.record.manifest.as_ref().map(StoredPath::to_path).filter(|_| !was_named);
         let source = Arc::new(arranged_by(source, remembered.as_deref()));
@@ -203,17 +210,29 @@ impl<T> Opener<T> {
         let is_of_book =
             |path: &StoredPath, marks: &[PageHash]| identity::belongs_to(&source, &identity.record, path, marks);
         let draft = drafts.and_then(|folder| library::find_draft(folder, is_of_book));
-        let book = self.activate(Resumption::new(source.clone(), identity, self.request.overrides));
+        let book = self.activate(self.resume(source.clone(), identity));
+        let series_key = book.record.naming(&source.book).series_key();
         self.tell(Message::Opened(book, draft.map(Box::new)));
-        Ok(Some(Delivered { source, remembered }))
+        Ok(Some(Delivered { source, remembered, series_key }))
     }
 
-    fn preview(&self, start: OpenBook, library: &Library) {
-        let Some(record) = identity::record_of_preview(library, &start).filter(|record| record.manifest.is_none())
+    fn resume(&self, source: Arc<OpenBook>, identity: Identity) -> Resumption {
+        let restarts = self.request.restarts_if_read && identity.record.status == Status::Read;
+        let overrides = self.request.overrides;
+        Resumption::new(
+            source,
+            identity,
+            Overrides { page: overrides.page.or(restarts.then_some(Position(0))), ..overrides },
+        )
+    }
+
+    fn preview(&self, start: OpenBook) {
+        let candidates = Candidates::find(&self.latest, &start);
+        let Some(record) = identity::record_of_preview(&candidates, &start).filter(|record| record.manifest.is_none())
         else {
             return;
         };
-        let resumption = Resumption::new(Arc::new(start), Identity { record, displaces: None }, self.request.overrides);
+        let resumption = self.resume(Arc::new(start), Identity { record, displaces: None });
         // Otherwise the reader would be shown a page that is not theirs, and might read on from it.
         if resumption.has_its_page() {
             self.tell(Message::Preview(self.activate(resumption)));
@@ -234,7 +253,12 @@ impl<T> Opener<T> {
     }
 
     fn activate(&self, resumption: Resumption) -> Box<ActiveBook<T>> {
-        let mut book = Box::new(resumption.into_active_book(self.viewport, self.wake.clone()));
+        let mut book = Box::new(resumption.into_active_book(
+            &self.latest.library,
+            self.defaults,
+            self.viewport,
+            self.wake.clone(),
+        ));
         // At launch this starts the first decode while the window is still being made.
         book.request_for_reading(&[]);
         book
@@ -257,12 +281,4 @@ fn arranged_by(source: OpenBook, manifest: Option<&Path>) -> OpenBook {
         Some(path) => source.arranged_by(path),
         None => source,
     }
-}
-
-/// The volumes before and after a book: its siblings of the same kind.
-fn neighbours(book: &Path) -> [Option<PathBuf>; 2] {
-    let mut siblings = book.parent().map(source::books_in).unwrap_or_default();
-    siblings.retain(|sibling| sibling.is_dir() == book.is_dir());
-    let index = siblings.iter().position(|sibling| sibling == book);
-    [-1, 1].map(|step| siblings.get(index?.checked_add_signed(step)?).cloned())
 }

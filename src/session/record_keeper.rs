@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::book::{Adjustments, Book, Mode, Name, Page, Position};
 use crate::display::shortened;
 use crate::library::identity::Identity;
-use crate::library::{Bookmark, JsonFile, Library, PageHash, Place, Record, StoredPath};
+use crate::library::naming::{self, Naming};
+use crate::library::{Bookmark, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
 use crate::reader::{Reader, Spot};
 use crate::source::FileStamp;
 
@@ -24,6 +25,10 @@ pub struct RecordKeeper {
     /// By `href`.
     bookmarks: BTreeMap<String, BookmarkedPage>,
     adjustments: Adjustments,
+    /// As the library or the book's path has it.
+    naming: Naming,
+    /// Whether the reader was at the end when last seen.
+    was_at_end: bool,
     /// Only a change from these is saved, so merely opening saves no place.
     seen_mode: Mode,
     seen_spot: Spot,
@@ -49,8 +54,14 @@ pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) 
         .or_else(|| book.position_near(|page| page.name.without_extension() == stem, near))
 }
 
+/// `naming` is what the library or the book's path says.
+pub fn named(naming: Naming, book: &Book, record: &Record, path: &StoredPath) -> Naming {
+    let described = naming.described_by(&book.metadata, &naming::stem(&path.to_path()));
+    described.corrected(&record.correction.clone().unwrap_or_default())
+}
+
 impl RecordKeeper {
-    pub fn new(path: StoredPath, Identity { record, displaces }: Identity) -> Self {
+    pub fn new(path: StoredPath, Identity { record, displaces }: Identity, naming: Naming) -> Self {
         let bookmarked = |href: &String| {
             let spots = record.bookmark_spots.get(href).filter(|spots| !spots.is_empty()).cloned();
             let spots = spots.unwrap_or_else(|| vec![Bookmark::default()]);
@@ -64,6 +75,8 @@ impl RecordKeeper {
             place: record.place.clone(),
             bookmarks: record.bookmarks.iter().map(bookmarked).collect(),
             adjustments: record.adjustments.clamped(),
+            naming,
+            was_at_end: false,
             found: Arc::new(record),
             seen_mode: Mode::default(),
             seen_spot: Spot::default(),
@@ -74,24 +87,21 @@ impl RecordKeeper {
         &self.path
     }
 
+    /// The book's place in its series, with what it says of itself and what the user has corrected.
+    pub fn naming(&self, book: &Book) -> Naming {
+        named(self.naming.clone(), book, &self.found, &self.path)
+    }
+
     pub fn marks(&self) -> &[PageHash] {
         &self.marks
     }
 
-    fn change(&mut self, library: &mut JsonFile<Library>, change: impl Fn(&mut Record) + Send + 'static) {
-        let path = self.path.clone();
-        let found = self.found.clone();
-        let displaces = self.displaces.take();
-        library.change(move |library| {
-            if let Some(marks) = &displaces {
-                library.set_aside(&path, marks);
-            }
-            change(library.record(&path, &found));
-        });
+    fn change(&mut self, library: &Recorder, change: impl Fn(&mut Record) + Send + 'static) {
+        library.change(&self.path, &self.found, self.displaces.take(), change);
     }
 
     /// Notes how to know the book again, and where its manifest is if it has moved with it.
-    pub fn note_identity(&mut self, marks: Vec<PageHash>, stamp: Option<FileStamp>, library: &mut JsonFile<Library>) {
+    pub fn note_identity(&mut self, marks: Vec<PageHash>, stamp: Option<FileStamp>, library: &Recorder) {
         // Pages that cannot be read just now say nothing of which book this is.
         if !marks.is_empty() {
             self.marks = marks;
@@ -106,16 +116,21 @@ impl RecordKeeper {
     }
 
     /// Notes where the arrangement was saved, unless the book finds it there by itself.
-    pub fn note_manifest(&mut self, manifest: Option<StoredPath>, library: &mut JsonFile<Library>) {
+    pub fn note_manifest(&mut self, manifest: Option<StoredPath>, library: &Recorder) {
         self.moved_manifest = None;
         self.change(library, move |record| record.manifest.clone_from(&manifest));
     }
 
     /// Puts the book on the shelf under its present title, and has the place and bookmarks follow their pages.
-    pub fn note_book(&mut self, book: &Book, is_on_shelf: bool, library: &mut JsonFile<Library>) {
+    pub fn note_book(&mut self, book: &Book, is_on_shelf: bool, library: &Recorder) {
         let title = shortened(&book.metadata.title).into_owned();
         let pages = book.shown().count();
+        let naming = self.naming(book);
+        let series =
+            if naming.is_numbered() || self.found.correction.is_some() { naming.series_key() } else { String::new() };
         self.change(library, move |record| {
+            record.opened = now_ms();
+            record.series.clone_from(&series);
             record.title.clone_from(&title);
             record.pages = pages;
             record.on_shelf = is_on_shelf;
@@ -158,8 +173,8 @@ impl RecordKeeper {
         self.seen_spot = reader.spot();
     }
 
-    /// `page` is the one at the reader's spot.
-    pub fn remember(&mut self, reader: &Reader, page: &Page, library: &mut JsonFile<Library>) {
+    /// `page` is the one at the reader's spot. `is_whole` is false while only the book's first pages are known.
+    pub fn remember(&mut self, reader: &Reader, page: &Page, is_whole: bool, library: &Recorder) {
         let before = self.seen_mode;
         let mode = reader.mode();
         if mode != before {
@@ -170,7 +185,17 @@ impl RecordKeeper {
             let sha256 = page.recorded.sha256.clone();
             let place = Some(Place { page: page.name.href(), index: spot.page.0, share: spot.share, sha256 });
             self.place.clone_from(&place);
-            self.change(library, move |record| record.place.clone_from(&place));
+            self.change(library, move |record| {
+                record.place.clone_from(&place);
+                record.status = if record.status == Status::Read { Status::Read } else { Status::Reading };
+                record.on_shelf = !record.path.as_str().is_empty();
+                record.opened = now_ms();
+                record.progressed = record.opened;
+            });
+        }
+        let is_at_end = is_whole && reader.has_finished();
+        if !std::mem::replace(&mut self.was_at_end, is_at_end) && is_at_end {
+            self.change(library, |record| record.mark(Status::Read));
         }
         self.settle(reader);
     }
@@ -179,7 +204,7 @@ impl RecordKeeper {
         self.adjustments
     }
 
-    pub fn adjust(&mut self, adjustments: Adjustments, library: &mut JsonFile<Library>) {
+    pub fn adjust(&mut self, adjustments: Adjustments, library: &Recorder) {
         self.adjustments = adjustments;
         self.change(library, move |record| record.adjustments = adjustments);
     }
@@ -191,12 +216,7 @@ impl RecordKeeper {
     }
 
     /// Adds, removes or rewrites the bookmarks on a page.
-    pub fn change_bookmarks(
-        &mut self,
-        page: &Page,
-        change: impl FnOnce(&mut Vec<Bookmark>),
-        library: &mut JsonFile<Library>,
-    ) {
+    pub fn change_bookmarks(&mut self, page: &Page, change: impl FnOnce(&mut Vec<Bookmark>), library: &Recorder) {
         let mut spots = self.bookmarks_on(page).to_vec();
         change(&mut spots);
         spots.sort_by(|a, b| a.share.total_cmp(&b.share));
@@ -206,7 +226,7 @@ impl RecordKeeper {
         self.set_bookmarks(bookmarks, library);
     }
 
-    fn set_bookmarks(&mut self, bookmarks: BTreeMap<String, BookmarkedPage>, library: &mut JsonFile<Library>) {
+    fn set_bookmarks(&mut self, bookmarks: BTreeMap<String, BookmarkedPage>, library: &Recorder) {
         let before = std::mem::replace(&mut self.bookmarks, bookmarks.clone());
         if before == bookmarks {
             return;

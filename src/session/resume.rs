@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::ActiveBook;
-use super::record_keeper::{RecordKeeper, find_page};
+use super::record_keeper::{RecordKeeper, find_page, named};
 use crate::book::{Direction, Layout, Mode, Name, Page, PageId, Position, Shape};
 use crate::library::identity::{Identity, stored_path};
+use crate::library::naming::Naming;
+use crate::library::{Choices, Library};
 use crate::picture::treat::Treatment;
 use crate::reader::{Spot, Viewport};
 use crate::source::OpenBook;
@@ -58,7 +60,14 @@ impl Resumption {
         self.has_its_page
     }
 
-    pub fn into_active_book<T>(self, viewport: Viewport, wake: Wake) -> ActiveBook<T> {
+    /// Each choice of how to show it is the user's for this book, or else the book's, its series', or `defaults`.
+    pub fn into_active_book<T>(
+        self,
+        library: &Library,
+        defaults: Choices,
+        viewport: Viewport,
+        wake: Wake,
+    ) -> ActiveBook<T> {
         let Self { source, identity, overrides, spot, .. } = self;
         let record = &identity.record;
         let treatment = Treatment { quarter_turns: record.quarter_turns, trims_margins: false };
@@ -69,8 +78,19 @@ impl Resumption {
 
         let is_webtoon = 2 * shapes.iter().filter(|(_, shape)| shape.is_tall()).count() >= shapes.len().max(1);
         let metadata = &source.book.metadata;
-        let own_layout = if metadata.is_scrolled.unwrap_or(is_webtoon) { Layout::Scroll } else { Layout::Spread };
-        let own = record.mode(own_layout, metadata.direction);
+        let is_scrolled = metadata.is_scrolled.unwrap_or(is_webtoon);
+        let of_book = Choices {
+            layout: is_scrolled.then_some(Layout::Scroll),
+            direction: metadata.stated_direction(),
+            ..Choices::default()
+        };
+        let path = stored_path(&source);
+        let naming = source.location.path().map(|path| library.naming_of(path)).unwrap_or_default();
+        let in_series = Some(named(naming.clone(), &source.book, record, &path)).filter(Naming::is_numbered);
+        let mut inherited =
+            in_series.map(|naming| library.choices_in(&naming.series_key())).unwrap_or_default().or(defaults);
+        inherited.layout.take_if(|layout| *layout == Layout::Scroll && metadata.is_scrolled == Some(false));
+        let own = record.mode(record.choices().or(of_book).or(inherited));
         let mode = Mode {
             layout: overrides.layout.unwrap_or(own.layout),
             direction: overrides.direction.unwrap_or(own.direction),
@@ -79,7 +99,7 @@ impl Resumption {
         // With a guessed height, a place far down the last strip would seem to lie past the book's end.
         shapes.extend(source.book.shown().nth(spot.page.0).filter(|_| spot.share > 0.0).and_then(shape_of));
 
-        let record = RecordKeeper::new(stored_path(&source), identity);
+        let record = RecordKeeper::new(path, identity, naming);
         let mut book = ActiveBook::new(source, record, mode, spot, viewport, wake);
         for (page, shape) in shapes {
             book.reader.set_shape(page, shape);

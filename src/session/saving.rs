@@ -9,6 +9,7 @@ use super::write_job::{WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
 use crate::book::{Book, Page, PageIndex, ProblemKind};
 use crate::export::{self, Overwrite};
+use crate::library::StoredPath;
 use crate::source::{ContentHash, ManifestRef};
 use crate::work::{Progress, Task};
 
@@ -117,7 +118,7 @@ impl<T: Send + 'static> Session<T> {
     pub(super) fn ask_for_typed_path(&mut self, request: PathRequest) {
         let text = match request.purpose {
             PathPurpose::Write(_) => suggestion(&request, self.books.active()).display().to_string(),
-            PathPurpose::OpenFolder | PathPurpose::OpenFile => String::new(),
+            _ => String::new(),
         };
         self.show_dialog(Dialog::Path(request, text));
     }
@@ -142,6 +143,7 @@ impl<T: Send + 'static> Session<T> {
             PathPurpose::Write(what) => self
                 .start_writing(WriteJob { page: request.page, ..WriteJob::new(what, path, overwrite, request.then) }),
             PathPurpose::OpenFolder | PathPurpose::OpenFile => self.open(Some(path)),
+            purpose @ (PathPurpose::AddFolder | PathPurpose::Import) => self.use_library_path(purpose, path),
         }
     }
 
@@ -217,7 +219,11 @@ impl<T: Send + 'static> Session<T> {
         if known.is_some() || job.what == Write::Save {
             let was_named = book.manifest.as_ref().is_some_and(|manifest| manifest.was_named);
             let manifest = ManifestRef { path: known.unwrap_or(path), hash, was_named };
-            self.books.note_save(manifest, written, &mut self.store.library);
+            if let Some(path) = location.path().map(StoredPath::new) {
+                let library = self.store.records.latest().library;
+                std::thread::spawn(move || library.forget_cover(&path));
+            }
+            self.books.note_save(manifest, written, &self.store.records);
         }
     }
 

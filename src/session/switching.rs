@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::books::{Event, Permissions};
 use super::opening::{OpenRequest, Opening};
 use super::saving::Saving;
-use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session, Shelf};
+use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session};
 use crate::display::complain;
 use crate::source::{self, Collection};
 
@@ -66,12 +66,13 @@ impl<T: Send + 'static> Session<T> {
             matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents | Dialog::RemoveBookmarks(..))
         });
         let permissions = Permissions { may_replace, may_refresh: may_replace && !refers_to_pages };
-        for event in self.books.follow(permissions, &mut self.store.library) {
+        for event in self.books.follow(permissions, &self.store.records) {
             match event {
                 Event::Replaced => {
                     // What was being asked was about the last book.
                     self.back_to_reading();
                     self.dialog = None;
+                    self.next_cover = Default::default();
                     self.saving.forget_book();
                     self.notices.forget_book();
                 }
@@ -100,8 +101,8 @@ impl<T: Send + 'static> Session<T> {
     }
 
     fn refuse(&mut self, error: &source::Error, request: OpenRequest) {
-        if self.books.active().is_none() && !matches!(self.screen, Screen::Shelf(_)) {
-            self.show_recent_books();
+        if self.books.active().is_none() && !matches!(self.screen, Screen::Home) {
+            self.show_home();
         }
         if error.is_about_password() {
             let is_retry = request.password.is_some();
@@ -116,32 +117,12 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    pub(super) fn show_recent_books(&mut self) {
-        self.set_screen(Screen::Shelf(Shelf::of_recent(self.store.library.get(), &self.host.wake).into()));
-    }
-
     fn show_collection(&mut self, collection: Collection) {
         let mut faults = collection.problems.clone();
         faults.retain(|problem| problem.kind.is_unsound());
         if let Some(text) = super::problem_report::first_and_count(&faults) {
             self.notices.warn_of_book(text);
         }
-        let mut shelf = Shelf::of_collection(&collection, self.store.library.get(), &self.host.wake);
-        let open = self.books.active().and_then(|book| book.source.location.path());
-        shelf.set_cursor(collection.books.iter().position(|book| Some(book.as_path()) == open).unwrap_or(0));
-        self.set_screen(Screen::Shelf(shelf.into()));
-        self.collection = Some(collection);
-    }
-
-    /// From a book to the folder's shelf that it was taken from, then to the recent books, then back.
-    pub(super) fn next_shelf(&mut self) {
-        let book = self.books.active();
-        let open = book.and_then(|book| book.source.location.path());
-        let has_open_book = |collection: &Collection| open.is_some_and(|open| open.starts_with(&collection.folder));
-        match (&self.screen, self.collection.clone().filter(has_open_book)) {
-            (Screen::Shelf(shelf), _) if shelf.is_recent && book.is_some() => self.back_to_reading(),
-            (Screen::Shelf(_), _) | (_, None) => self.show_recent_books(),
-            (_, Some(collection)) => self.show_collection(collection),
-        }
+        self.show_opened_folder(collection);
     }
 }

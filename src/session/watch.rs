@@ -191,7 +191,7 @@ impl Watch {
 }
 
 /// Riffle's own reading shows up as events too.
-fn is_change(kind: EventKind) -> bool {
+pub fn is_change(kind: EventKind) -> bool {
     !matches!(kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write))
 }
 

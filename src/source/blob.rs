@@ -32,11 +32,11 @@ pub enum Store {
 }
 
 /// A file's length and time of change, which tell without reading it that it is still the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FileStamp {
-    bytes: u64,
+    pub bytes: u64,
     /// In microseconds since 1970.
-    modified: u64,
+    pub modified: u64,
 }
 
 impl FileStamp {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::{Files, is_called, is_picture};
+use super::identify::ManifestFile;
 use super::{Error, Extent, Options, container};
 use crate::book::{Name, Problem, ProblemKind};
 use crate::manifest::{self, Home};
@@ -51,6 +52,22 @@ pub fn holds_a_book(path: &Path) -> bool {
     let options = Options { extent: Extent::Cover, ..Options::default() };
     container::is_named_as_book(&Name::of_file(path))
         || !matches!(super::open(path, &options), Err(Error::NoPages | Error::Reflowable))
+}
+
+/// Whether a file is the manifest that makes its folder one book.
+pub fn is_own_manifest(path: &Path) -> bool {
+    let describes_folder =
+        |file: ManifestFile| matches!(file.manifest.home, Home::Folder { path, .. } if path.is_empty());
+    is_called(&Name::of_file(path), manifest::FILE_NAME) && ManifestFile::read(path).is_ok_and(describes_folder)
+}
+
+/// The picture among one folder's files that stands for the folder.
+pub fn poster_among<'a>(own: &[&'a Name]) -> Option<&'a Name> {
+    let is_called =
+        |name: &Name, word: &str| is_picture(name) && name.stem_and_extension().0.eq_ignore_ascii_case(word);
+    ["cover", "poster", "series", "folder"]
+        .iter()
+        .find_map(|word| own.iter().copied().find(|name| is_called(name, word)))
 }
 
 /// The state of a `manifest.json`.
@@ -143,7 +160,7 @@ fn split_own<'a, 'b>(names: &'a [&'b Name], depth: usize) -> (&'a [&'b Name], &'
 }
 
 /// The pictures among one folder's files that are neither its poster nor the cover of an archive beside them.
-fn pages_among<'a>(own: &[&'a Name]) -> Vec<&'a Name> {
+pub fn pages_among<'a>(own: &[&'a Name]) -> Vec<&'a Name> {
     let archives = own.iter().filter(|name| container::has_extension(name));
     let file_name = |name: &Name| String::from_utf8_lossy(name.file_name()).into_owned();
     let titles: HashSet<_> = archives.flat_map(|name| [container::title(name), file_name(name)]).collect();

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use super::Error;
 use super::files::{Files, is_picture};
 use super::listing::Listing;
-use crate::book::{Direction, Heading, Metadata, Name, Page, Problem, ProblemKind, Role, Side, language_tag};
+use crate::book::{
+    Direction, Heading, Metadata, Name, Page, Problem, ProblemKind, Role, Side, language_tag, series_number,
+};
 use crate::display::counted;
 use crate::manifest::xml::{Document, Element};
 
@@ -183,14 +185,25 @@ fn content_of(files: &Files, item: &Element, name: &Name, is_fixed: bool) -> Res
 }
 
 fn metadata(opf: &Document) -> Metadata {
-    let is_rtl = opf.all("spine").any(|spine| spine.get("page-progression-direction") == "rtl");
+    let progresses = |direction| opf.all("spine").any(|spine| spine.get("page-progression-direction") == direction);
+    // EPUB 3 has properties for a series, and calibre its own names.
+    let meta = |property: &str, name: &str| {
+        let own = opf.all("meta").find(|meta| meta.get("property") == property).map(|meta| opf.text(meta));
+        own.or_else(|| opf.all("meta").find(|meta| meta.get("name") == name).map(|meta| meta.get("content")))
+            .unwrap_or_default()
+    };
     let mut metadata = Metadata {
         title: opf.text_of("title").into(),
         language: language_tag(opf.text_of("language")).unwrap_or_default(),
         description: opf.text_of("description").into(),
-        direction: if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight },
+        series: meta("belongs-to-collection", "calibre:series").into(),
+        number: series_number(meta("group-position", "calibre:series_index")),
+        says_left_to_right: progresses("ltr"),
+        direction: if progresses("rtl") { Direction::RightToLeft } else { Direction::LeftToRight },
         ..Metadata::default()
     };
+    metadata.set_year(opf.text_of("date"));
+    metadata.set_tags(opf.all("subject").map(|element| opf.text(element)));
     for (role, name) in [(Role::Author, "creator"), (Role::Publisher, "publisher")] {
         metadata.set_people(role, opf.all(name).map(|element| opf.text(element)));
     }

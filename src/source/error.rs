@@ -59,6 +59,11 @@ impl Error {
         Self::In(name.to_string(), Box::new(self))
     }
 
+    /// The error of a path that the user gave.
+    pub fn of_path(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::NotFound { Self::NotFound } else { error.into() }
+    }
+
     pub fn cause(&self) -> &Self {
         if let Self::In(_, inner) = self { inner.cause() } else { self }
     }

@@ -1,7 +1,7 @@
 //! The first step of opening: what a path names, and which manifest file goes with it.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use super::blob::Blob;
 use super::container::{self, Kind};
@@ -152,8 +152,7 @@ fn picture_in(folder: PathBuf, name: Name) -> Target {
 }
 
 fn canonical(path: &Path) -> Result<PathBuf, Error> {
-    fs::canonicalize(path)
-        .map_err(|error| if error.kind() == io::ErrorKind::NotFound { Error::NotFound } else { error.into() })
+    fs::canonicalize(path).map_err(Error::of_path)
 }
 
 /// The folder that a file is listed in, even if the file is a link to somewhere else.

@@ -30,8 +30,11 @@ use std::path::Path;
 
 use crate::work::Cancel;
 pub use blob::FileStamp;
-pub use collection::Collection;
-pub use container::{EXTENSIONS as CONTAINER_EXTENSIONS, is_named_as_book, title as container_title};
+pub use collection::{Collection, is_own_manifest, pages_among, poster_among};
+pub use container::{
+    EXTENSIONS as CONTAINER_EXTENSIONS, has_extension as is_named_as_container, is_named_as_book,
+    title as container_title,
+};
 pub use error::Error;
 pub use folder::books_in;
 pub use identify::Location;
@@ -79,6 +82,11 @@ impl Opened {
 pub fn open(path: &Path, options: &Options) -> Result<Opened, Error> {
     let _span = tracing::debug_span!("open", ?path, extent = ?options.extent).entered();
     open_target(identify::identify(path)?, options)
+}
+
+/// A picture file that is no page of a book.
+pub fn read_picture(path: &Path) -> Result<Vec<u8>, Error> {
+    blob::Blob::open(path)?.to_vec(crate::limits::ENTRY_BYTES)
 }
 
 /// The book that is built into the program.

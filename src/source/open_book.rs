@@ -139,6 +139,28 @@ impl OpenBook {
         !self.listing.is_partial
     }
 
+    /// Whether its pages can be had only by unpacking those before them.
+    pub fn is_solid(&self) -> bool {
+        let is_ordered = |origin: &super::origin::Origin| !origin.storage_order().is_empty();
+        self.entries.iter().filter_map(|entry| entry.origin.as_ref().ok()).take(1).any(is_ordered)
+    }
+
+    /// Whether the names of all of its files are known. A compressed tar gives them only as it is unpacked.
+    pub fn has_all_names(&self) -> bool {
+        self.listing.files.as_ref().is_none_or(|files| !files.is_partial)
+    }
+
+    /// Whether reading the page unpacks little besides.
+    pub fn is_near_start(&self, page: &Page) -> bool {
+        self.entries[page.id.0].origin.as_ref().map_or(true, |origin| origin.source.is_near_start(origin.entry))
+    }
+
+    /// The cover or, if that lies deep in a solid archive, the first page that does not.
+    pub fn quick_cover(&self) -> Option<&Page> {
+        let cover = self.book.cover()?;
+        [cover].into_iter().chain(self.book.shown()).find(|page| self.is_near_start(page))
+    }
+
     /// The book's `ComicInfo.xml`, or nothing.
     pub fn comicinfo(&self) -> &[u8] {
         &self.listing.comicinfo

@@ -5,13 +5,14 @@ use eframe::egui_wgpu::RenderState;
 
 use super::Session;
 use super::dialogs::Dialogs;
-use super::input::keyboard::Keyboard;
+use super::input::keyboard::{KeyUse, Keyboard, Pressed};
 use super::platform::{Gpu, Shell, Startup, Termination, is_fullscreen};
 use super::screens::{Panels, Screens};
 use super::widgets::canvas::{self, Canvas};
 use super::widgets::controls::Controls;
 use super::widgets::theme::{self, Palette};
 use super::widgets::{notices, toolbar};
+use crate::loader::Kind;
 use crate::reader::{Reader, Viewport};
 use crate::session::Command;
 
@@ -94,7 +95,11 @@ impl App {
         if self.apply(from_dialog) {
             ctx.request_repaint();
         }
-        for (command, modifiers) in self.keyboard.take_commands() {
+        for Pressed { command, modifiers, is_repeat } in self.keyboard.take_commands() {
+            // A key that is held stops at the book's end.
+            if is_repeat && matches!(command, Command::Read(action) if self.session.reads_on_to_next_volume(action)) {
+                continue;
+            }
             let command = self.screens.interpret_key(&self.session, command, modifiers);
             self.session.apply(command);
         }
@@ -127,7 +132,12 @@ impl App {
 impl eframe::App for App {
     fn raw_input_hook(&mut self, ctx: &egui::Context, input: &mut egui::RawInput) {
         let takes_commands = self.session.dialog().is_none() && !self.session.is_writing() && !ctx.any_popup_open();
-        self.keyboard.take(ctx, &mut input.events, takes_commands);
+        let key_use = match self.session.home() {
+            _ if !takes_commands => KeyUse::Typing,
+            Some(home) => KeyUse::Searching { is_empty: home.wish().search.is_empty() },
+            None => KeyUse::Commands,
+        };
+        self.keyboard.take(ctx, &mut input.events, key_use);
     }
 
     /// Unlike `ui`, this is called for a minimised window too, which is brought back if there is something to ask.
@@ -146,8 +156,8 @@ impl eframe::App for App {
         let panels = self.take_input(ui);
         let mut canvas =
             Canvas::new(ui, self.session.settings(), self.session.is_animated(), self.gpu.shortest_frame_s());
-        let from_pointer = self.screens.read_pointer(ui, &canvas, panels, &self.session);
-        self.apply(from_pointer);
+        let from_screen = self.screens.read_input(ui, &canvas, panels, &self.session);
+        self.apply(from_screen);
 
         let mut controls = Controls::new(&self.session, self.keyboard.keymap());
         self.screens.show(ui, &mut canvas, &mut controls, panels);
@@ -156,6 +166,9 @@ impl eframe::App for App {
         }
         controls.give(notices::show(ctx, self.session.notices()));
         let clicked = controls.into_commands();
+        if let Some((home, (cover, room))) = self.session.home().zip(self.dialogs.cover(&self.session)) {
+            canvas.draw_cover_in_dialog(home.covers.get(cover, Kind::Card), room);
+        }
         if let Some(book) = self.session.book() {
             canvas.scene.adjustments = book.adjustments();
             for picture in self.dialogs.pictures(&self.session) {

@@ -43,7 +43,9 @@ fn manifest(bytes: &[u8]) -> bool {
         book.pages.iter().map(|page| page.headings.iter().map(|heading| heading.title.clone()).collect()).collect()
     };
     assert_eq!(titles(&second.book), titles(&first.book));
-    assert_eq!(second.book.metadata, first.book.metadata);
+    // A written manifest always gives its direction.
+    let says_left_to_right = first.book.metadata.says_left_to_right;
+    assert_eq!(riffle::book::Metadata { says_left_to_right, ..second.book.metadata.clone() }, first.book.metadata);
     assert_eq!(String::from_utf8(manifest::write(&second.book, &second.home).unwrap()), String::from_utf8(written));
     true
 }

@@ -192,7 +192,8 @@ fn an_archives_arrangement_moves_with_its_folder_and_is_not_taken_from_another_b
 
     run(&[&"manifest", &second, &"-o", &scratch.path("moved/3.json"), &"--force"]).succeeded();
     let rig = scratch.window(launch(&first));
-    assert!(rig.reader().page_count() == 3 && rig.says("describes another book"));
+    assert_eq!(rig.reader().page_count(), 3);
+    assert!(rig.says("describes another book"));
 }
 
 #[test]

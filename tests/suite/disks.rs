@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::process::Command;
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, json_in, numbered, run};
+use crate::fixtures::{Scratch, json_in, numbered, records_in, run};
 
 /// Runs the calling test again in its namespace, and there hands it a folder whose `home` is a small disk.
 fn with_a_small_disk(test: impl FnOnce(&Scratch)) {
@@ -31,7 +31,7 @@ fn fill(scratch: &Scratch) {
 #[test]
 fn a_full_disk_gives_one_notice_keeps_the_old_place_and_takes_the_new_one_once_there_is_room() {
     with_a_small_disk(|scratch| {
-        let saved_page = || json_in(&scratch.home().data.join("library.json"))["books"][0]["place"]["page"].clone();
+        let saved_page = || records_in(&scratch.home().data)[0]["place"]["page"].clone();
         scratch.read(&numbered(9)).press("Right");
         fill(scratch);
         let mut rig = scratch.window(launch(&scratch.path("book")));

@@ -149,7 +149,11 @@ impl Scratch {
     }
 
     pub fn home(&self) -> riffle::library::Folders {
-        riffle::library::Folders { config: self.path("home/config"), data: self.path("home/data") }
+        riffle::library::Folders {
+            config: self.path("home/config"),
+            data: self.path("home/data"),
+            cache: self.path("home/cache"),
+        }
     }
 }
 
@@ -228,4 +232,12 @@ pub fn json_in(path: &Path) -> Value {
 
 pub fn hrefs(manifest: &Value) -> Vec<&str> {
     manifest["readingOrder"].as_array().unwrap().iter().map(|link| link["href"].as_str().unwrap()).collect()
+}
+
+/// Every record in a data folder's library, by path, read without Riffle's help.
+pub fn records_in(data: &Path) -> Vec<Value> {
+    let connection = rusqlite::Connection::open(data.join("library.sqlite")).unwrap();
+    let mut statement = connection.prepare("SELECT record FROM records ORDER BY path").unwrap();
+    let texts = statement.query_map([], |row| row.get::<_, String>(0)).unwrap();
+    texts.map(|text| serde_json::from_str(&text.unwrap()).unwrap()).collect()
 }

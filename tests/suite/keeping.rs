@@ -6,7 +6,7 @@ use riffle::book::{Direction, Layout};
 use riffle::session::{Launch, Overrides};
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, flat, json_in, numbered, tiff_of, zip};
+use crate::fixtures::{Scratch, flat, json_in, numbered, records_in, tiff_of, zip};
 
 #[test]
 fn a_book_reopens_at_its_place_after_a_move_and_new_pages_but_a_copy_does_not() {
@@ -20,7 +20,7 @@ fn a_book_reopens_at_its_place_after_a_move_and_new_pages_but_a_copy_does_not() 
     assert_eq!((rig.showing(), rig.reader().mode().direction), (vec![3], Direction::RightToLeft));
     assert!(rig.press("C").says("Bookmark, page 5"));
     drop(rig);
-    assert_eq!(json_in(&scratch.home().data.join("library.json"))["books"].as_array().unwrap().len(), 2);
+    assert_eq!(records_in(&scratch.home().data).len(), 2);
 }
 
 #[test]
@@ -61,16 +61,13 @@ fn two_windows_keep_each_others_changes() {
     first.press("B T");
     second.press("End B N");
     drop((first, second));
-    assert_eq!(
-        json_in(&scratch.home().data.join("library.json"))["books"][0]["bookmarks"],
-        serde_json::json!(["1.png", "8.png"])
-    );
+    assert_eq!(records_in(&scratch.home().data)[0]["bookmarks"], serde_json::json!(["1.png", "8.png"]));
     let settings = json_in(&scratch.home().config.join("settings.json"));
     assert!(settings["strip"] == false && settings["night"] == true);
 }
 
 #[test]
-fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
+fn a_damaged_file_and_a_newer_one_are_left_alone() {
     let scratch = Scratch::new();
     let damaged = r#"{"version": 1, "books": [{"#;
     let newer = r#"{"version": 2, "strip": "sometimes"}"#;
@@ -80,7 +77,7 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
     assert!(rig.says("was damaged") && rig.says("from a newer Riffle"));
     rig.press("Right T");
     drop(rig);
-    assert_eq!(fs::read_to_string(scratch.path("home/data/library.damaged-1.json")).unwrap(), damaged);
+    assert_eq!(fs::read_to_string(scratch.path("home/data/library.json")).unwrap(), damaged);
     assert_eq!(fs::read_to_string(settings).unwrap(), newer);
     assert_eq!(scratch.window(launch(&scratch.path("book"))).showing(), [1, 2]);
 }

@@ -203,7 +203,7 @@ proptest! {
         let essence = |book: &Book| {
             let titles = |page: &Page| -> Vec<_> { page.headings.iter().map(|heading| heading.title.clone()).collect() };
             let pages: Vec<_> = book.pages.iter().map(|page| (page.name.clone(), page.side, page.is_hidden, titles(page))).collect();
-            (book.metadata.clone(), pages, book.chapters().into_iter().map(|(page, it)| (page, it.title.clone())).collect::<Vec<_>>())
+            (Metadata { says_left_to_right: false, ..book.metadata.clone() }, pages, book.chapters().into_iter().map(|(page, it)| (page, it.title.clone())).collect::<Vec<_>>())
         };
         prop_assert_eq!((essence(&read.book), &read.home), (essence(&book), &home));
         prop_assert_eq!(String::from_utf8(manifest::write(&read.book, &read.home).unwrap()), String::from_utf8(written));

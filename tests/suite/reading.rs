@@ -196,10 +196,10 @@ fn the_end_offers_the_next_volume_and_a_folder_of_archives_is_a_shelf() {
         &vec![("Vol 2.cbz".into(), volume(2)), ("Vol 10.cbz".into(), volume(10)), ("cover.png".into(), flat(0, 7, 7))],
     );
     let mut rig = scratch.window(launch(&series));
-    assert_eq!(rig.click("Vol 2").showing(), [2]);
+    assert_eq!(rig.click("series 2").showing(), [2]);
     assert_eq!(rig.press("Right").click("Next volume").showing(), [10]);
     assert_eq!(rig.press("Ctrl+Left").showing(), [2]);
-    assert!(rig.press("S").says("series") && rig.press("S").says("Recent books"));
+    assert!(rig.press("S").says("series 10") && rig.press("Escape").showing() == [2]);
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn a_book_opens_by_a_typed_path_or_a_drop_and_asks_once_for_its_password() {
     rig.settle();
     assert_eq!(rig.showing(), [3, 4]);
     drop(rig);
-    assert!(!std::fs::read_to_string(scratch.home().data.join("library.json")).unwrap().contains("swordfish"));
+    assert!(!crate::fixtures::records_in(&scratch.home().data)[0].to_string().contains("swordfish"));
 }
 
 #[test]

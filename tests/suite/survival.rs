@@ -32,13 +32,12 @@ fn kills_at_random_moments_leave_every_file_whole() {
         std::thread::sleep(Duration::from_millis(luck.u64(..400)));
         drop(window);
         run(&[&"check", &package, &book]).succeeded();
-        for file in ["home/.local/share/riffle/library.json", "home/.config/riffle/settings.json"]
-            .map(|name| scratch.path(name))
-        {
-            assert!(!file.exists() || json_in(&file)["version"] == 1);
-        }
+        let settings = scratch.path("home/.config/riffle/settings.json");
+        assert!(!settings.exists() || json_in(&settings)["version"] == 1);
     }
-    let record = &json_in(&scratch.path("home/.local/share/riffle/library.json"))["books"][0];
+    let data = scratch.path("home/.local/share/riffle");
+    assert!(!data.join("library.damaged-1.sqlite").exists());
+    let record = &records_in(&data)[0];
     assert!(
         record["place"]["index"].as_u64() > Some(0) && book.join("manifest.json").exists(),
         "the keys had no effect"

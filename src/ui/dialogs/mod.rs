@@ -4,6 +4,7 @@ mod changes;
 mod contents;
 mod details;
 mod keys;
+mod library;
 mod parts;
 mod problems;
 mod prompt;
@@ -14,6 +15,7 @@ use eframe::egui::{self, Key, Ui};
 use super::Session;
 use super::input::keymap::Keymap;
 use super::widgets::canvas::{DialogPicture, repaint_after};
+use crate::book::PageId;
 use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose};
 use contents::ContentsList;
 use parts::{ask, buttons, heading};
@@ -32,6 +34,8 @@ pub struct Dialogs {
     /// The name of the command that waits for a new key.
     remapping: Option<&'static str>,
     picture: Option<egui::TextureHandle>,
+    /// The cover that the last frame left room for.
+    cover: Option<(PageId, egui::Rect)>,
 }
 
 impl Dialogs {
@@ -43,6 +47,11 @@ impl Dialogs {
     /// The pictures of pages that the dialog has left room for.
     pub fn pictures(&self, session: &Session) -> &[DialogPicture] {
         self.contents.as_ref().filter(|_| self.is_up_to_date(session)).map_or(&[], |contents| &contents.pictures)
+    }
+
+    /// The cover that the dialog has left room for.
+    pub fn cover(&self, session: &Session) -> Option<(PageId, egui::Rect)> {
+        self.cover.filter(|_| self.is_up_to_date(session))
     }
 
     pub fn show(&mut self, ctx: &egui::Context, session: &Session, keymap: &Keymap) -> Vec<Command> {
@@ -115,6 +124,29 @@ impl Dialogs {
                 ask(ui, "Remove the bookmark and its note?", note, &[("Keep", Answer::Cancel), ("Remove", Answer::Yes)])
             }
             Dialog::Details(form) => details::show(ui, form, complaint, &mut self.wants_focus, edits),
+            Dialog::About(details) => {
+                let (answer, room) = library::about(ui, most_height - 40.0, details);
+                self.cover = details.cover.filter(|_| !ui.is_sizing_pass()).map(|cover| (cover, room));
+                answer
+            }
+            Dialog::Correct(entries, form) => library::correct(ui, entries, form, &mut self.wants_focus, edits),
+            dialog @ Dialog::AddToList(_) => {
+                let typed =
+                    prompt::Prompt::of(dialog, session)?.show(ui, &mut self.text, complaint, &mut self.wants_focus);
+                typed.or(library::known_lists(ui, session.home()?.catalogue().lists.iter()))
+            }
+            Dialog::RemoveFolder(folder) => {
+                let text = format!(
+                    "The files in {} are not touched, and their places and bookmarks are kept.",
+                    folder.display()
+                );
+                ask(
+                    ui,
+                    "Remove this folder from the library?",
+                    &text,
+                    &[("Remove", Answer::Yes), ("Cancel", Answer::Cancel)],
+                )
+            }
             Dialog::Settings => settings::show(ui, session.settings(), edits),
             Dialog::Keys => keys::show(ui, most_height, &mut self.remapping, keymap, edits),
         }
@@ -124,8 +156,8 @@ impl Dialogs {
 fn width_of(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Keys => 1000.0,
-        Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
-        Dialog::Contents => 540.0,
+        Dialog::About(_) | Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
+        Dialog::Contents | Dialog::Settings => 540.0,
         _ => 420.0,
     }
 }

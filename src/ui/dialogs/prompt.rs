@@ -32,9 +32,14 @@ impl Prompt {
             }
             Dialog::Path(request, _) => match request.purpose {
                 purpose @ PathPurpose::Write(_) => prompt(purpose.title(), "Path of the file to write", "Save"),
+                purpose @ PathPurpose::AddFolder => prompt(purpose.title(), "Path of a folder of books", "Add"),
+                purpose @ PathPurpose::Import => {
+                    prompt(purpose.title(), "A YACReader library's folder, or MComix's library.db", "Import")
+                }
                 purpose => prompt(purpose.title(), "Path of a folder or file", "Open"),
             },
             Dialog::Chapter(_) => prompt("Start a chapter", "Chapter title; none removes the chapter", "Apply"),
+            Dialog::AddToList(_) => prompt("Add to a list", "Name of the list", "Add"),
             _ => return None,
         })
     }

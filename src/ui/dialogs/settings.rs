@@ -3,12 +3,19 @@
 use eframe::egui::{self, Ui};
 
 use super::parts::{buttons, choice_row, heading};
+use crate::book::{Direction, Fit, Layout};
 use crate::library::{SettingChange, Settings, StripPlace, Theme};
 use crate::session::{Answer, Command};
 
 const THEMES: [(Theme, &str); 3] = [(Theme::System, "As the system"), (Theme::Dark, "Dark"), (Theme::Light, "Light")];
 const STRIP_PLACES: [(StripPlace, &str); 3] =
     [(StripPlace::Bottom, "Bottom"), (StripPlace::Left, "Left"), (StripPlace::Right, "Right")];
+const DIRECTIONS: [(Option<Direction>, &str); 2] =
+    [(None, "Left to right"), (Some(Direction::RightToLeft), "Right to left")];
+const LAYOUTS: [(Option<Layout>, &str); 3] =
+    [(None, "Two pages"), (Some(Layout::Single), "One page"), (Some(Layout::Scroll), "One column")];
+const FITS: [(Option<Fit>, &str); 3] =
+    [(None, "Page"), (Some(Fit::Width), "Width"), (Some(Fit::Actual), "Actual size")];
 
 pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Option<Answer> {
     heading(ui, "Settings");
@@ -43,6 +50,20 @@ pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Optio
         }
         if let Some(is_on) = switch_row(ui, "Shade the gutter", settings.gutter_shade) {
             change(SettingChange::GutterShade(is_on));
+        }
+
+        ui.label("");
+        ui.weak("For a book of which neither you nor its series say otherwise:");
+        ui.end_row();
+        let mut defaults = settings.defaults;
+        choice_row(ui, "Direction", &mut defaults.direction, &DIRECTIONS);
+        choice_row(ui, "Layout", &mut defaults.layout, &LAYOUTS);
+        choice_row(ui, "Fit", &mut defaults.fit, &FITS);
+        if let Some(is_on) = switch_row(ui, "Crop margins", defaults.trimmed == Some(true)) {
+            defaults.trimmed = is_on.then_some(true);
+        }
+        if defaults != settings.defaults {
+            change(SettingChange::Defaults(defaults));
         }
     });
     buttons(ui, &[("Close", Answer::Cancel)])

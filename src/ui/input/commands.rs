@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 use crate::book::{Fit, Layout, Side};
 use crate::reader::Action;
-use crate::session::{Arrange, Command, Write};
+use crate::session::{Arrange, Command, LibraryCommand, Write};
 use crate::turn::Way::{Backward, Forward};
 
 /// A command that keys, menus and buttons can give.
@@ -27,15 +27,15 @@ const fn entry(
     Entry { command, name, label, icon, keys }
 }
 
-use Command::{Arrange as Arr, Read};
+use Command::{Arrange as Arr, Library as Lib, Read};
 
 #[rustfmt::skip]
-pub static GROUPS: [(&str, &[Entry]); 8] = [
+pub static GROUPS: [(&str, &[Entry]); 9] = [
     ("Book", &[
         entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
         entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
         entry(Command::OpenTyped, "open-typed", "Open by path…", Icon::TextCursorInput, &["Ctrl+L"]),
-        entry(Command::Shelf, "shelf", "Shelf", Icon::LibraryBig, &["S"]),
+        entry(Command::Shelf, "shelf", "Library", Icon::LibraryBig, &["S"]),
         entry(Command::OpenSample, "sample", "Sample book", Icon::Sparkles, &[]),
         entry(Command::Details, "details", "Book details", Icon::Info, &["I"]),
         entry(Command::Problems, "problems", "Problems", Icon::TriangleAlert, &["Shift+I"]),
@@ -43,6 +43,18 @@ pub static GROUPS: [(&str, &[Entry]); 8] = [
         entry(Command::Write(Write::Pack), "pack", "Pack into one file…", Icon::Package, &["Ctrl+Shift+E"]),
         entry(Command::Write(Write::SavePage), "save-page", "Save page…", Icon::ImageDown, &["Ctrl+Shift+S"]),
         entry(Command::Write(Write::CopyPage), "copy-page", "Copy page", Icon::Copy, &["Ctrl+C"]),
+    ]),
+    ("Library", &[
+        entry(Lib(LibraryCommand::AddFolder), "add-folder", "Add a folder…", Icon::FolderPlus, &["Ctrl+Shift+A"]),
+        entry(Lib(LibraryCommand::Import), "import", "Import…", Icon::Import, &[]),
+        entry(Lib(LibraryCommand::Scan), "scan", "Scan now", Icon::RefreshCw, &["F5"]),
+        entry(Lib(LibraryCommand::About), "about", "Details", Icon::Info, &["Ctrl+I"]),
+        entry(Lib(LibraryCommand::ToggleRead), "mark-read", "Mark read or unread", Icon::Check, &["Ctrl+R"]),
+        entry(Lib(LibraryCommand::ToggleFavourite), "favourite", "Favourite", Icon::Heart, &["Ctrl+B"]),
+        entry(Lib(LibraryCommand::AddToList), "add-to-list", "Add to a list…", Icon::ListPlus, &["Ctrl+Shift+B"]),
+        entry(Lib(LibraryCommand::Correct), "correct", "Correct…", Icon::PencilLine, &["Ctrl+Shift+R"]),
+        entry(Lib(LibraryCommand::ShowNext(Forward)), "next-shelf", "Next shelf", Icon::ChevronDown, &["Ctrl+PageDown"]),
+        entry(Lib(LibraryCommand::ShowNext(Backward)), "previous-shelf", "Previous shelf", Icon::ChevronUp, &["Ctrl+PageUp"]),
     ]),
     ("Turn", &[
         entry(Read(Action::ReadOn(Forward)), "read-on", "Read on", Icon::ChevronsDown, &["Space", "PageDown"]),

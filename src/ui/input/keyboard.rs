@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use eframe::egui::{self, Event, Key, Modifiers};
+use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::keymap::{self, Keymap};
 use crate::reader::Action;
-use crate::session::{Arrange, Command};
+use crate::session::{Arrange, Command, LibraryCommand};
 
 /// These belong to a control that has the focus.
 const FOCUS_KEYS: [Key; 7] =
@@ -14,13 +14,47 @@ const FOCUS_KEYS: [Key; 7] =
 /// A dialog is measured in its first frame, and has the focus after its second.
 const FRAMES_TO_OPEN: u8 = 2;
 
+/// What keys are for just now.
+#[derive(Clone, Copy, PartialEq)]
+pub enum KeyUse {
+    /// A dialog or a menu has them.
+    Typing,
+    Commands,
+    /// Those that write or edit text go to the home screen's search, and the others are commands.
+    Searching {
+        is_empty: bool,
+    },
+}
+
+/// A key that gives a command.
+pub struct Pressed {
+    pub command: Command,
+    pub modifiers: Modifiers,
+    pub is_repeat: bool,
+}
+
+/// The id of the home screen's search field.
+pub fn search_id() -> egui::Id {
+    egui::Id::unique("search")
+}
+
+/// Whether a key is for the search field. No search starts with a sign or a space.
+fn is_for_search(pressed: KeyboardShortcut, is_empty: bool) -> bool {
+    let key = pressed.logical_key;
+    let is_letter = key.name().len() == 1;
+    let is_sign = key.symbol_or_name().chars().count() == 1 && !FOCUS_KEYS.contains(&key);
+    let is_chord = pressed.modifiers.command || pressed.modifiers.alt;
+    let edits = key == Key::Backspace || !is_empty && (key == Key::Delete || key == Key::Space || is_sign) && !is_chord;
+    edits || is_letter && !is_chord
+}
+
 /// The keys that have been pressed and are commands.
 pub struct Keyboard {
     keymap: Keymap,
     /// The remappings that the keymap was made from.
     remapped: BTreeMap<String, Vec<String>>,
     /// Given since the last frame.
-    commands: Vec<(Command, Modifiers)>,
+    commands: Vec<Pressed>,
     /// The key that was pressed last, until any is released. egui marks repeats only after this has seen them.
     held: Option<Key>,
     /// What was typed for a dialog that is not ready for it yet.
@@ -31,7 +65,13 @@ pub struct Keyboard {
 fn takes_typing(command: &Command) -> bool {
     matches!(
         command,
-        Command::GoTo | Command::Contents | Command::Details | Command::OpenTyped | Command::Arrange(Arrange::Chapter)
+        Command::GoTo
+            | Command::Contents
+            | Command::Details
+            | Command::OpenTyped
+            | Command::Arrange(Arrange::Chapter)
+            | Command::Shelf
+            | Command::Library(LibraryCommand::AddFolder | LibraryCommand::AddToList | LibraryCommand::Correct)
     )
 }
 
@@ -68,20 +108,22 @@ impl Keyboard {
         }
     }
 
-    pub fn take_commands(&mut self) -> Vec<(Command, Modifiers)> {
+    pub fn take_commands(&mut self) -> Vec<Pressed> {
         std::mem::take(&mut self.commands)
     }
 
-    /// It takes no commands while a dialog or a menu has the keyboard.
-    pub fn take(&mut self, ctx: &egui::Context, events: &mut Vec<Event>, takes_commands: bool) {
-        let keymap = takes_commands.then_some(&self.keymap);
-        let has_focus = ctx.memory(|memory| memory.focused().is_some());
+    pub fn take(&mut self, ctx: &egui::Context, events: &mut Vec<Event>, key_use: KeyUse) {
+        let keymap = (key_use != KeyUse::Typing).then_some(&self.keymap);
+        let has_focus = ctx.memory(|memory| memory.focused().is_some_and(|id| id != search_id()));
+        let mut key_use = key_use;
         let mut follows_command = false;
         for event in std::mem::take(&mut self.typed_ahead).into_iter().chain(std::mem::take(events)) {
             let is_typing = matches!(event, Event::Text(_) | Event::Key { .. });
             let pressed =
                 keymap::pressed(&event).filter(|pressed| !(has_focus && FOCUS_KEYS.contains(&pressed.logical_key)));
             follows_command &= pressed.is_none();
+            let is_searched = |&pressed: &KeyboardShortcut| matches!(key_use, KeyUse::Searching { is_empty } if is_for_search(pressed, is_empty));
+            let pressed = pressed.filter(|pressed| !is_searched(pressed));
             let command =
                 pressed.and_then(|pressed| Some((keymap?.entry(pressed)?.command.clone(), pressed.modifiers)));
             let is_repeat = match event {
@@ -98,11 +140,17 @@ impl Keyboard {
                 (_, Some((command, _))) if is_repeat && !repeats(&command) => follows_command = true,
                 (_, Some(command)) => {
                     self.frames_to_wait = if takes_typing(&command.0) { FRAMES_TO_OPEN + 1 } else { 0 };
-                    self.commands.push(command);
+                    let (command, modifiers) = command;
+                    self.commands.push(Pressed { command, modifiers, is_repeat });
                     follows_command = true;
                 }
                 (Event::Key { key, pressed: false, .. }, _)
                     if !ctx.input(|input| input.key_down(*key)) && !has_press(events, *key) => {}
+                (Event::Text(_), _) if matches!(key_use, KeyUse::Searching { .. }) => {
+                    key_use = KeyUse::Searching { is_empty: false };
+                    ctx.memory_mut(|memory| memory.request_focus(search_id()));
+                    events.push(event);
+                }
                 _ => events.push(event),
             }
         }

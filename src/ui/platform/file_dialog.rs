@@ -17,7 +17,9 @@ pub fn pick(purpose: PathPurpose, suggestion: &Path, wake: &Wake) -> Task<Picked
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
     // Made on this thread, as macOS requires, and awaited on another.
     let answer: Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
-        PathPurpose::OpenFolder => Box::pin(dialog.set_directory(suggestion).pick_folder()),
+        PathPurpose::OpenFolder | PathPurpose::AddFolder | PathPurpose::Import => {
+            Box::pin(dialog.set_directory(suggestion).pick_folder())
+        }
         PathPurpose::OpenFile => {
             let pictures = Format::ALL.iter().flat_map(|format| format.extensions());
             let books: Vec<_> = CONTAINER_EXTENSIONS.iter().chain(pictures).chain(&["json"]).collect();

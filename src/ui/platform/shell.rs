@@ -56,7 +56,11 @@ impl Shell {
 
     /// Sets the title. Returns the command that records the window's size, if that has changed.
     pub fn sync_window(&mut self, ctx: &egui::Context, session: &Session) -> Option<Command> {
-        let book_title = session.book().map(|book| shortened(&book.book().metadata.title));
+        let book_title = session.book().map(|book| {
+            let [name, numbering, subtitle] = book.names().map(|part| shortened(&part).into_owned());
+            let label = format!("{name} {numbering}").trim_end().to_owned();
+            if subtitle.is_empty() { label } else { format!("{label}: {subtitle}") }
+        });
         let title = book_title.map_or("Riffle".into(), |title| format!("{title} – Riffle"));
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));

@@ -1,19 +1,21 @@
 //! What fills the window under the toolbar. Each screen draws from the session and returns commands.
 
+mod home;
 mod loupe;
 mod overview;
 mod pages;
 mod panels;
 mod reader;
-mod shelf;
 
 use eframe::egui::{self, Modifiers, Ui};
 
 use super::Session;
 use super::widgets::canvas::Canvas;
 use super::widgets::controls::Controls;
-use super::widgets::grid::Grid;
-use crate::session::{Command, GridCommand, Screen, Selecting};
+use crate::reader::Action;
+use crate::session::{Command, GridCommand, LibraryCommand, Screen, Selecting};
+use crate::turn::Way;
+use home::HomeScreen;
 use overview::OverviewScreen;
 use panels::PanelState;
 pub use panels::Panels;
@@ -25,7 +27,7 @@ pub struct Screens {
     serial: u64,
     reader: ReaderScreen,
     overview: OverviewScreen,
-    shelf: Grid,
+    home: HomeScreen,
     panel_state: PanelState,
 }
 
@@ -49,7 +51,12 @@ impl Screens {
             (Screen::Overview(overview), Some(book)) => {
                 self.overview.grid.cell_after(action, overview::contents(overview, book))
             }
-            (Screen::Shelf(shelf), _) => self.shelf.cell_after(action, shelf::contents(shelf)),
+            (Screen::Home, _) if action == Action::Retrace(Way::Backward) => {
+                return Command::Library(LibraryCommand::Back);
+            }
+            (Screen::Home, _) => {
+                session.home().and_then(|home| self.home.tile_after(action, home, session.settings().grid_scale()))
+            }
             (Screen::Reader(_) | Screen::Overview(_), _) => {
                 self.reader.pointer.stop_hovering();
                 None
@@ -60,24 +67,39 @@ impl Screens {
         })
     }
 
-    /// What the pointer did to the book. It is applied before drawing, so that a leaf does not trail the hand.
-    pub fn read_pointer(&mut self, ui: &Ui, canvas: &Canvas, panels: Panels, session: &Session) -> Vec<Command> {
+    /// What the pointer did to the book, or what was typed into the search. It is applied before drawing, so that a leaf
+    /// does not trail the hand, nor a search the keys.
+    pub fn read_input(&mut self, ui: &mut Ui, canvas: &Canvas, panels: Panels, session: &Session) -> Vec<Command> {
         match (session.screen(), session.book()) {
             (&Screen::Reader(tools), Some(book)) => self.reader.read_pointer(ui, canvas, panels, &book.reader, tools),
-            _ => Vec::new(),
+            _ => {
+                let area = grid_area(ui, panels);
+                Vec::from_iter(
+                    session.home().and_then(|home| HomeScreen::read_search(ui, area, home, session.dialog().is_some())),
+                )
+            }
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, canvas: &mut Canvas, controls: &mut Controls<'_>, panels: Panels) {
         let session = controls.session();
-        let grid_area = ui.ctx().content_rect().with_min_y(panels.stage.top());
+        let grid_area = grid_area(ui, panels);
         match (session.screen(), session.book()) {
             (&Screen::Reader(tools), Some(book)) => self.reader.show(ui, canvas, controls, panels, book, tools),
             (Screen::Overview(overview), Some(book)) => {
                 self.overview.show(ui, canvas, controls, grid_area, overview, book)
             }
-            (Screen::Shelf(shelf), _) => shelf::show(ui, canvas, controls, grid_area, &mut self.shelf, shelf),
+            (Screen::Home, _) => {
+                if let Some(home) = session.home() {
+                    self.home.show(ui, canvas, controls, grid_area, home);
+                }
+            }
             (Screen::Reader(_) | Screen::Overview(_), None) => {}
         }
     }
+}
+
+/// A screen without a strip has all of the window under the toolbar.
+fn grid_area(ui: &Ui, panels: Panels) -> egui::Rect {
+    ui.ctx().content_rect().with_min_y(panels.stage.top())
 }

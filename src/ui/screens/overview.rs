@@ -85,7 +85,7 @@ impl OverviewScreen {
             controls.give(self.drag(ui, canvas, area, &cells, contents.is_mirrored));
         }
         self.grid.finish(ui, canvas, area, contents, hovered);
-        controls.give(self.grid.read_zoom(ui));
+        controls.give(self.grid.zoom.read(ui));
     }
 
     fn paint_card(

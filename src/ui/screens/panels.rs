@@ -5,7 +5,6 @@ use glam::Vec2;
 
 use crate::library::StripPlace;
 use crate::session::Screen;
-use crate::turn::Way;
 use crate::ui::platform::is_fullscreen;
 use crate::ui::widgets::canvas::repaint_after;
 use crate::ui::widgets::{strip, toolbar};
@@ -87,7 +86,6 @@ impl PanelState {
         let calling = pointer_at_edge(ctx, book, panels.strip_place).filter(|_| !tools.has_loupe);
         let has_focus = ctx.memory(|memory| memory.focused().is_some()) && !tools.is_adjusting;
         let is_tabbing = has_focus || ctx.input(|input| input.key_pressed(egui::Key::Tab));
-        let offers_next_volume = book.reader.is_against_end() && session.neighbour(Way::Forward).is_some();
         let is_wanted = |is_shown: bool, panel: Option<Rect>| {
             panel.is_some_and(|panel| {
                 if is_shown {
@@ -97,7 +95,7 @@ impl PanelState {
                 }
             })
         };
-        self.shows_toolbar = is_wanted(self.shows_toolbar, panels.toolbar) || is_tabbing || offers_next_volume;
+        self.shows_toolbar = is_wanted(self.shows_toolbar, panels.toolbar) || is_tabbing;
         self.shows_strip = is_wanted(self.shows_strip, panels.strip);
 
         let now_s = ctx.input(|input| input.time);

@@ -11,6 +11,7 @@ use crate::ui::ActiveBook;
 use crate::ui::input::pointer::BookPointer;
 use crate::ui::widgets::canvas::{Canvas, repaint_after};
 use crate::ui::widgets::controls::Controls;
+use crate::ui::widgets::end_card::EndCard;
 use crate::ui::widgets::scroll_bar::{self, ScrollBar};
 use crate::ui::widgets::strip::Strip;
 use crate::ui::widgets::{adjustments, menus};
@@ -23,6 +24,7 @@ const PLAYER_POLL_S: f64 = 0.005;
 pub struct ReaderScreen {
     pub pointer: BookPointer,
     strip: Strip,
+    end_card: EndCard,
     /// The page that the context menu was opened on.
     menu_page: PageIndex,
 }
@@ -71,6 +73,7 @@ impl ReaderScreen {
             loupe::draw(canvas, book, &layout, pointer, settings);
             controls.give(loupe::read_wheel(ui.ctx(), settings));
         }
+        self.end_card.show(ui.ctx(), panels.uncovered_stage(), controls);
         if tools.is_adjusting {
             controls.give(adjustments::show(ui.ctx(), panels.uncovered_stage(), book.adjustments()));
         }

@@ -6,12 +6,12 @@ use glam::Vec2;
 
 use super::page_quads::Miniature;
 use super::theme::Palette;
-use crate::geometry::Rect;
+use crate::geometry::{Rect, fit};
 use crate::library::Settings;
 use crate::loader::Want;
 use crate::picture::Picture;
 use crate::reader::Spot;
-use crate::render::{Layer, Quad, Renderer, Scene};
+use crate::render::{Layer, Quad, Renderer, Scene, Texture};
 use crate::ui::ActiveBook;
 
 const NIGHT_BRIGHTNESS: f32 = 0.55;
@@ -83,6 +83,12 @@ impl Canvas {
         let miniature = Miniature::new(book, picture.spot, room.size());
         let quads = miniature.draw(self, book, room.centre() - miniature.size() / 2.0, self.pixels(picture.clip));
         self.scene.foreground.extend(quads);
+    }
+
+    pub fn draw_cover_in_dialog(&mut self, cover: Option<&Texture>, room: egui::Rect) {
+        let room = self.pixels(room);
+        let quad = |cover: &Texture| Quad::picture(Rect::new(room.min, fit(cover.size(), room.size())), cover);
+        self.scene.foreground.extend(cover.map(quad));
     }
 
     pub fn paint(self, ui: &egui::Ui) {

@@ -91,12 +91,6 @@ impl<'a> Controls<'a> {
         self.add(ui, command, icon, label, |icon| item(icon, label));
     }
 
-    /// A menu item that gives no command.
-    pub fn plain_item(&self, ui: &mut Ui, icon: Icon, label: &'static str) -> Response {
-        let icon = theme::icon(icon, 17.0).color(Palette::of(ui.visuals()).quiet_text);
-        named(ui.add(item(icon, label)), label, None)
-    }
-
     fn add(
         &mut self,
         ui: &mut Ui,

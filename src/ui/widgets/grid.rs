@@ -27,9 +27,12 @@ pub struct Grid {
     cell: egui::Vec2,
     /// The cursor's cell when it was last scrolled into view.
     revealed: Option<usize>,
-    /// The zoom that the wheel or a pinch has asked for, and that is less than a step.
-    pending_zoom: f32,
+    pub zoom: ZoomSteps,
 }
+
+/// The zoom that the wheel or a pinch has asked for, and that is less than a step.
+#[derive(Default)]
+pub struct ZoomSteps(f32);
 
 /// What a grid is to show.
 #[derive(Clone, Copy)]
@@ -132,16 +135,18 @@ impl Grid {
         let track = self.track(viewport, contents.count);
         self.scroller.bar(ui, track);
     }
+}
 
+impl ZoomSteps {
     /// The step in the cells' size that Ctrl with the wheel, or a pinch, asks for.
-    pub fn read_zoom(&mut self, ui: &Ui) -> Option<Command> {
-        self.pending_zoom += ui.input(|input| input.zoom_delta()).ln();
-        let step = match self.pending_zoom {
+    pub fn read(&mut self, ui: &Ui) -> Option<Command> {
+        self.0 += ui.input(|input| input.zoom_delta()).ln();
+        let step = match self.0 {
             ZOOM_STEP.. => Action::ZoomIn,
             zoom if zoom < -ZOOM_STEP => Action::ZoomOut,
             _ => return None,
         };
-        self.pending_zoom = 0.0;
+        self.0 = 0.0;
         Some(Command::Read(step))
     }
 }

@@ -7,8 +7,10 @@ use lucide_icons::Icon;
 use super::controls::{Controls, named};
 use super::theme::{self, Palette};
 use crate::book::{Fit, Layout, PageIndex, Side};
+use crate::library::Status;
 use crate::reader::Action;
-use crate::session::{Arrange, Command, GridCommand, PageCommand, Write};
+use crate::render::Texture;
+use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, Write};
 use crate::turn::Way;
 use crate::ui::input::commands::GROUPS;
 
@@ -100,13 +102,27 @@ pub fn for_card(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
     );
 }
 
-/// The cursor is on the cover.
-pub fn for_cover(ui: &mut Ui, controls: &mut Controls<'_>, cell: usize, path: &std::path::Path, is_recent: bool) {
-    controls.own_item(ui, Icon::BookOpenText, "Read", Command::Choose);
-    if controls.plain_item(ui, Icon::Copy, "Copy path").clicked() {
-        ui.ctx().copy_text(path.display().to_string());
+/// Its commands act on the selection, or else on the tile under the cursor.
+pub fn for_cover(ui: &mut Ui, controls: &mut Controls<'_>, home: &Home<Texture>) {
+    let library = Command::Library;
+    if home.selected_count() <= 1 {
+        controls.own_item(ui, Icon::BookOpenText, "Open", Command::Choose);
+        controls.menu_items(ui, [library(LibraryCommand::About)]);
+        ui.separator();
     }
-    if is_recent {
-        controls.own_item(ui, Icon::X, "Take off the shelf", Command::Grid(GridCommand::TakeOffShelf(cell)));
+    for (status, icon, label) in
+        [(Status::Read, Icon::Check, "Mark as read"), (Status::Unread, Icon::Circle, "Mark as unread")]
+    {
+        if home.chosen_books().any(|entry| entry.state.status != status) {
+            controls.own_item(ui, icon, label, library(LibraryCommand::Mark(status)));
+        }
+    }
+    controls.menu_items(
+        ui,
+        [LibraryCommand::ToggleFavourite, LibraryCommand::AddToList, LibraryCommand::Correct].map(library),
+    );
+    if let Some(label) = home.removal() {
+        ui.separator();
+        controls.own_item(ui, Icon::X, label, Command::Arrange(Arrange::Hide));
     }
 }

@@ -4,6 +4,7 @@ pub mod adjustments;
 pub mod canvas;
 pub mod cards;
 pub mod controls;
+pub mod end_card;
 pub mod grid;
 pub mod menus;
 pub mod notices;

@@ -89,6 +89,20 @@ impl<'a> Typesetter<'a> {
         cut
     }
 
+    /// The same for a name and its number. Only the name is cut.
+    pub fn line_ending_in(&self, name: &str, number: &str, width: f32) -> Arc<Galley> {
+        let name = shortened(name);
+        let whole = self.line(format!("{name} {number}").trim_end(), width);
+        if !whole.elided || number.is_empty() {
+            return whole;
+        }
+        let ending = format!("… {number}");
+        let mut cut = self
+            .line(&format!("{}{ending}", name[..self.longest_start(&name, &ending, width - 1.0)].trim_end()), width);
+        Arc::make_mut(&mut cut).elided = true;
+        cut
+    }
+
     /// As many lines as it takes, none wider than `width`.
     pub fn paragraph(&self, text: &str, width: f32) -> Arc<Galley> {
         let text = shortened(text);

@@ -13,7 +13,7 @@ use super::controls::{Controls, ICON_BUTTON, icon_button, named};
 use super::menus;
 use super::text::{self, Typesetter};
 use super::theme::{self, Palette};
-use crate::book::{Fit, Name, Side};
+use crate::book::{Fit, Side};
 use crate::display::counted;
 use crate::reader::{Action, Player, Reader};
 use crate::session::{Arrange, Command, Screen, Write};
@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
     ui.spacing_mut().item_spacing.x = SPACING;
     ui.spacing_mut().button_padding = PADDING;
     let session = controls.session();
-    let book = session.book().filter(|_| !matches!(session.screen(), Screen::Shelf(_)));
+    let book = session.book().filter(|_| !matches!(session.screen(), Screen::Home));
 
     controls.icon(ui, Command::Shelf);
     menu(ui, Icon::FolderOpen, "Open", |ui| {
@@ -91,11 +91,7 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
 }
 
 fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) {
-    let title = match (session.screen(), book) {
-        (Screen::Shelf(shelf), _) => &shelf.title,
-        (_, Some(book)) => &book.book().metadata.title,
-        (_, None) => "",
-    };
+    let [title, numbering, subtitle] = book.map_or(["Library", "", ""].map(Into::into), ActiveBook::names);
     let status = match (book, book.and_then(|book| book.source.progress())) {
         (_, Some(share)) => {
             repaint_after(ui.ctx(), PROGRESS_S);
@@ -107,18 +103,25 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
             format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
         }
         (Some(book), _) if book.editor.is_changed() => "Not saved".into(),
-        (Some(book), _) => crate::display::shortened(book.chapter()).into(),
+        (Some(book), _) => {
+            let parts = [&*subtitle, book.chapter()].map(crate::display::shortened);
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("  ·  ")
+        }
         (None, _) => String::new(),
     };
     let palette = Palette::of(ui.visuals());
     let quiet = Typesetter { colour: palette.quiet_text, ..Typesetter::body(ui) };
     // A long title leaves the status up to a third of the room.
     let kept = if status.is_empty() { 0.0 } else { quiet.line(&status, width / 3.0).size().x + GROUP_GAP + SPACING };
-    let name = Typesetter { ui, font: theme::strong_font(13.5), colour: palette.text }.line(title, width - kept);
+    let name = Typesetter { ui, font: theme::strong_font(13.5), colour: palette.text }.line_ending_in(
+        &title,
+        &numbering,
+        width - kept,
+    );
     let left = width - name.size().x - GROUP_GAP - SPACING;
     let status_line = quiet.line(&status, left + 1.0);
     if width > 20.0 {
-        text::label(ui, name, title);
+        text::label(ui, name, format!("{title} {numbering}").trim_end());
     }
     if left > 40.0 && !status.is_empty() {
         ui.add_space(GROUP_GAP);
@@ -132,7 +135,7 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
     let finding = vec![Command::Contents, Command::Bookmark, Command::Overview];
     let sizing = [zoom.clone(), [Fit::Page, Fit::Width].map(|fit| Read(Action::SetFit(fit)))].concat();
     match (session.screen(), session.book(), room) {
-        (Screen::Shelf(_), ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
+        (Screen::Home, ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
         (Screen::Reader(_), _, Room::Wide) => vec![
             finding,
             sizing,
@@ -244,18 +247,10 @@ impl Items<'_> {
     }
 
     fn end_of_book(&mut self, session: &Session, reader: &Reader) {
-        if !reader.is_against_end() {
-            return;
+        if reader.is_against_end() && session.offered_volume().is_none() {
+            self.label("The end".into());
+            self.list.push(Item::Gap);
         }
-        let accent = self.palette().accent;
-        match session.neighbour(Way::Forward) {
-            Some(path) if self.room == Room::Wide => {
-                self.button(Command::Volume(Way::Forward), &format!("Next volume: {}", Name::of_file(path)), accent);
-            }
-            Some(_) => self.button(Command::Volume(Way::Forward), "Next volume", accent),
-            None => self.label("The end".into()),
-        }
-        self.list.push(Item::Gap);
     }
 
     fn problem_count(&mut self, losses: usize) {

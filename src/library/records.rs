@@ -1,0 +1,204 @@
+//! The tables of what the user made: each book's record, and the library's folders.
+
+use std::path::{Path, PathBuf};
+
+use rusqlite::{Connection, OptionalExtension, Params, Result, params};
+
+use super::database::{Schema, from_json, to_json};
+use super::naming::Correction;
+use super::{PageHash, Record, Status, StoredPath};
+
+/// A record is kept whole as JSON. The other columns repeat the parts of it that are searched or listed.
+pub const SCHEMA: Schema = Schema {
+    is_precious: true,
+    migrations: &["
+        CREATE TABLE records (
+            path TEXT PRIMARY KEY, changed INTEGER NOT NULL, first_page TEXT, first_hash TEXT, bytes INTEGER,
+            series TEXT NOT NULL, on_shelf INTEGER NOT NULL, opened INTEGER NOT NULL, status INTEGER NOT NULL,
+            page INTEGER NOT NULL, pages INTEGER NOT NULL, title TEXT NOT NULL, favourite INTEGER NOT NULL,
+            lists TEXT, correction TEXT, record TEXT NOT NULL
+        );
+        CREATE INDEX records_by_first_page ON records (first_page, first_hash);
+        CREATE INDEX records_by_length ON records (bytes);
+        CREATE INDEX records_by_series ON records (series, changed);
+        CREATE INDEX records_in_brief ON records (path, on_shelf, opened, status, page, pages, favourite, lists, correction);
+        CREATE TABLE folders (path TEXT PRIMARY KEY);
+        CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+    "],
+};
+
+/// A series' latest records are asked for the choices that carry over, up to this many.
+const ASKED_IN_SERIES: usize = 200;
+
+/// What the home screen needs of a record.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub on_shelf: bool,
+    /// When it was last read, in milliseconds since 1970, or 0.
+    pub opened: u64,
+    pub status: Status,
+    /// The place, from 0.
+    pub page: usize,
+    pub pages: usize,
+    pub is_favourite: bool,
+    pub lists: Vec<String>,
+    pub correction: Option<Box<Correction>>,
+}
+
+/// The user's tables, through one connection.
+#[derive(Clone, Copy)]
+pub struct Records<'a>(pub(super) &'a Connection);
+
+impl Records<'_> {
+    fn select(self, condition: &str, values: impl Params) -> Result<Vec<Record>> {
+        let mut statement = self.0.prepare_cached(&format!("SELECT record FROM records WHERE {condition}"))?;
+        statement.query_map(values, |row| from_json(row, 0))?.collect()
+    }
+
+    pub fn get(self, path: &StoredPath) -> Result<Option<Record>> {
+        Ok(self.select("path = ?", [path.as_str()])?.pop())
+    }
+
+    /// Whether any book's first page has this `href`.
+    pub fn has_first_page(self, href: &str) -> Result<bool> {
+        self.0.prepare_cached("SELECT 1 FROM records WHERE first_page = ?")?.exists([href])
+    }
+
+    /// The same, among the books that were arranged in a manifest outside their own folder.
+    pub fn has_arranged_first_page(self, href: &str) -> Result<bool> {
+        let query = "SELECT 1 FROM records WHERE first_page = ? AND record ->> 'manifest' IS NOT NULL";
+        self.0.prepare_cached(query)?.exists([href])
+    }
+
+    pub fn starting_with(self, mark: &PageHash) -> Result<Vec<Record>> {
+        self.select("first_page = ? AND first_hash = ?", [&mark.page, &mark.sha256])
+    }
+
+    /// The records of containers that had this length.
+    pub fn of_length(self, bytes: u64) -> Result<Vec<Record>> {
+        self.select("bytes = ?", [bytes])
+    }
+
+    /// The latest first.
+    pub fn of_series(self, series_key: &str) -> Result<Vec<Record>> {
+        self.select("series = ? ORDER BY changed DESC LIMIT ?", params![series_key, ASKED_IN_SERIES])
+    }
+
+    /// The books that were corrected into this series.
+    pub fn corrected_into(self, series_key: &str) -> Result<Vec<Record>> {
+        self.select("series = ? AND correction IS NOT NULL", [series_key])
+    }
+
+    /// Whether there is anything for a home screen to show.
+    pub fn has_books(self) -> Result<bool> {
+        self.0.prepare("SELECT 1 FROM folders UNION ALL SELECT 1 FROM records WHERE on_shelf")?.exists([])
+    }
+
+    pub fn put(self, record: &Record) -> Result<()> {
+        let first = record.marks.first();
+        let mut insert =
+            self.0.prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
+        insert.execute(params![
+            record.path.as_str(),
+            record.changed,
+            first.map(|mark| &mark.page),
+            first.map(|mark| &mark.sha256),
+            record.stamp.map(|stamp| stamp.bytes),
+            record.series,
+            record.on_shelf,
+            record.opened,
+            record.status as u8,
+            record.place.as_ref().map_or(0, |place| place.index),
+            record.pages,
+            record.title,
+            record.favourite,
+            (!record.lists.is_empty()).then(|| to_json(&record.lists)).transpose()?,
+            record.correction.as_ref().map(to_json).transpose()?,
+            to_json(record)?,
+        ])?;
+        Ok(())
+    }
+
+    pub fn delete(self, path: &StoredPath) -> Result<()> {
+        self.0.prepare_cached("DELETE FROM records WHERE path = ?")?.execute([path.as_str()]).map(drop)
+    }
+
+    /// Changes a book's record. A book that has none starts from `template`, whose own path it replaces.
+    pub fn change(self, path: &StoredPath, template: &Record, change: impl FnOnce(&mut Record)) -> Result<()> {
+        let mut record = match self.get(path)? {
+            Some(record) => record,
+            None => {
+                let moved = self.get(&template.path)?;
+                self.delete(&template.path)?;
+                moved.unwrap_or_else(|| template.clone())
+            }
+        };
+        record.path = path.clone();
+        record.changed = super::now_ms();
+        change(&mut record);
+        self.put(&record)
+    }
+
+    /// Moves the record with this path and these marks out of the way of another book that now has the path.
+    ///
+    /// It gets a path where nothing is, as if its book had moved. So it is found again if the book turns up.
+    pub fn set_aside(self, path: &StoredPath, marks: &[PageHash]) -> Result<()> {
+        let Some(record) = self.get(path)?.filter(|record| record.marks == marks) else { return Ok(()) };
+        let hashes: String = marks.iter().map(|mark| format!("{:.4}", mark.sha256)).collect();
+        self.delete(path)?;
+        let path = StoredPath::from_stored(format!("{} (replaced {hashes})", path.as_str()));
+        self.put(&Record { path, on_shelf: false, stamp: None, ..record })
+    }
+
+    /// Calls `take` with each record's path and state.
+    pub fn each_state(self, mut take: impl FnMut(&str, State)) -> Result<()> {
+        let columns = "path, on_shelf, opened, status, page, pages, favourite, lists, correction";
+        let mut statement = self.0.prepare(&format!("SELECT {columns} FROM records INDEXED BY records_in_brief"))?;
+        let mut rows = statement.query([])?;
+        while let Some(row) = rows.next()? {
+            let is_given = |column| row.get_ref(column).is_ok_and(|value| value != rusqlite::types::ValueRef::Null);
+            let state = State {
+                on_shelf: row.get(1)?,
+                opened: row.get(2)?,
+                status: Status::ALL.get(row.get::<_, usize>(3)?).copied().unwrap_or_default(),
+                page: row.get(4)?,
+                pages: row.get(5)?,
+                is_favourite: row.get(6)?,
+                lists: if is_given(7) { from_json(row, 7)? } else { Vec::new() },
+                correction: if is_given(8) { from_json(row, 8)? } else { None },
+            };
+            take(row.get_ref(0)?.as_str()?, state);
+        }
+        Ok(())
+    }
+
+    pub fn folders(self) -> Result<Vec<PathBuf>> {
+        let mut statement = self.0.prepare("SELECT path FROM folders ORDER BY path")?;
+        statement.query_map([], |row| Ok(StoredPath::from_stored(row.get(0)?).to_path()))?.collect()
+    }
+
+    /// A folder takes the place of those inside it, and one inside another is there already.
+    pub fn add_folder(self, folder: &Path) -> Result<()> {
+        let folders = self.folders()?;
+        if !folders.iter().any(|known| folder.starts_with(known)) {
+            for inner in folders.iter().filter(|known| known.starts_with(folder)) {
+                self.remove_folder(inner)?;
+            }
+            self.0.execute("INSERT INTO folders VALUES (?)", [StoredPath::new(folder).as_str()])?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether it was there. Its books' records stay.
+    pub fn remove_folder(self, folder: &Path) -> Result<bool> {
+        Ok(self.0.execute("DELETE FROM folders WHERE path = ?", [StoredPath::new(folder).as_str()])? > 0)
+    }
+
+    pub(super) fn fact<T: serde::de::DeserializeOwned>(self, name: &str) -> Result<Option<T>> {
+        self.0.query_row("SELECT value FROM facts WHERE name = ?", [name], |row| from_json(row, 0)).optional()
+    }
+
+    pub(super) fn set_fact(self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        self.0.execute("INSERT OR REPLACE INTO facts VALUES (?, ?)", [name, &to_json(value)?]).map(drop)
+    }
+}
