@@ -11,8 +11,10 @@ mod damage;
 mod disks;
 mod driver;
 mod fixtures;
+mod home;
 mod keeping;
 mod layers;
+mod library;
 mod limits;
 mod loading;
 mod mangling;
@@ -27,6 +29,7 @@ mod pictures;
 mod reading;
 mod session;
 mod shaders;
+mod shelves;
 #[path = "../support/mod.rs"]
 mod support;
 mod survival;
