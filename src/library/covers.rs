@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::Vec2;
-use image::codecs::jpeg::JpegEncoder;
+use jpeg_encoder::{ColorType, Encoder};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::database::Schema;
@@ -22,8 +22,10 @@ pub const SCHEMA: Schema = Schema {
 
 /// Twice a card's room, for a dense display.
 const SIZE_PX: Vec2 = Vec2::new(300.0, 420.0);
-const QUALITY: u8 = 80;
-/// Room for some 15,000 covers.
+/// A scaled decode that misses that size by no more than this share is kept as it is, since it is resampled for the screen anyway.
+const LEEWAY: f32 = 0.15;
+const QUALITY: u8 = 85;
+/// Room for some 20,000 covers.
 const MOST_BYTES: u64 = 512 << 20;
 
 /// Where a cover comes from.
@@ -52,13 +54,16 @@ fn small(image: &dyn PageImage, cancel: &Cancel) -> Result<Vec<u8>, picture::Err
     let size = fit(shown, SIZE_PX.min(shown));
     let crop = picture::Crop { max: (shown / own).as_dvec2(), ..picture::Crop::WHOLE };
     // A draft may be smaller than it is asked for.
-    let draft_size = (size / DRAFT_SHARE).ceil().as_uvec2();
+    let draft_size = (size * (1.0 - LEEWAY) / DRAFT_SHARE).ceil().as_uvec2();
     let is_draft = !is_tall && image.has_draft(draft_size);
     let asked = if is_draft { draft_size } else { size.as_uvec2() };
-    let picture =
-        image.draw(&Request { crop, size: asked, is_draft, cancel: cancel.clone() })?.resized(size.as_uvec2())?;
+    let mut picture = image.draw(&Request { crop, size: asked, is_draft, cancel: cancel.clone() })?;
+    if picture.size().y as f32 > size.y * (1.0 + LEEWAY) {
+        picture = picture.resized(size.as_uvec2())?;
+    }
     let mut jpeg = Vec::new();
-    let encoded = JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&picture.pixels);
+    let [width, height] = picture.size().as_u16vec2().to_array();
+    let encoded = Encoder::new(&mut jpeg, QUALITY).encode(&picture.pixels, width, height, ColorType::Rgba);
     encoded.map(|()| jpeg).map_err(|error| picture::Error::Damaged(error.to_string()))
 }
 
