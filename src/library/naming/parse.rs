@@ -3,9 +3,9 @@
 use super::fold::key;
 use super::tokens::{self, Kind, Token};
 
-const VOLUME_WORDS: &str = "v vol vols volume volumes volumen tome tomo tom band bd deel том тома";
+const VOLUME_WORDS: &str = "v vol vols volume volumes volumen tome tomo tom band bd deel том тома เล่ม เล่มที่";
 const NUMBER_WORDS: &str = "# c ch chp chap chapter chapters chapitre capitulo capítulo capitolo cap kapitel episode \
-    episodio épisode ep issue prog глава главы";
+    episodio épisode ep issue prog глава главы ตอนที่ บทที่";
 /// These are words of titles too, as in `Kaiju No. 8`, so they count only before a name's one number.
 const WEAK_VOLUME_WORDS: &str = "t s book livre libro season";
 const WEAK_NUMBER_WORDS: &str = "no nr n nº № e part";
@@ -93,6 +93,13 @@ impl<'a> Name<'a> {
         self.tokens.get(index).is_some_and(|token| !token.is_apart)
     }
 
+    /// Whether the name ends here in a few capitals that stand out from it, as a scanning group's initials do.
+    fn is_group_tag(&self, index: usize) -> bool {
+        let tag = self.from(index);
+        let is_initials = (2..=4).contains(&tag.len()) && tag.bytes().all(|it| it.is_ascii_uppercase());
+        is_initials && self.before(index).chars().any(char::is_lowercase)
+    }
+
     fn before(&self, index: usize) -> &'a str {
         self.tokens.get(index).map_or(self.text, |token| &self.text[..token.start])
     }
@@ -125,7 +132,9 @@ impl<'a> Name<'a> {
     fn after_word(&self, index: usize, role: Role, words: &str) -> Option<Found> {
         let token = self.tokens[index];
         let continues_word = self.touches_last(index) && token.kind == Kind::Word && self.is_one_of(index - 1, "' ’");
-        let at = index + 1 + (index + 1..).take(2).take_while(|&next| self.is_one_of(next, ". # ° :")).count();
+        let is_hyphen = |next: usize| self.is_one_of(next, "-") && self.touches_last(next) && token.text.len() > 1;
+        let is_joint = |&next: &usize| self.is_one_of(next, ". # ° :") || is_hyphen(next);
+        let at = index + 1 + (index + 1..).take(2).take_while(is_joint).count();
         let is_lone_letter = token.kind == Kind::Word && token.text.chars().count() == 1;
         // `Gen V 01` and `Vitamin C 2` are titles with a number.
         let is_loose_letter = is_lone_letter && at == index + 1 && !self.touches_last(at) && token.text != "v";
@@ -171,7 +180,9 @@ impl<'a> Name<'a> {
         let found = (0..self.tokens.len()).find_map(at)?;
         let is_followed_by_number = self.is(found.end, Kind::Number) && year_of(&self.tokens[found.end]).is_none();
         let earlier = self.bare(0).is_some_and(|bare| bare.end <= found.first && bare.first > 0);
-        (!is_followed_by_number && !earlier).then_some(found)
+        // `S01 014` is a season and its episode.
+        let is_one_word = self.tokens[found.first].text.len() == 1 && self.touches_last(found.first + 1);
+        ((is_one_word || !is_followed_by_number) && !earlier).then_some(found)
     }
 
     /// The number from token `from` on that most likely is the book's, although nothing says so.
@@ -183,7 +194,8 @@ impl<'a> Name<'a> {
             let is_padded = token.text.starts_with('0') && token.text.len() > 1 && !token.text.starts_with("0.");
             let ends_part = end == self.tokens.len()
                 || self.is_one_of(end, "- – — : of") && self.tokens[end].is_apart
-                || self.is_one_of(end, ": ,");
+                || self.is_one_of(end, ": ,")
+                || index > 0 && self.is_group_tag(end);
             // A word may run into a padded number, and one in a script without spaces into any.
             let joins_word = self.touches_last(index) && self.is(index - 1, Kind::Word);
             let may_join = if joins_word { is_padded || !self.tokens[index - 1].text.is_ascii() } else { is_padded };

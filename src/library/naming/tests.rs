@@ -15,6 +15,10 @@ fn of(path: &str) -> Naming {
 fn names_give_their_series_volume_and_number() {
     let cases = [
         ("Herons v03 (2019) (Digital) (Mill-Empire).cbz", "Herons", "3", ""),
+        ("Herons Vol-2.cbz", "Herons", "2", ""),
+        ("Herons S02 031.cbz", "Herons", "2", "31"),
+        ("Herons_143_MS.zip", "Herons", "", "143"),
+        ("Herons เล่มที่ 4.cbz", "Herons", "4", ""),
         ("Herons #012.cbr", "Herons", "", "12"),
         ("[Reeds] Herons of the Mill - c012.5 [web].zip", "Herons of the Mill", "", "12.5"),
         ("Grey_Herons_Vol.01_Ch.003.cbz", "Grey Herons", "1", "3"),

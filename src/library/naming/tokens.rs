@@ -1,6 +1,7 @@
 //! A file's or folder's name as words and numbers, with what stood in brackets put aside.
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 /// Each of these is a word by itself, since Chinese, Japanese and Korean put no space around a number.
 const COUNTERS: &str = "第巻卷册冊話话章回권화";
@@ -75,7 +76,7 @@ pub fn clean(name: &str) -> Cleaned {
 }
 
 pub fn split(text: &str) -> Vec<Token<'_>> {
-    let is_letter = |it: char| it.is_alphabetic() && !COUNTERS.contains(it);
+    let is_letter = |it: char| (it.is_alphabetic() || is_combining_mark(it)) && !COUNTERS.contains(it);
     let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
     let mut tokens = Vec::new();
     let mut start = 0;
