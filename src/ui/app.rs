@@ -175,7 +175,8 @@ impl eframe::App for App {
                 canvas.draw_in_dialog(book, *picture);
             }
         }
-        if self.session.dialog().is_some() {
+        // Covers that were dimmed on an undimmed ground would look blotched.
+        if self.session.dialog().is_some() && self.session.home().is_none() {
             canvas.scene.dimming = BRIGHTNESS_UNDER_DIALOG;
         }
         self.session.request_pictures(std::mem::take(&mut canvas.wants));

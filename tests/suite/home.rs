@@ -65,3 +65,20 @@ fn a_folder_of_books_can_be_added_and_a_new_book_in_it_shows_up() {
     rig.wait_until(|rig| rig.says("Wrens 1"));
     assert_eq!(scratch.listed("", "pages"), ["5", "5", "2"]);
 }
+
+#[test]
+fn a_cover_that_shows_at_two_sizes_is_loaded_once() {
+    let scratch = Scratch::new();
+    let pages = ["1.png", "2.png", "3.png", "4.png"].map(|name| (name.into(), crate::fixtures::flat(1, 300, 420)));
+    let book = scratch.file("books/Owls 1.cbz", zip(&pages.to_vec()));
+    scratch.add_books();
+    scratch.window(launch(&book)).press("Right");
+    let mut rig = scratch.window(Launch::default());
+    assert!(rig.says("Continue reading"));
+    let first = rig.picture();
+    for _ in 0..4 {
+        rig.step(0.1);
+        rig.load();
+        assert!(rig.picture() == first);
+    }
+}

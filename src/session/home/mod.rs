@@ -10,8 +10,8 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{Notices, Selecting, thumbnail_bounds};
-use crate::book::{Name, PageId};
-use crate::library::{Catalogue, CoverSource, Entry, Latest, Library};
+use crate::book::{Bounds, Name, PageId};
+use crate::library::{Catalogue, Condition, CoverSource, Entry, Latest, Library};
 use crate::loader::{Loader, Pages, Want, budget_bytes};
 use crate::picture::PageImage;
 use crate::reader::Viewport;
@@ -146,11 +146,12 @@ impl<T> Home<T> {
         }
     }
 
-    /// What the loader knows a tile's picture by. A series shows its own, or else its first book's.
+    /// What the loader knows a tile's picture by. A series shows its own, or else its first readable book's.
     pub fn cover_of(&self, tile: &Tile) -> Option<PageId> {
         let catalogue = &*self.catalogue;
         let poster = if let &Tile::Series(series) = tile { catalogue.series[series].poster.clone() } else { None };
-        let entry = &catalogue.books[tile.books(catalogue).next()?];
+        let books = || tile.books(catalogue).map(|book| &catalogue.books[book]);
+        let entry = books().find(|entry| entry.condition == Condition::Sound).or_else(|| books().next())?;
         let source = poster.unwrap_or_else(|| entry.cover());
         // A cover that failed while its book was away is tried again.
         let id = PageId((source.id() ^ u64::from(entry.is_away)) as usize);
@@ -179,7 +180,16 @@ impl<T> Home<T> {
         }
     }
 
-    pub(super) fn request_covers(&mut self, wants: Vec<Want>, viewport: Viewport) {
+    /// A cover that shows in two places is loaded for the larger, or else each size would replace the other for ever.
+    pub(super) fn request_covers(&mut self, mut wants: Vec<Want>, viewport: Viewport) {
+        let mut rooms = HashMap::new();
+        for want in &wants {
+            let room = rooms.entry(want.key).or_insert(want.bounds.upright);
+            *room = room.max(want.bounds.upright);
+        }
+        for want in &mut wants {
+            want.bounds = Bounds::of(rooms[&want.key]);
+        }
         self.covers.want(wants, thumbnail_bounds(viewport.pixels_per_point), budget_bytes(viewport.area.size()));
     }
 
