@@ -116,3 +116,17 @@ def shelf(count: int) -> Path:
             os.link(volume, path / f"Volume {number + 1}.cbz")
 
     return once(f"shelf-{count}", make)
+
+
+def collection(count: int) -> Path:
+    """Series of 25 volumes. All are links to one file, so that a large collection takes little room."""
+    volume = container(folder(10, (300, 425)), "cbz")
+    words = ["Amber", "Birch", "Comet", "Delta", "Ember", "Fjord", "Grove", "Heron", "Iris", "Juniper", "Kestrel"]
+
+    def make(path: Path) -> None:
+        for number in range(count):
+            name = " ".join(words[number // 25 // len(words) ** place % len(words)] for place in range(4))
+            (path / name).mkdir(parents=True, exist_ok=True)
+            os.link(volume, path / name / f"{name} v{number % 25 + 1:02}.cbz")
+
+    return once(f"collection-{count}", make)

@@ -154,7 +154,7 @@ def features(screen: Screen) -> Iterator[tuple[str, Figures]]:
             screen.changes(grid, 0.1, lambda: screen.press("Escape"))
             yield filled("Resize until sharp", screen.press("F11"), 0.2)
         with screen.start([*PLAIN, library.shelf(500)], home) as (_, started):
-            yield filled("Launch until a shelf of 500 is full", started, *grid)
+            yield filled("Launch until a folder of 500 books is full", started, *grid)
 
         with screen.start([RIFFLE, "--page", "2", comic], home):
             time.sleep(4)
@@ -224,8 +224,48 @@ def commands(screen: Screen) -> Iterator[tuple[str, Figures]]:
         yield name, medians([timed(script) for _ in range(3)])
 
 
+def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
+    grid = (0.3, 0.55, 0.8)
+
+    def browse(home: Path, book: Path) -> Figures:
+        # A cover under the pointer would sparkle.
+        screen.send(X.MotionNotify, x=90, y=600)
+        with screen.start([RIFFLE], home) as (process, started):
+            screen.ms_until(lambda: any(screen.row(0.5)[::4]), started)
+            figures = {"launch ms": 1000 * (screen.changes(grid, 0.4)[-1] - started)}
+            time.sleep(4)
+            pressed = [screen.changes(grid, 0.4, once(screen, key))[:2] for key in ("k", "e", "Escape") * 2]
+            figures["search ms"] = 1000 * median(times[1] - times[0] for times in pressed if len(times) == 2)
+            screen.send(X.MotionNotify, x=90, y=103)
+            screen.send(X.ButtonPress, 1)
+            screen.send(X.ButtonRelease, 1)
+            screen.send(X.MotionNotify, x=1000, y=600)
+            time.sleep(1)
+            ticks = iter(range(1500))
+
+            def roll() -> None:
+                if next(ticks, 1) % 60 == 0:
+                    screen.send(X.ButtonPress, 5)
+                    screen.send(X.ButtonRelease, 5)
+
+            figures["scroll fps"] = frames_a_second(screen.changes([0.55], 0.4, roll))
+            figures["peak MiB"] = usage(process)[1]
+        with screen.start([*PLAIN, "--page", "1", book], home) as (_, started):
+            figures["open a book ms"] = until_page(screen, 0, started)
+            return figures | {"turn ms": turns(screen, "Right", range(1, 6))}
+
+    for count in (500, 50_000):
+        books = library.collection(count)
+        with used_home(screen, PLAIN) as home:
+            started = time.perf_counter()
+            add: list[Word] = [RIFFLE, "library", "add", books]
+            subprocess.run(add, env=screen.environment(home), check=True, capture_output=True)
+            added = {"add s": time.perf_counter() - started}
+            yield f"{count:,} books", added | medians([browse(home, min(books.glob("*/*"))) for _ in range(3)])
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands)}
+    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, collections)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="+", choices=parts)
     with Screen() as screen:
