@@ -84,14 +84,10 @@ impl Query {
 impl CoverSource {
     /// A number that stays the same while the picture does.
     pub fn id(&self) -> u64 {
-        cover_id(&self.path, self.stamp.unwrap_or_default())
+        let mut hasher = std::hash::DefaultHasher::new();
+        (&self.path, self.stamp.unwrap_or_default()).hash(&mut hasher);
+        hasher.finish()
     }
-}
-
-fn cover_id(path: &StoredPath, stamp: FileStamp) -> u64 {
-    let mut hasher = std::hash::DefaultHasher::new();
-    (path, stamp).hash(&mut hasher);
-    hasher.finish()
 }
 
 impl Entry {

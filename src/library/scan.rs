@@ -54,10 +54,20 @@ struct Job<'a> {
     is_new: bool,
 }
 
+/// A path as the index holds it.
+fn path_of(stored: &str) -> PathBuf {
+    StoredPath::from_stored(stored.into()).to_path()
+}
+
+/// `None` for anything but a folder that can be read.
+fn is_empty_folder(path: &Path) -> Option<bool> {
+    fs::read_dir(path).ok().map(|mut entries| entries.next().is_none())
+}
+
 /// Whether a book that is not there may be on a drive that is not. A mount point is empty then.
 fn may_come_back(path: &Path, root: &Path) -> bool {
     let nearest = path.ancestors().skip(1).find(|folder| folder.exists()).filter(|folder| folder.starts_with(root));
-    nearest.is_none_or(|folder| fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_none()))
+    nearest.is_none_or(|folder| is_empty_folder(folder) != Some(false))
 }
 
 impl Library {
@@ -114,10 +124,9 @@ impl Library {
         scanned: &mut Scanned,
     ) -> Result<HashMap<FileStamp, u64>, Error> {
         let is_away = |(path, known): &(String, Known)| {
-            let root = StoredPath::from_stored(known.root.clone()).to_path();
-            let path = StoredPath::from_stored(path.clone()).to_path();
-            let is_there = path.try_exists().is_ok_and(|exists| exists)
-                && fs::read_dir(&path).map_or(true, |mut it| it.next().is_some());
+            let root = path_of(&known.root);
+            let path = path_of(path);
+            let is_there = path.try_exists().is_ok_and(|exists| exists) && is_empty_folder(&path) != Some(true);
             !is_there && roots.iter().any(|own| root.starts_with(own)) && (path == root || may_come_back(&path, &root))
         };
         let (mut away, gone): (Vec<_>, Vec<_>) = absent.into_iter().partition(is_away);
@@ -126,11 +135,8 @@ impl Library {
         scanned.away = count(&away);
         scanned.books += scanned.away;
         scanned.removed = count(&gone);
-        let by_folder: HashMap<_, _> = away
-            .iter()
-            .map(|(path, _)| StoredPath::from_stored(path.clone()).to_path())
-            .map(|path| (path.parent().map(Path::to_owned), path))
-            .collect();
+        let by_folder: HashMap<_, _> =
+            away.iter().map(|(path, _)| path_of(path)).map(|path| (path.parent().map(Path::to_owned), path)).collect();
         scanned.awaited = by_folder.into_values().collect();
         away.retain(|(_, known)| !known.is_away);
         if away.is_empty() && gone.is_empty() && unchanged.is_empty() {
@@ -232,9 +238,7 @@ impl Library {
     pub(super) fn forget_removed_folders(&self) -> Result<(), Error> {
         let roots = self.read(|records| records.folders())?;
         let mut known = self.index.read(|connection| Index(connection).known())?;
-        known.retain(|_, known| {
-            !roots.iter().any(|root| StoredPath::from_stored(known.root.clone()).to_path().starts_with(root))
-        });
+        known.retain(|_, known| !roots.iter().any(|root| path_of(&known.root).starts_with(root)));
         self.note_absences(known, &[], &roots, &mut Scanned::default()).map(drop)
     }
 }
@@ -252,9 +256,7 @@ impl fmt::Display for Scanned {
 impl Scanned {
     /// Whether a book that was away is there again. It is quick to ask.
     pub fn may_have_come_back(&self) -> bool {
-        self.awaited
-            .iter()
-            .any(|path| path.is_file() || fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some()))
+        self.awaited.iter().any(|path| path.is_file() || is_empty_folder(path) == Some(false))
     }
 
     fn count(&mut self, job: &Job<'_>, row: &Row) {

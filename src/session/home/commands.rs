@@ -198,7 +198,7 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(in crate::session) fn apply_to_library(&mut self, command: LibraryCommand) {
-        let home = self.home.get_or_insert_with(|| Home::new(self.store.records.latest(), &self.host.wake));
+        let home = self.home_mut();
         match command {
             LibraryCommand::AddFolder => self.ask_for_path(PathRequest::to_open(PathPurpose::AddFolder)),
             LibraryCommand::Import => self.ask_for_path(PathRequest::to_open(PathPurpose::Import)),
