@@ -96,6 +96,7 @@ def main() -> None:
     for page in (ROOT / "docs").glob("*.md"):
         install(docs / ("NEWS.gz" if page.stem == "changelog" else page.name), page.read_bytes())
     pointer = "\nThe libraries and the typeface in the program have their licences in third-party-licences.gz.\n"
+    pointer += "The program is based in part on the work of the Independent JPEG Group.\n"
     install(docs / "copyright", ((ROOT / "LICENSE").read_text() + pointer).encode())
     install(docs / "third-party-licences.gz", third_party_licences(cargo["packages"]).encode())
     entry = (
