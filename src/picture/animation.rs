@@ -8,7 +8,7 @@ use image::codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder};
 use image::metadata::{LoopCount, Orientation};
 use image::{AnimationDecoder, ImageDecoder, ImageResult};
 
-use super::raster::{Model, Raster, on_paper, parse_profile};
+use super::raster::{Alpha, Model, Raster, parse_profile};
 use super::{Error, Format, Header, PageImage, Picture, Request, crop, damaged};
 use crate::work;
 
@@ -68,7 +68,7 @@ fn open(bytes: &[u8], format: Format) -> ImageResult<Option<Opened<'_>>> {
             let profile = decoder.icc_profile().ok().flatten();
             if decoder.has_animation() { opened(decoder, profile) } else { None }
         }
-        Format::Jpeg | Format::Bmp | Format::Tiff | Format::JpegXl | Format::Avif => None,
+        _ => None,
     })
 }
 
@@ -80,7 +80,7 @@ pub(super) fn of(bytes: &[u8], header: Header, orientation: Orientation) -> Opti
         let Some(frame) = frames.next().transpose().map_err(damaged)? else { return Ok(None) };
         let delay = Some(Duration::from(frame.delay())).filter(|&delay| delay >= SHORTEST_DELAY);
         let size = frame.buffer().dimensions().into();
-        let samples = on_paper(frame.into_buffer().into_raw(), Model::Rgb);
+        let samples = Alpha::Straight.on_paper(frame.into_buffer().into_raw(), Model::Rgb);
         let raster = Raster { size, model: Model::Rgb, samples, profile: profile.clone() };
         Ok(Some(Frame { image: Arc::new(Still { raster, header, orientation }), delay: delay.unwrap_or(USUAL_DELAY) }))
     };

@@ -16,7 +16,7 @@ use image::metadata::Orientation;
 use moxcms::{CicpColorPrimaries, CicpProfile, ColorProfile};
 use re_rav1d::dav1d::{self, PixelLayout, PlanarImageComponent};
 
-use super::raster::{Model, Raster, on_paper, parse_profile};
+use super::raster::{Alpha, Model, Raster, parse_profile};
 use super::{Error, Stored, damaged};
 use crate::{limits, work};
 
@@ -91,7 +91,8 @@ pub fn serve() -> Result<(), Error> {
     } else {
         image.decode_primary_rgba8_with_limits(&mut Rav1d, limits).map_err(damaged)?.as_samples().to_vec()
     };
-    io::stdout().write_all(&on_paper(rgba, Model::Rgb)).map_err(damaged)
+    let alpha = if image.is_premultiplied(image.primary_item().id()) { Alpha::Premultiplied } else { Alpha::Straight };
+    io::stdout().write_all(&alpha.on_paper(rgba, Model::Rgb)).map_err(damaged)
 }
 
 /// The library will not convert a picture that has a profile to RGB. The parent applies the profile.

@@ -1,11 +1,11 @@
-//! PNG, WebP, GIF and BMP, through `image`. An animation gives its first frame.
+//! PNG, WebP, GIF, BMP, PNM and TGA, through `image`. An animation gives its first frame.
 
 use std::io::{BufRead, Cursor, Seek};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
-use super::raster::{Model, Raster, on_paper, parse_profile};
+use super::raster::{Alpha, Model, Raster, parse_profile};
 use super::{CUT_SHORT, Decoded, Error, Format, Stored, damaged, salvage};
 
 fn open<'a>(file: impl BufRead + Seek + 'a, format: Format) -> Result<impl ImageDecoder + 'a, Error> {
@@ -48,9 +48,23 @@ fn decode_whole(bytes: &[u8], format: Format) -> Result<Raster, Error> {
     let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     let (model, samples) = match (colour.has_color(), colour.has_alpha()) {
         (false, false) => (Model::Grey, image.into_luma8().into_raw()),
-        (false, true) => (Model::Grey, on_paper(image.into_luma_alpha8().into_raw(), Model::Grey)),
+        (false, true) => (Model::Grey, Alpha::Straight.on_paper(image.into_luma_alpha8().into_raw(), Model::Grey)),
         (true, false) => (Model::Rgb, image.into_rgb8().into_raw()),
-        (true, true) => (Model::Rgb, on_paper(image.into_rgba8().into_raw(), Model::Rgb)),
+        (true, true) => (Model::Rgb, Alpha::Straight.on_paper(image.into_rgba8().into_raw(), Model::Rgb)),
     };
     Ok(Raster { size, model, samples, profile })
+}
+
+/// A picture's alpha as shades of grey, if it has one.
+pub(super) fn alpha(bytes: &[u8], format: Format) -> Result<Option<Raster>, Error> {
+    if !matches!(format, Format::Png | Format::WebP | Format::Gif) {
+        return Ok(None);
+    }
+    let decoder = open(Cursor::new(bytes), format)?;
+    if !decoder.color_type().has_alpha() {
+        return Ok(None);
+    }
+    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8();
+    let samples = image.pixels().map(|pixel| pixel[3]).collect();
+    Ok(Some(Raster { size: image.dimensions().into(), model: Model::Grey, samples, profile: None }))
 }

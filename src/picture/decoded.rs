@@ -1,12 +1,17 @@
-//! Formats that can only be decoded whole. One decode serves every draw of the page, from any thread.
+//! Formats that are decoded whole, though some at a reduced size. One decode serves every draw that it is large enough for.
 
 use std::sync::Arc;
 
+use glam::UVec2;
+use image::metadata::Orientation;
 use parking_lot::Mutex;
 
 use super::raster::Raster;
-use super::{Error, Format, Header, Picture, Request};
+use super::{DRAFT_SHARE, Error, Format, Header, PageImage, Picture, Request, Stored, crop};
 use crate::work;
+
+/// A decoder's own reduction aliases the finest detail. With this much to spare, resampling takes that out again.
+const OVERSAMPLING: f64 = 1.5;
 
 /// All of a picture's samples.
 pub(super) struct Decoded {
@@ -23,26 +28,70 @@ impl From<Raster> for Decoded {
 
 /// Keeps a picture's samples from its first draw until it is dropped.
 #[derive(Default)]
-pub(super) struct DecodeOnce(Mutex<Option<Arc<Decoded>>>);
+pub(super) struct DecodeOnce(Mutex<Option<Kept>>);
+
+struct Kept {
+    decoded: Arc<Decoded>,
+    /// Whether the decoder gave less than the picture's own size, as it was allowed to.
+    is_reduced: bool,
+}
 
 impl DecodeOnce {
+    /// `decode` is given the least size that will do, and may ignore it.
     pub fn draw(
         &self,
         header: Header,
         request: &Request,
-        decode: impl FnOnce() -> Result<Decoded, Error>,
+        decode: impl FnOnce(UVec2) -> Result<Decoded, Error>,
     ) -> Result<Picture, Error> {
+        let share = if request.is_draft { f64::from(DRAFT_SHARE) } else { OVERSAMPLING };
+        let least = (request.whole_size() * share).ceil().as_uvec2();
         // A second thread waits here for the first one's decode.
         let mut kept = self.0.lock();
+        kept.take_if(|kept| kept.is_reduced && kept.decoded.raster.size.cmplt(least).any());
         let decoding_bytes = if kept.is_some() { 0 } else { header.pixels() * peak_bytes_per_pixel(header.format) };
         let _memory = work::reserve_memory(decoding_bytes + request.peak_bytes());
         request.cancel.check()?;
         let decoded = match &*kept {
-            Some(decoded) => decoded.clone(),
-            None => kept.insert(Arc::new(work::contain(decode)?)).clone(),
+            Some(kept) => kept.decoded.clone(),
+            None => {
+                let decoded = Arc::new(work::contain(|| decode(least))?);
+                let is_reduced = decoded.raster.size.min_element() < header.size.min_element()
+                    && decoded.raster.size.cmpge(least).all();
+                kept.insert(Kept { decoded, is_reduced }).decoded.clone()
+            }
         };
         drop(kept);
         Ok(Picture { damage: decoded.damage.clone(), ..decoded.raster.draw(request)? })
+    }
+}
+
+/// A page that is no file of its own, and the function that decodes it.
+pub(super) struct WholePage<F> {
+    header: Header,
+    orientation: Orientation,
+    decoded: DecodeOnce,
+    decode: F,
+}
+
+impl<F: Fn(UVec2) -> Result<Decoded, Error>> WholePage<F> {
+    pub fn new(format: Format, stored: Stored, decode: F) -> Result<Self, Error> {
+        Ok(Self {
+            header: stored.header(format)?,
+            orientation: stored.orientation,
+            decoded: DecodeOnce::default(),
+            decode,
+        })
+    }
+}
+
+impl<F: Fn(UVec2) -> Result<Decoded, Error> + Send + Sync> PageImage for WholePage<F> {
+    fn header(&self) -> Header {
+        self.header
+    }
+
+    fn draw(&self, request: &Request) -> Result<Picture, Error> {
+        crop::draw_turned(request, self.orientation, |stored| self.decoded.draw(self.header, stored, &self.decode))
     }
 }
 
@@ -50,6 +99,7 @@ impl DecodeOnce {
 fn peak_bytes_per_pixel(format: Format) -> u64 {
     match format {
         Format::Avif | Format::JpegXl => 12,
+        Format::Jpeg2000 => 28,
         _ => 7,
     }
 }
@@ -58,8 +108,6 @@ fn peak_bytes_per_pixel(format: Format) -> u64 {
 mod tests {
     use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-    use glam::UVec2;
-
     use super::super::raster::Model;
     use super::*;
 
@@ -67,7 +115,7 @@ mod tests {
     fn threads_that_draw_one_page_share_a_decode() {
         let header = Header { format: Format::WebP, size: UVec2::splat(8) };
         let decodes = AtomicUsize::new(0);
-        let decode = || {
+        let decode = |_| {
             decodes.fetch_add(1, Relaxed);
             Ok(Raster { size: header.size, model: Model::Grey, samples: vec![9; 64], profile: None }.into())
         };

@@ -15,7 +15,7 @@ use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
 
 use super::raster::{Model, Raster, parse_profile, rgb_from_ycbcr};
 use super::resample::Resampler;
-use super::{CUT_SHORT, Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged};
+use super::{CUT_SHORT, Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged, markers};
 use crate::work::{self, Cancelled};
 
 /// Neutral in every plane, so the lost part of a file is a plain grey.
@@ -39,10 +39,43 @@ fn open<T: ZByteReaderTrait>(file: T) -> Result<(JpegDecoder<T>, UVec2), Error> 
     Ok((decoder, UVec2::new(width as u32, height as u32)))
 }
 
-pub(super) fn inspect(file: impl BufRead + Seek) -> Result<Stored, Error> {
-    let (decoder, size) = open(file)?;
+pub(super) fn inspect(mut file: impl BufRead + Seek) -> Result<Stored, Error> {
+    let (decoder, mut size) = open(&mut file)?;
     let orientation = decoder.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
+    if markers::is_placeholder(size.y) {
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map_err(damaged)?;
+        size = open(ZCursor::new(&*markers::with_early_height(&bytes)))?.1;
+    }
     Ok(Stored { size, orientation: orientation.unwrap_or(Orientation::NoTransforms) })
+}
+
+/// A JPEG's samples as they are stored, interleaved.
+pub(super) struct Samples {
+    pub samples: Vec<u8>,
+    pub width: usize,
+    pub damage: Option<String>,
+}
+
+/// For a container that says itself what the samples mean, and about how many there are.
+pub(super) fn samples(bytes: &[u8], expected: UVec2, channels: usize) -> Result<Samples, Error> {
+    /// A JPEG may be padded to whole blocks.
+    const LARGEST_BLOCK_PX: u32 = 32;
+    let decode = |is_strict| {
+        let bytes = markers::with_early_height(bytes);
+        let (mut decoder, size) = open(ZCursor::new(&*bytes))?;
+        let space = decoder.input_colorspace().filter(|space| space.num_components() == channels);
+        let Some(space) = space.filter(|_| size.cmple(expected + LARGEST_BLOCK_PX).all()) else {
+            return Err(damaged("its JPEG data does not match its tags"));
+        };
+        decoder.set_options(decoder.options().set_strict_mode(is_strict).jpeg_set_out_colorspace(space));
+        Ok(Samples {
+            samples: decoder.decode()?,
+            width: size.x as usize,
+            damage: (!is_strict).then(|| CUT_SHORT.into()),
+        })
+    };
+    decode(true).or_else(|_| decode(false))
 }
 
 /// The coarsest scale that gives a legible share of `wanted`, if one saves enough time to be worth its moiré.
@@ -69,7 +102,7 @@ pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {
     let coefficient_bytes = if holds_all { 6 * size.as_u64vec2().element_product() } else { 0 };
     let _memory = work::reserve_memory(coefficient_bytes + request.peak_bytes());
 
-    let shown = (request.size.as_dvec2() / request.crop.size()).as_uvec2();
+    let shown = request.whole_size().as_uvec2();
     let has_ink = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
     let strictly = match draft_scale(size, shown).filter(|_| request.is_draft && !has_ink) {
         // The scaled decoder does not take every sound file.

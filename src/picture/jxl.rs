@@ -9,7 +9,7 @@ use jxl::api::{
     JxlPixelFormat,
 };
 
-use super::raster::{Model, Raster, on_paper, parse_profile};
+use super::raster::{Alpha, Model, Raster, parse_profile};
 use super::{Error, Stored, damaged};
 
 const ENDS_EARLY: &str = "the file ends early";
@@ -60,7 +60,7 @@ pub(super) fn decode(mut bytes: &[u8]) -> Result<Raster, Error> {
             *sample = !*sample;
         }
     } else if color_type.has_alpha() {
-        samples = on_paper(samples, model);
+        samples = Alpha::Straight.on_paper(samples, model);
     }
     Ok(Raster { size, model, samples, profile })
 }

@@ -8,12 +8,14 @@ pub mod avif;
 mod common;
 mod crop;
 mod decoded;
+pub mod djvu;
 pub mod fax;
 mod format;
 pub mod frames;
 mod jpeg;
+mod jpeg2000;
 mod jxl;
-mod patched;
+mod markers;
 mod raster;
 mod resample;
 mod salvage;
@@ -26,7 +28,7 @@ use std::io::{BufRead, Cursor, Seek};
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::{DVec2, UVec2, Vec2};
 use image::ColorType;
 use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
@@ -36,7 +38,7 @@ use crate::limits::{self, Exceeded};
 use crate::work::{self, Cancel, Cancelled, Panicked};
 pub use animation::Animation;
 pub use crop::Crop;
-use decoded::{DecodeOnce, Decoded};
+use decoded::{DecodeOnce, Decoded, WholePage};
 pub use format::Format;
 use raster::Model;
 
@@ -113,6 +115,11 @@ impl Request {
         Self { is_draft: true, ..Self::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()) }
     }
 
+    /// The size that the whole page has at the scale of this request.
+    pub fn whole_size(&self) -> DVec2 {
+        self.size.as_dvec2() / self.crop.size()
+    }
+
     /// About the memory that the result takes while it is made.
     pub fn peak_bytes(&self) -> u64 {
         8 * self.size.as_u64vec2().element_product()
@@ -147,6 +154,13 @@ struct Stored {
     orientation: Orientation,
 }
 
+impl Stored {
+    fn header(self, format: Format) -> Result<Header, Error> {
+        check_size(self.size)?;
+        Ok(Header { format, size: crop::turned(self.size, self.orientation) })
+    }
+}
+
 fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error> {
     let start = file.fill_buf().map_err(damaged)?;
     if start.is_empty() {
@@ -154,15 +168,17 @@ fn inspect(mut file: impl BufRead + Seek) -> Result<(Header, Orientation), Error
     }
     let unknown = || unsupported::by_content(start).map_or(Error::Unknown, Error::Unsupported);
     let format = Format::sniff(start).ok_or_else(unknown)?;
-    let Stored { size, orientation } = work::contain(|| match format {
+    let stored = work::contain(|| match format {
         Format::Jpeg => jpeg::inspect(file),
-        Format::Tiff => tiff::inspect(file),
+        Format::Tiff => tiff::inspect(&mut tiff::Directory::open(file, None)?),
+        Format::Jpeg2000 => jpeg2000::inspect(file),
         Format::JpegXl => jxl::inspect(file),
         Format::Avif => avif::inspect(file),
-        Format::Png | Format::WebP | Format::Gif | Format::Bmp => common::inspect(file, format),
+        Format::Png | Format::WebP | Format::Gif | Format::Bmp | Format::Pnm | Format::Tga => {
+            common::inspect(file, format)
+        }
     })?;
-    check_size(size)?;
-    Ok((Header { format, size: crop::turned(size, orientation) }, orientation))
+    Ok((stored.header(format)?, stored.orientation))
 }
 
 /// Whether a lower-case extension is that of a picture, in a format that Riffle may or may not decode.
@@ -181,6 +197,16 @@ pub fn check_size(size: UVec2) -> Result<(), Error> {
 /// Reads no more of `file` than it must.
 pub fn header(file: impl BufRead + Seek) -> Result<Header, Error> {
     Ok(inspect(file)?.0)
+}
+
+/// The header of a file that starts with these bytes, if the rest of it cannot change that.
+pub fn header_in_start(start: &[u8]) -> Option<Header> {
+    header(Cursor::new(start)).ok().filter(|header| match header.format {
+        // These two may keep their orientation at their end, and parse without it.
+        Format::Tiff | Format::WebP => false,
+        Format::Jpeg => !markers::is_placeholder(header.size.max_element()),
+        _ => true,
+    })
 }
 
 /// An image file in memory.
@@ -202,13 +228,20 @@ impl Encoded {
         self.orientation == Orientation::NoTransforms
     }
 
+    /// How much the picture covers each pixel of a draw, if it has transparent parts. A draw itself lies on white.
+    pub fn coverage(&self, request: &Request) -> Result<Option<Picture>, Error> {
+        let Some(alpha) = work::contain(|| common::alpha(&self.bytes, self.header.format))? else { return Ok(None) };
+        crop::draw_turned(request, self.orientation, |stored| alpha.draw(stored)).map(Some)
+    }
+
     pub fn bytes(&self) -> &Arc<Vec<u8>> {
         &self.bytes
     }
 
-    fn decode(&self) -> Result<Decoded, Error> {
+    fn decode(&self, least: UVec2) -> Result<Decoded, Error> {
         match self.header.format {
-            Format::Tiff => tiff::decode(Cursor::new(&*self.bytes)),
+            Format::Tiff => tiff::decode(&mut tiff::Directory::open(Cursor::new(&*self.bytes), None)?),
+            Format::Jpeg2000 => jpeg2000::decode(&self.bytes, least),
             Format::JpegXl => jxl::decode(&self.bytes).map(Decoded::from),
             Format::Avif => avif::decode(&self.bytes).map(Decoded::from),
             format => common::decode(&self.bytes, format),
@@ -223,13 +256,17 @@ impl PageImage for Encoded {
 
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
         crop::draw_turned(request, self.orientation, |stored| match self.header.format {
-            Format::Jpeg => work::contain(|| jpeg::draw(&self.bytes, stored)),
-            _ => self.decoded.draw(self.header, stored, || self.decode()),
+            Format::Jpeg => work::contain(|| jpeg::draw(&markers::with_early_height(&self.bytes), stored)),
+            _ => self.decoded.draw(self.header, stored, |least| self.decode(least)),
         })
     }
 
     fn has_draft(&self, size: UVec2) -> bool {
-        self.header.format == Format::Jpeg && jpeg::draft_scale(self.header.size, size).is_some()
+        match self.header.format {
+            Format::Jpeg => jpeg::draft_scale(self.header.size, size).is_some(),
+            Format::Jpeg2000 => size.cmple(self.header.size).all(),
+            _ => false,
+        }
     }
 
     fn animation(&self) -> Option<Animation<'_>> {
@@ -248,8 +285,12 @@ impl Picture {
     }
 
     pub fn resized(&self, size: UVec2) -> Result<Self, Error> {
-        let rgba = resample::whole(&self.pixels, self.size(), 4, &Request::whole(size))?;
-        Ok(Self { damage: self.damage.clone(), ..Self::from_rgba(size, rgba)? })
+        self.resampled(&Request::whole(size))
+    }
+
+    pub fn resampled(&self, request: &Request) -> Result<Self, Error> {
+        let rgba = resample::whole(&self.pixels, self.size(), 4, request)?;
+        Ok(Self { damage: self.damage.clone(), ..Self::from_rgba(request.size, rgba)? })
     }
 
     pub fn cut(&self, corner: UVec2, size: UVec2) -> Self {

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use glam::UVec2;
 
-use super::raster::{Model, Raster, on_paper, parse_profile};
+use super::raster::{Alpha, Model, Raster, parse_profile};
 
 /// As in a truncated JPEG, the lost part is grey.
 const MISSING_SAMPLE: u8 = 128;
@@ -21,7 +21,7 @@ pub(super) fn png(bytes: &[u8]) -> Option<Raster> {
     }
     let channels = reader.output_color_type().0.samples();
     let model = if channels < 3 { Model::Grey } else { Model::Rgb };
-    let samples = if channels == model as usize { samples } else { on_paper(samples, model) };
+    let samples = if channels == model as usize { samples } else { Alpha::Straight.on_paper(samples, model) };
     let info = reader.info();
     Some(Raster {
         size: UVec2::new(info.width, info.height),

@@ -12,13 +12,10 @@ struct Unsupported {
 }
 
 #[rustfmt::skip]
-const FORMATS: [Unsupported; 15] = [
-    Unsupported { name: "JPEG 2000", extensions: &["jp2", "j2k", "j2c", "jpc", "jpf", "jpx", "jpm", "jph"], magic: &[(4, b"jP  \r\n"), (0, b"\xFF\x4F\xFF\x51")] },
+const FORMATS: [Unsupported; 12] = [
+    Unsupported { name: "JPM or HTJ2K", extensions: &["jpm", "jph"], magic: &[] },
     Unsupported { name: "HEIC", extensions: &["heic", "heif", "hif"], magic: &[(4, b"ftyphei"), (4, b"ftyphev"), (4, b"ftypmif1")] },
-    Unsupported { name: "PNM", extensions: &["pbm", "pgm", "ppm", "pnm", "pam"], magic: &[(0, b"P4\n"), (0, b"P5\n"), (0, b"P6\n"), (0, b"P7\n")] },
-    Unsupported { name: "TGA", extensions: &["tga"], magic: &[] },
     Unsupported { name: "DDS", extensions: &["dds"], magic: &[(0, b"DDS |")] },
-    Unsupported { name: "DjVu", extensions: &["djvu", "djv"], magic: &[(0, b"AT&TFORM")] },
     Unsupported { name: "JBIG2", extensions: &["jb2", "jbig2"], magic: &[(0, b"\x97JB2\r\n")] },
     Unsupported { name: "JPEG XR", extensions: &["jxr", "wdp", "hdp"], magic: &[(0, b"II\xBC\x01")] },
     Unsupported { name: "PCX", extensions: &["pcx", "dcx"], magic: &[] },

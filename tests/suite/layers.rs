@@ -54,8 +54,10 @@ fn violations(module: &str, depth: usize, source: &str) -> Vec<String> {
     used.retain(|name| LAYERS.concat().contains(&name.as_str()));
     let mut found: Vec<_> =
         used.iter().filter(|&used| used != module && layer_of(used) >= layer_of(module)).cloned().collect();
+    let starts_a_path =
+        |name: &str| code.match_indices(&format!("{name}::")).any(|(at, _)| !code[..at].ends_with("djvu_"));
     for (name, users) in CONFINED {
-        if !users.contains(&module) && (used.contains(name) || code.contains(&format!("{name}::"))) {
+        if !users.contains(&module) && (used.contains(name) || starts_a_path(name)) {
             found.push(name.into());
         }
     }

@@ -40,9 +40,9 @@ fn shelf_of(path: &Path) -> Option<Vec<String>> {
 fn a_picture_that_cannot_be_decoded_keeps_its_place_and_names_its_format() {
     let scratch = Scratch::new();
     let foreign: [(&str, &[u8], &str); 3] = [
-        ("2.jp2", b"\0\0\0\x0cjP  \r\n\x87\n\0\0\0\x14ftypjp2 ", "JPEG 2000"),
+        ("2.psd", b"8BPS\0\x01", "Photoshop"),
         ("2.heic", b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "HEI"),
-        ("2.tga", b"\0\0\x02\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x18\0abc", "TGA"),
+        ("2.pcx", b"\x0A\x05\x01\x08", "PCX"),
     ];
     for (name, bytes, format) in foreign {
         let book = scratch.folder(format, &[named(&["1.png", "3.png"]), vec![(name.into(), bytes.into())]].concat());
