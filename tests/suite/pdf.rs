@@ -1,7 +1,7 @@
 //! PDF: sizes, text and hashes.
 
 use image::{ImageFormat, Rgb, RgbImage};
-use riffle::book::Direction;
+use riffle::book::{Direction, Side};
 
 use crate::fixtures::*;
 
@@ -51,4 +51,106 @@ fn a_hash_sees_into_forms() {
     run(&[&"check", &manifest]).succeeded();
     scratch.file("a.pdf", tinted("/Form Do", b"zz"));
     run(&[&"check", &manifest]).failed_with(&["page-0001.png", "changed"]);
+}
+
+/// One page of 72 by 144 points. `/Scan` is a JPEG of 100 by 200 pixels, `/Tone` a screentone of 600 by 1200, `/Print`
+/// a coarse colour under that as its mask, and `/Form` draws the scan.
+fn drawn_by(commands: &str, catalogue: &str, media_box: &str) -> riffle::source::OpenBook {
+    let scan = encode(RgbImage::from_pixel(100, 200, Rgb(colour(0))), ImageFormat::Jpeg);
+    let tone = image::GrayImage::from_fn(600, 1200, |x, y| [u8::from((x + y) % 7 < 3 && (x + 5 * y) % 7 < 5)].into());
+    let tone: Vec<_> = tone.chunks(8).map(|bits| bits.iter().fold(0, |byte, bit| byte << 1 | bit)).collect();
+    let japanese = "/Subtype/Type0/BaseFont/Mincho/Encoding/UniJIS-UCS2-H/DescendantFonts[<</Subtype/CIDFontType0\
+        /CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)/Supplement 2>>>>]";
+    let resources = format!(
+        "/XObject<</Scan 5 0 R/Form 6 0 R/Tone 7 0 R/Print 8 0 R>>/Font<</F<</Subtype/Type1/BaseFont/Helvetica>>/J<<{japanese}>>>>"
+    );
+    let file = pdf(&[
+        format!("<</Type/Catalog/Pages 2 0 R{catalogue}>>").into(),
+        format!("<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 {media_box}]>>").into(),
+        format!("<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<<{resources}>>>>").into(),
+        pdf_stream("", commands.as_bytes()),
+        pdf_stream(
+            "/Subtype/Image/Width 100/Height 200/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode",
+            &scan,
+        ),
+        pdf_stream("/Subtype/Form/BBox[0 0 1 1]/Matrix[72 0 0 144 0 0]", b"/Scan Do"),
+        pdf_stream("/Subtype/Image/Width 600/Height 1200/ImageMask true", &tone),
+        pdf_stream("/Subtype/Image/Width 1/Height 2/ColorSpace/DeviceGray/BitsPerComponent 8/Mask 7 0 R", b"aa"),
+    ]);
+    open(&Scratch::new().file("a.pdf", file))
+}
+
+const WHOLE_PAGE: &str = "72 0 0 144 0 0 cm";
+
+/// The lightest and the darkest red of the page, away from its edges, when its longer side has this length.
+fn red_range(book: &riffle::source::OpenBook, side_px: u32) -> (u8, u8) {
+    let page = riffle::export::picture(book, book.book.pages[0].id, Some(side_px)).unwrap().pixels;
+    let inner = page
+        .enumerate_pixels()
+        .filter(|(x, y, _)| (4..page.width() - 4).contains(x) && (4..page.height() - 4).contains(y));
+    inner.fold((0, 255), |(most, least), (.., pixel)| (most.max(pixel[0]), least.min(pixel[0])))
+}
+
+#[test]
+fn a_pages_size_follows_its_finest_image_and_a_mere_scan_is_packed_as_it_is() {
+    let words = "BT /F 9 Tf (Recognised) Tj ET";
+    for (commands, width, is_passed_on) in [
+        ("/Form Do".into(), 100, true),
+        (format!("/Form Do 3 Tr {words}"), 100, true),
+        (format!("{words} 0 0 m 72 0 l 72 144 l 0 144 l h W n /Form Do"), 100, true),
+        (format!("/Form Do {words}"), 300, false),
+        (format!("/Form Do {WHOLE_PAGE} /Print Do"), 600, false),
+        ("0 20 72 124 re W n /Form Do".into(), 100, false),
+    ] {
+        let book = drawn_by(&commands, "", "72 144");
+        let page = book.load(&book.book.pages[0]).unwrap();
+        let is_embedded = matches!(page.file, riffle::source::PageFile::Embedded(_));
+        assert_eq!((page.info.size_px, is_embedded), (Some([width, 2 * width].into()), is_passed_on), "{commands}");
+    }
+    let clipped = pixels(&drawn_by("0 20 72 124 re W n /Form Do", "", "72 144"), 0).unwrap();
+    assert!(is_near(&clipped[(50, 20)].0, colour(0), 3) && clipped[(50, 190)].0 == [255; 3]);
+}
+
+#[test]
+fn a_column_of_slices_is_whole_however_tall() {
+    let commands = "/Form Do 1 0 0 1 0 144 cm ".repeat(350);
+    let page = pixels(&drawn_by(&commands, "", "72 50400"), 0).unwrap();
+    assert_eq!(page.dimensions(), (100, 70_000));
+    assert!((0..70_000).all(|y| is_near(&page[(50, y)].0, colour(0), 3)));
+}
+
+#[test]
+fn screentone_is_even_and_strips_have_no_seams_at_any_size() {
+    let tone = drawn_by(&format!("{WHOLE_PAGE} /Tone Do"), "", "72 144");
+    for side_px in [90, 131, 170, 200] {
+        let (lightest, darkest) = red_range(&tone, side_px);
+        assert!(lightest - darkest <= 8, "{darkest} to {lightest} at {side_px}");
+    }
+    let strips: String = (0..10)
+        .map(|index| format!("q 0 {0} 72 14.4 re W n 72 0 0 14.4 0 {0} cm /Scan Do Q ", 14.4 * index as f32))
+        .collect();
+    for more in ["", "0 0 0.1 0.1 re f"] {
+        for side_px in [133, 507] {
+            let (lightest, darkest) = red_range(&drawn_by(&format!("{strips}{more}"), "", "72 144"), side_px);
+            assert!(lightest - darkest <= 2, "{darkest} to {lightest} at {side_px}");
+        }
+    }
+}
+
+#[test]
+fn japanese_without_an_embedded_font_is_drawn_in_one_of_the_systems() {
+    let drawn =
+        |code: &str| pixels(&drawn_by(&format!("BT /J 50 Tf 9 50 Td <{code}> Tj ET"), "", "72 144"), 0).unwrap();
+    let ink = |code| drawn(code).pixels().filter(|pixel| pixel[0] < 128).count();
+    // These are 一 and 三, one stroke and three. A font that lacks them draws the same box or nothing.
+    assert!(ink("4E00") > 500 && ink("4E09") > 2 * ink("4E00"));
+}
+
+#[test]
+fn an_outline_may_count_pages_and_a_page_layout_takes_away_the_lone_cover() {
+    let outline = "/Outlines<</First<</Title(One)/Dest[0/Fit]>>>>/PageLayout/TwoColumnLeft";
+    let book = drawn_by("", outline, "72 144");
+    assert_eq!((chapters(&book), book.book.pages[0].side), (vec![(0, 0, "One")], Some(Side::Left)));
+    let manga = drawn_by("", "/PageLayout/TwoPageLeft/ViewerPreferences<</Direction/R2L>>", "72 144");
+    assert_eq!(manga.book.pages[0].side, Some(Side::Right));
 }

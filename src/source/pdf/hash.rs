@@ -8,7 +8,7 @@ use hayro::hayro_syntax::object::{Dict, Name, Stream};
 use hayro::hayro_syntax::page::{Page, Resources};
 use sha2::{Digest, Sha256};
 
-pub fn of(page: &Page<'_>) -> String {
+pub fn of(page: &Page<'_>) -> Sha256 {
     let mut hash = Sha256::new_with_prefix(page.page_stream().unwrap_or_default());
     let drawn = objects_drawn(page.typed_operations(), page.resources());
     for object in drawn.iter() {
@@ -25,7 +25,7 @@ pub fn of(page: &Page<'_>) -> String {
             }
         }
     }
-    hex::encode(hash.finalize())
+    hash
 }
 
 /// What a form draws, or an image's masks.

@@ -2,16 +2,16 @@
 
 mod damage;
 mod draw;
+mod fonts;
 mod hash;
 #[cfg(unix)]
 mod mapping;
 mod outline;
-mod scan;
+mod survey;
 mod text;
 
 use std::sync::{Arc, OnceLock};
 
-use glam::Vec2;
 use hayro::hayro_syntax::object::{Dict, Name as PdfName};
 use hayro::hayro_syntax::page::Page as PdfPage;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
@@ -19,21 +19,14 @@ use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
 use super::Error;
 use super::blob::Blob;
 use super::listing::Listing;
-use super::origin::{LoadedPage, Origin, PageFile, Source};
-use crate::book::{Direction, FileInfo, Page, Problem, ProblemKind, Role};
-use crate::geometry::fit;
+use super::origin::{LoadedPage, PageFile, Source, drawn_page_info};
+use crate::book::{Direction, FileInfo, Problem, ProblemKind, Role, Side};
 use crate::limits;
 use crate::picture::{self, Encoded, Format, Header, PageImage};
 use damage::CheckedStreams;
 use draw::DrawnPage;
-use scan::Scan;
+use survey::Survey;
 use text::text;
-
-const VECTOR_PIXELS_PER_POINT: f32 = 300.0 / 72.0;
-/// A poster's own size is capped at this, which keeps it within the pixel limit.
-const LARGEST_VECTOR_PX: f32 = 16_384.0;
-/// Text over a coarse image gets 300 dpi up to this length: some scanners give a page a point for each pixel.
-const A4_PX: f32 = 3508.0;
 
 /// An open PDF. Clones share it.
 #[derive(Clone)]
@@ -68,19 +61,14 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     let (data, is_lost) = contents(blob)?;
     let pdf = Pdf::new_with_password(data, password.unwrap_or_default()).map_err(|error| match error {
         LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Error::for_password(password),
+        LoadPdfError::Decryption(DecryptionError::UnsupportedAlgorithm) => Error::Drm,
         LoadPdfError::Decryption(cause) => Error::unreadable(cause),
         LoadPdfError::Invalid => Error::unreadable("the PDF is damaged"),
     })?;
     let damage = pdf.pages().iter().map(|_| OnceLock::new()).collect();
     let document = Document(Arc::new(Shared { pdf, is_lost, damage, checked_streams: CheckedStreams::default() }));
-    let source = Arc::new(document.clone());
     let pdf = &document.0.pdf;
-
-    let mut listing = Listing::default();
-    for entry in 0..pdf.pages().len() {
-        let page = Page::named(format!("page-{:04}.png", entry + 1).as_str().into());
-        listing.push(page, Ok(Origin { source: source.clone(), entry }))?;
-    }
+    let mut listing = Listing::of_drawn_pages(Arc::new(document.clone()), pdf.pages().len())?;
     let root: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
     if let Some(damage) = damage::of_document(pdf, &root) {
         listing.problems.push(Problem::of_book(ProblemKind::Damaged, damage));
@@ -91,6 +79,13 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     let direction = root.get::<Dict<'_>>("ViewerPreferences").and_then(|it| it.get::<PdfName<'_>>("Direction"));
     if direction.is_some_and(|direction| direction.as_str() == "R2L") {
         metadata.direction = Direction::RightToLeft;
+    }
+    // These two have no cover that lies alone. Their names are for a book that runs left to right.
+    let layout = root.get::<PdfName<'_>>("PageLayout");
+    if let (Some(first), Some("TwoPageLeft" | "TwoColumnLeft")) =
+        (listing.book.pages.first_mut(), layout.as_ref().map(PdfName::as_str))
+    {
+        first.side = Some(if metadata.direction == Direction::RightToLeft { Side::Right } else { Side::Left });
     }
     for (page, heading) in outline::headings(pdf, &root) {
         listing.book.pages[page].headings.push(heading);
@@ -126,47 +121,45 @@ impl Document {
 
     fn content(&self, index: usize) -> Result<Content, Error> {
         let page = self.page(index);
-        let scan = Scan::of(page);
-        let header = header_of(page, scan.as_ref());
-        let jpeg = jpeg_of(scan.as_ref());
-        let damage =
-            self.0.damage[index].get_or_init(|| damage::of_page(page, &self.0.checked_streams, jpeg.is_none()));
+        let survey = Survey::of(page);
+        let jpeg = jpeg_of(&survey);
+        let damage = self.0.damage[index].get_or_init(|| {
+            let is_too_long = survey.longest_image_px > u16::MAX.into();
+            let too_long =
+                is_too_long.then(|| "a picture on the page is over 65,535 pixels long, and cannot be drawn".into());
+            damage::of_page(page, &self.0.checked_streams, jpeg.is_none()).or(too_long)
+        });
         self.check_present()?;
-        let header = header?;
         Ok(match jpeg.filter(|_| damage.is_none()) {
             Some(jpeg) => Content::Jpeg(jpeg),
-            None => {
-                let has_scan = scan.is_some();
-                Content::Drawn(DrawnPage { document: self.clone(), index, header, has_scan, damage: damage.clone() })
-            }
+            None => Content::Drawn(DrawnPage {
+                document: self.clone(),
+                index,
+                header: header_of(&survey)?,
+                image_px: survey.image_px,
+                has_marks: survey.has_marks,
+                has_clipped_strips: survey.has_clipped_strips,
+                damage: damage.clone(),
+            }),
         })
     }
 }
 
-/// A scan's own resolution, or 300 dpi.
-fn header_of(page: &PdfPage<'_>, scan: Option<&Scan<'_>>) -> Result<Header, Error> {
-    let points = Vec2::from(page.render_dimensions());
-    let drawn = |largest_px| fit(points, (points * VECTOR_PIXELS_PER_POINT).min(Vec2::splat(largest_px))).as_uvec2();
-    let size = match scan {
-        Some(scan) if scan.is_drawn_over => scan.page_px.max(drawn(A4_PX)),
-        Some(scan) => scan.page_px,
-        None => drawn(LARGEST_VECTOR_PX),
-    };
-    picture::check_size(size)?;
-    Ok(Header { format: Format::Png, size })
+fn header_of(survey: &Survey<'_>) -> Result<Header, Error> {
+    picture::check_size(survey.page_px)?;
+    Ok(Header { format: Format::Png, size: survey.page_px })
 }
 
 /// The JPEG that is all there is to a page, and its decoder.
-fn jpeg_of(scan: Option<&Scan<'_>>) -> Option<Encoded> {
-    let jpeg = Encoded::new(scan?.jpeg.as_ref()?.raw_data().into_owned()).ok()?;
+fn jpeg_of(survey: &Survey<'_>) -> Option<Encoded> {
+    let jpeg = Encoded::new(survey.jpeg.as_ref()?.raw_data().into_owned()).ok()?;
     // PDF ignores a JPEG's own orientation.
-    (jpeg.is_stored_upright() && jpeg.header().size == scan?.page_px).then_some(jpeg)
+    (jpeg.is_stored_upright() && jpeg.header().size == survey.page_px).then_some(jpeg)
 }
 
 impl Source for Document {
     fn header(&self, entry: usize) -> Result<Header, Error> {
-        let page = self.page(entry);
-        let header = header_of(page, Scan::of(page).as_ref());
+        let header = header_of(&Survey::of(self.page(entry)));
         self.check_present().and(header)
     }
 
@@ -175,10 +168,8 @@ impl Source for Document {
     }
 
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
-        let sha256 = Some(hash::of(self.page(entry)));
-        let header = self.header(entry)?;
-        let media_type = Some(header.format.media_type().into());
-        Ok(FileInfo { media_type, size_px: Some(header.size), size_bytes: None, sha256 })
+        let contents = hash::of(self.page(entry));
+        Ok(drawn_page_info(self.header(entry)?, contents))
     }
 
     fn load(&self, entry: usize) -> Result<LoadedPage, Error> {

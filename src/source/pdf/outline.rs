@@ -17,14 +17,21 @@ pub fn headings(pdf: &Pdf, root: &Dict<'_>) -> Vec<(usize, Heading)> {
         pdf.pages().iter().enumerate().map(|(index, page)| (page.raw().obj_id(), index)).collect();
     let named = named_destinations(root);
     let page_of = |item: &Dict<'_>| {
-        let destination = match item.get("Dest").or_else(|| item.get::<Dict<'_>>("A")?.get("D"))? {
+        let destination = match item
+            .get("Dest")
+            .or_else(|| item.get::<Dict<'_>>("A").filter(|action| !action.contains_key("F"))?.get("D"))?
+        {
             Object::String(name) => named.get(name.as_bytes())?.clone(),
             Object::Name(name) => root.get::<Dict<'_>>("Dests")?.get(&*name)?,
             direct => direct,
         };
         let target: Array<'_> =
             if let Object::Dict(wrapper) = destination { wrapper.get("D")? } else { destination.into_array()? };
-        pages.get(&Some(target.raw_iter().next()?.as_obj_ref()?.into())).copied()
+        match target.raw_iter().next()?.as_obj_ref() {
+            Some(page) => pages.get(&Some(page.into())).copied(),
+            // Only a link to another file should give an index, but many writers do so.
+            None => target.iter::<usize>().next().filter(|&index| index < pdf.pages().len()),
+        }
     };
 
     let mut headings = Vec::new();
