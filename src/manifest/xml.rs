@@ -7,6 +7,9 @@ use quick_xml::XmlVersion;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
+/// An end tag is matched among this many open elements, which keeps the time linear.
+const MOST_LEFT_OPEN: usize = 16;
+
 /// A parsed XML file: its elements, and the text inside them.
 #[derive(Default)]
 pub struct Document {
@@ -19,6 +22,11 @@ pub struct Document {
 pub struct Element {
     pub name: String,
     pub depth: usize,
+    /// Its own index among the elements.
+    pub index: usize,
+    pub parent: Option<usize>,
+    /// The index after those of the elements inside it.
+    end: usize,
     attributes: Vec<(String, String)>,
     text: Range<usize>,
 }
@@ -49,12 +57,21 @@ impl Document {
         loop {
             match reader.read_event() {
                 Ok(Event::Start(start)) => {
-                    open.push(document.elements.len());
-                    document.elements.push(Element::new(&start, open.len(), document.text.len()));
+                    let index = document.elements.len();
+                    let element = Element::new(&start, index, &open, document.text.len());
+                    if !document.is_void(&element.name) {
+                        open.push(index);
+                    }
+                    document.elements.push(element);
                 }
-                Ok(Event::End(_)) => {
-                    if let Some(index) = open.pop() {
-                        document.elements[index].text.end = document.text.len();
+                Ok(Event::End(end)) => {
+                    let name = lower(end.local_name().as_ref());
+                    let is_named = |&index: &usize| document.elements[index].name == name;
+                    // An end tag closes what was left open inside its element, and a misspelt one the innermost.
+                    let named = open.iter().rev().take(MOST_LEFT_OPEN).position(is_named);
+                    let count = named.map_or(usize::from(!document.is_void(&name)), |inner| inner + 1);
+                    for index in open.drain(open.len().saturating_sub(count)..) {
+                        document.close(index);
                     }
                 }
                 Ok(Event::Text(text)) => document.text += &text.xml10_content().unwrap_or_default(),
@@ -67,14 +84,38 @@ impl Document {
                 Ok(_) => {}
             }
         }
-        // HTML's `<img>` and `<br>` are never closed, and so leave the elements around them open.
+        // Other elements that never end have lost some of their text, so none of it counts.
         for index in open {
-            let element = &mut document.elements[index];
-            if matches!(element.name.as_str(), "html" | "body") {
-                element.text.end = document.text.len();
+            document.elements[index].end = document.elements.len();
+            if document.is_html() {
+                document.close(index);
             }
         }
         document
+    }
+
+    fn is_html(&self) -> bool {
+        self.elements.first().is_some_and(|root| root.name == "html")
+    }
+
+    /// Whether it is one of HTML's elements that need no end tag.
+    fn is_void(&self, name: &str) -> bool {
+        self.is_html() && ["img", "br", "hr", "meta", "link", "area", "input"].contains(&name)
+    }
+
+    fn close(&mut self, index: usize) {
+        self.elements[index].text.end = self.text.len();
+        self.elements[index].end = self.elements.len();
+    }
+
+    /// All the elements inside one, at any depth.
+    pub fn inside(&self, element: &Element) -> &[Element] {
+        &self.elements[element.index + 1..element.end]
+    }
+
+    pub fn children<'a>(&'a self, element: &'a Element) -> impl Iterator<Item = &'a Element> {
+        let at = |index: usize| self.elements[..element.end].get(index);
+        std::iter::successors(at(element.index + 1), move |child| at(child.end))
     }
 
     pub fn all<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Element> {
@@ -86,18 +127,21 @@ impl Document {
         self.text[element.text.clone()].trim()
     }
 
-    /// The text inside an element, in pieces, without that of the descendants for which `is_left_out` holds.
-    pub fn text_without(&self, element: &Element, is_left_out: impl Fn(&Element) -> bool) -> Vec<&str> {
-        let mut pieces = Vec::new();
-        let mut from = element.text.start;
-        for inner in &self.elements {
-            if from <= inner.text.start && inner.text.end <= element.text.end && is_left_out(inner) {
-                pieces.push(&self.text[from..inner.text.start]);
-                from = inner.text.end;
+    /// How many characters there are, but for spaces and those inside the elements for which `is_left_out` holds.
+    pub fn characters_without(&self, is_left_out: impl Fn(&Element) -> bool) -> usize {
+        // Unknown entities are kept as they are written.
+        let count = |text: &str| {
+            text.replace("&nbsp;", "").chars().filter(|it| !it.is_whitespace() && *it != '\u{FEFF}').count()
+        };
+        let mut characters = 0;
+        let mut from = 0;
+        for element in &self.elements {
+            if from <= element.text.start && is_left_out(element) {
+                characters += count(&self.text[from..element.text.start]);
+                from = element.text.end;
             }
         }
-        pieces.push(&self.text[from..element.text.end]);
-        pieces
+        characters + count(&self.text[from..])
     }
 
     /// The text of the first element with this name, or nothing.
@@ -107,7 +151,7 @@ impl Document {
 }
 
 impl Element {
-    fn new(start: &BytesStart<'_>, depth: usize, text_start: usize) -> Self {
+    fn new(start: &BytesStart<'_>, index: usize, open: &[usize], text_start: usize) -> Self {
         let mut attributes = start.html_attributes();
         // Looking for duplicates takes quadratic time.
         let attributes = attributes.with_checks(false).map_while(Result::ok).map(|attribute| {
@@ -116,7 +160,15 @@ impl Element {
             (lower(attribute.key.local_name().as_ref()), value.into_owned())
         });
         let name = lower(start.local_name().as_ref());
-        Self { name, depth, attributes: attributes.collect(), text: text_start..text_start }
+        Self {
+            name,
+            depth: open.len() + 1,
+            index,
+            parent: open.last().copied(),
+            end: index + 1,
+            attributes: attributes.collect(),
+            text: text_start..text_start,
+        }
     }
 
     pub fn has(&self, attribute: &str) -> bool {

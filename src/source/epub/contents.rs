@@ -1,0 +1,52 @@
+//! An EPUB's table of contents.
+
+use std::collections::HashMap;
+
+use super::package::{Package, Part, has_word};
+use crate::book::{Heading, Name};
+use crate::manifest::xml::{Document, Element};
+
+/// From the EPUB 3 navigation document, or else the EPUB 2 NCX. Each comes with the file that it leads to.
+pub fn headings(package: &Package, items: &HashMap<&str, &Element>) -> Vec<(Name, Heading)> {
+    let opf = &package.opf.document;
+    let navigation = opf.all("item").find(|item| item.get("properties").split_whitespace().any(|word| word == "nav"));
+    let ncx = opf.all("spine").next().and_then(|spine| items.get(spine.get("toc")).copied());
+    let read = |item: &Element| {
+        let part = Part::read(&package.files, &package.linked(item.get("href"))?).ok()?;
+        let entries = entries(&part.document, table_of(&part.document)?).into_iter();
+        let found: Vec<_> =
+            entries.filter_map(|(href, heading)| Some((package.resolve(&part.folder, href)?, heading))).collect();
+        Some(found).filter(|found| !found.is_empty())
+    };
+    navigation.into_iter().chain(ncx).find_map(read).unwrap_or_default()
+}
+
+/// A navigation document may list landmarks and printed pages too.
+fn table_of(document: &Document) -> Option<&Element> {
+    let is_marked = |nav: &&Element| has_word(nav.get("type"), "toc") || nav.get("role") == "doc-toc";
+    let unmarked = || document.all("nav").find(|nav| !nav.has("type"));
+    document.all("nav").find(is_marked).or_else(unmarked).or_else(|| document.all("navmap").next())
+}
+
+fn entries<'a>(document: &'a Document, list: &Element) -> Vec<(&'a str, Heading)> {
+    let mut entries = Vec::new();
+    let mut open_entries = Vec::new();
+    let mut label = "";
+    for element in document.inside(list) {
+        let href = match element.name.as_str() {
+            "li" | "navpoint" => {
+                open_entries.truncate(open_entries.partition_point(|&depth| depth < element.depth));
+                open_entries.push(element.depth);
+                continue;
+            }
+            "a" | "text" => {
+                label = document.text(element);
+                element.get("href")
+            }
+            "content" => element.get("src"),
+            _ => continue,
+        };
+        entries.push((href, Heading::new(label, open_entries.len().saturating_sub(1))));
+    }
+    entries
+}

@@ -1,0 +1,110 @@
+//! EPUB whose pages are pictures: direct, wrapped in XHTML or SVG, or laid one over another.
+
+mod composed;
+mod contents;
+mod css;
+mod layout;
+mod package;
+mod page;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::Error;
+use super::files::{Files, is_picture};
+use super::listing::Listing;
+use super::origin::Origin;
+use crate::book::{Name, Page, Problem, ProblemKind, Side};
+pub use package::{CONTAINER, lost_container, root_of};
+use package::{Package, has_word};
+use page::Content;
+
+/// A book is one long column if a single document has at least this many of its pictures, and nearly all of them.
+const LONG_DOCUMENT_PICTURES: usize = 4;
+const SIDES: [(&str, Side); 3] =
+    [("page-spread-left", Side::Left), ("page-spread-right", Side::Right), ("page-spread-center", Side::Centre)];
+
+/// `root` is the folder among `files` that is the EPUB.
+pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
+    let package = Package::read(files, root)?;
+    let opf = &package.opf.document;
+    let items: HashMap<_, _> = opf.all("item").map(|item| (item.get("id"), item)).collect();
+    let mut listing = Listing { files: Some(files.clone()), problems: files.problems.clone(), ..Listing::default() };
+    listing.book.metadata = package.metadata();
+    let mut positions = HashMap::new();
+    let mut drawn = HashSet::new();
+    let mut picture_items = 0;
+    let mut text_items = 0;
+    let mut longest_run = 0;
+    for reference in opf.all("itemref") {
+        let item = items.get(reference.get("idref"));
+        let Some((item, name)) = item.and_then(|item| Some((item, package.linked(item.get("href"))?))) else {
+            let message = format!("the EPUB's spine has a page, {:?}, that leads to no file", reference.get("idref"));
+            listing.problems.push(Problem::of_book(ProblemKind::Damaged, message));
+            continue;
+        };
+        let position = listing.book.pages.len();
+        positions.insert(name.clone(), position);
+        let properties = reference.get("properties");
+        let side = SIDES.into_iter().find(|(word, _)| has_word(properties, word)).map(|(_, side)| side);
+        let is_fixed = has_word(properties, "layout-pre-paginated") || package.is_fixed;
+        let page = |name: &Name| Page { side, ..Page::named(name.clone()) };
+        let (content, faults) = match page::read(&package, item, &name, is_fixed) {
+            Ok(read) => read,
+            Err(error) => {
+                let mut page = page(&name);
+                page.recorded.media_type = Some(item.get("media-type").into());
+                listing.push(page, Err(error))?;
+                text_items += 1;
+                continue;
+            }
+        };
+        match content {
+            Content::Pictures(pictures) => {
+                for picture in &pictures {
+                    listing.push(page(picture), files.origin(picture))?;
+                }
+                picture_items += 1;
+                longest_run = longest_run.max(pictures.len());
+                drawn.extend(pictures);
+            }
+            Content::Composed(composed) => {
+                let former_name = composed.pictures().next().cloned();
+                picture_items += usize::from(former_name.is_some());
+                drawn.extend(composed.pictures().cloned());
+                listing
+                    .push(Page { former_name, ..page(&name) }, Ok(Origin { source: Arc::new(composed), entry: 0 }))?;
+            }
+        }
+        if let Some(page) = listing.book.pages.get(position).filter(|_| !faults.is_empty()) {
+            listing.problems.push(Problem::of_page(ProblemKind::Incomplete, page.id, &page.name, faults.join("; ")));
+        }
+    }
+    // Many comics never declare their layout, so the pages decide.
+    if !package.is_fixed && picture_items <= text_items && longest_run < LONG_DOCUMENT_PICTURES * text_items.max(1) {
+        return Err(Error::Reflowable);
+    }
+    if picture_items == 0 {
+        return Err(Error::unreadable("none of this EPUB's pages is an image"));
+    }
+    if longest_run >= LONG_DOCUMENT_PICTURES && 5 * longest_run >= 4 * listing.book.pages.len() {
+        listing.book.metadata.is_scrolled.get_or_insert(true);
+    }
+
+    let cover = package.cover(&items);
+    let is_cover = |page: &&Page| cover.as_ref().is_some_and(|cover| page.answers_to(cover));
+    listing.book.cover = listing.book.pages.iter().find(is_cover).map(|page| page.id);
+    for (name, heading) in contents::headings(&package, &items) {
+        if let Some(&position) = positions.get(&name) {
+            listing.book.pages[position].headings.push(heading);
+        }
+    }
+    let unshown = files.in_order().into_iter().filter(|name| is_picture(name) && !drawn.contains(name));
+    for name in unshown.filter(|name| !positions.contains_key(name)) {
+        listing.problems.push(match name.is_in(root) {
+            true => Problem::of_file(ProblemKind::NotAPage, name, "is left out, since no page of the EPUB shows it"),
+            false => Problem::of_file(ProblemKind::Excluded, name, "is left out, since it lies outside the EPUB"),
+        });
+    }
+    Ok(listing)
+}
