@@ -8,8 +8,8 @@
   <developer_name>The Riffle developers</developer_name>
   <description>
     <p>
-      Riffle opens a folder of images, a comic archive, a PDF or a fixed-layout EPUB as a book whose pages you drag to
-      turn. It keeps your place in every book, never changes your files, and never uses the network.
+      Riffle opens a folder of images, a comic archive, a PDF, a DjVu, or an EPUB or Kindle comic as a book whose pages
+      you drag to turn. It keeps your place in every book, never changes your files, and never uses the network.
     </p>
     <p>It can also arrange a folder of scans into a book, describe it in a manifest, and pack it into one file.</p>
   </description>

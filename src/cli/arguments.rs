@@ -58,9 +58,9 @@ pub enum Command {
     /// Write one page as an upright sRGB image
     Page {
         book: PathBuf,
-        /// The page, counted from 1
-        #[arg(value_name = "N", value_parser = from_one)]
-        number: usize,
+        /// The page, counted from 1, or "cover" for the one that the book marks as its cover
+        #[arg(value_name = "N", value_parser = page_choice)]
+        page: PageChoice,
         /// The .png, .jpg, .webp or .bmp file to write
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
@@ -141,6 +141,18 @@ pub struct Writing {
 
 fn from_one(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("pages are counted from 1")
+}
+
+/// The page that `riffle page` writes.
+#[derive(Clone, Copy, Debug)]
+pub enum PageChoice {
+    Cover,
+    /// From 1.
+    Number(usize),
+}
+
+fn page_choice(text: &str) -> Result<PageChoice, &'static str> {
+    if text == "cover" { Ok(PageChoice::Cover) } else { from_one(text).map(PageChoice::Number) }
 }
 
 fn layouts() -> impl TypedValueParser<Value = Layout> {

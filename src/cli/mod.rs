@@ -41,7 +41,7 @@ pub fn main() -> ExitCode {
     };
     let outcome = match command {
         Some(Command::Manifest { book, output, writing }) => manifest::run(&book, output.as_deref(), &writing),
-        Some(Command::Page { book, number, output, size, force }) => page::run(&book, number, &output, size, force),
+        Some(Command::Page { book, page, output, size, force }) => page::run(&book, page, &output, size, force),
         Some(Command::Check { books, json }) => check::run(books, json),
         Some(Command::Pack { book, output, allow_incomplete, writing }) => {
             pack::run(&book, &output, allow_incomplete, &writing)

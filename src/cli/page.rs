@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
+use super::arguments::PageChoice;
 use super::{Outcome, book};
 use crate::book::ProblemKind;
 use crate::display::complain;
 use crate::export;
 use crate::source::{Extent, OpenBook};
 
-pub fn run(path: &Path, number: usize, output: &Path, side_px: Option<u32>, force: bool) -> Outcome {
-    let mut source = book::open(path, Extent::Pages(number))?;
+pub fn run(path: &Path, page: PageChoice, output: &Path, side_px: Option<u32>, force: bool) -> Outcome {
+    let number = if let PageChoice::Number(number) = page { Some(number) } else { None };
+    let mut source = book::open(path, Extent::Pages(number.unwrap_or(1)))?;
+    let number = number
+        .or_else(|| Some(source.book.shown().position(|page| Some(page.id) == source.book.cover)? + 1))
+        .unwrap_or(1);
     if may_have_moved(&source, number) {
         source = book::follow_renames(path, source)?;
     }

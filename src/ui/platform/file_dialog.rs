@@ -12,6 +12,14 @@ use crate::work::{Task, Wake};
 /// rfd reports a system without dialogs as a cancel, but sooner than a person could give one.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(350);
 
+/// Linux's dialogs take an extension as a pattern, and mind its case. The others do neither.
+fn in_any_case(extension: &str) -> String {
+    if cfg!(any(windows, target_os = "macos")) {
+        return extension.into();
+    }
+    extension.chars().map(|letter| format!("[{letter}{}]", letter.to_ascii_uppercase())).collect()
+}
+
 /// `suggestion` is a folder to start in or, for writing, a file in one.
 pub fn pick(purpose: PathPurpose, suggestion: &Path, wake: &Wake) -> Task<Picked> {
     let dialog = rfd::AsyncFileDialog::new().set_title(purpose.title());
@@ -22,7 +30,8 @@ pub fn pick(purpose: PathPurpose, suggestion: &Path, wake: &Wake) -> Task<Picked
         }
         PathPurpose::OpenFile => {
             let pictures = Format::ALL.iter().flat_map(|format| format.extensions());
-            let books: Vec<_> = CONTAINER_EXTENSIONS.iter().chain(pictures).chain(&["json"]).collect();
+            let books: Vec<_> =
+                CONTAINER_EXTENSIONS.iter().chain(pictures).chain(&["json", "001"]).map(|it| in_any_case(it)).collect();
             let dialog = dialog.add_filter("Books", &books).add_filter("All files", &["*"]);
             Box::pin(dialog.set_directory(suggestion).pick_file())
         }
