@@ -49,6 +49,9 @@ pub struct Book {
 pub struct Page {
     pub id: PageId,
     pub name: Name,
+    /// What records and manifests may call it instead: its name's bytes in a legacy code page, or the picture that an
+    /// EPUB's page is composed on.
+    pub former_name: Option<Name>,
     /// The absolute URL that a manifest gave in place of a name. It is never followed.
     pub url: Option<String>,
     pub side: Option<Side>,
@@ -166,6 +169,11 @@ impl std::ops::Index<PageIndex> for Book {
 impl Page {
     pub fn named(name: Name) -> Self {
         Self { name, ..Self::default() }
+    }
+
+    /// Whether a stored name means this page.
+    pub fn answers_to(&self, name: &Name) -> bool {
+        self.name == *name || self.former_name.as_ref() == Some(name)
     }
 }
 

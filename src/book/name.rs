@@ -11,14 +11,18 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 
 /// What operating systems, file servers and other programs leave among people's files, in lower case.
 #[rustfmt::skip]
-const CLUTTER: [&str; 28] = [
+const CLUTTER: [&str; 36] = [
     "__macosx", "@eadir", "$recycle.bin", "system volume information", "thumbs.db", "desktop.ini", ".ds_store",
     ".directory", ".nomedia", ".appledouble", ".spotlight-v100", ".fseventsd", ".temporaryitems", ".git", ".hg", ".svn",
     ".cache", ".thumbnails", ".thumbs", ".@__thumb", ".picasaoriginals", ".yacreaderlibrary", ".stfolder",
     ".stversions", ".sync", ".snapshot", ".snapshots", ".zfs",
+    "#recycle", "@recycle", ".recycle", "#snapshot", "@recently-snapshot", "network trash folder", "recycler", "lost+found",
 ];
 /// The same, for names that go on with something else.
 const CLUTTER_PREFIXES: [&str; 3] = ["._", ".trash", ".pending-"];
+/// The folders in the `cache` that ScanTailor keeps among its pages.
+const SCANTAILOR_CACHES: [&str; 6] =
+    ["thumbs", "speckles", "automask", "foreground", "background", "original_background"];
 
 /// A relative path with `/` between its parts. Bytes, because file names need not be UTF-8.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -115,6 +119,14 @@ impl Name {
         is_inside.then(|| Self::from_parts(parts).with_frame(self.frame))
     }
 
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.path
+    }
+
+    pub fn is_unicode(&self) -> bool {
+        str::from_utf8(&self.path).is_ok()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.path.is_empty()
     }
@@ -152,11 +164,13 @@ impl Name {
 
     /// Whether it is, or lies in, something that a program left and no person would miss.
     pub fn is_clutter(&self) -> bool {
-        self.parts().any(|part| {
-            let is = |name: &str, part: &[u8]| part.eq_ignore_ascii_case(name.as_bytes());
+        let is = |name: &str, part: &[u8]| part.eq_ignore_ascii_case(name.as_bytes());
+        let is_cache = |(outer, inner)| is("cache", outer) && SCANTAILOR_CACHES.iter().any(|name| is(name, inner));
+        let is_leftover = |part: &[u8]| {
             let starts_with = |prefix: &&str| part.get(..prefix.len()).is_some_and(|start| is(prefix, start));
             CLUTTER.iter().any(|name| is(name, part)) || CLUTTER_PREFIXES.iter().any(starts_with)
-        })
+        };
+        self.parts().any(is_leftover) || self.parts().zip(self.parts().skip(1)).any(is_cache)
     }
 
     /// Whether a leading dot hides it or its folder. In `...And Then` and `.hack Vol 1/`, the dot is part of a title.

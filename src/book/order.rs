@@ -9,6 +9,8 @@ const FOLDER: u8 = 2;
 const SYMBOL: u8 = 1;
 const NUMBER: u8 = 2;
 const LETTER: u8 = 3;
+/// The first, middle and last parts of a Chinese or Japanese work, in that order.
+const PART_WORDS: [char; 6] = ['上', '前', '中', '下', '後', '后'];
 
 /// Bytes that compare as the names should. Distinct names have distinct keys.
 pub fn sort_key(name: &Name) -> Vec<u8> {
@@ -34,15 +36,63 @@ fn push_text(key: &mut Vec<u8>, text: &str) {
     while let Some(character) = characters.next() {
         if let Some(first) = digit(character) {
             let rest = std::iter::from_fn(|| characters.next_if(|&next| digit(next).is_some()).and_then(digit));
-            let digits: Vec<u8> = std::iter::once(first).chain(rest).skip_while(|&digit| digit == 0).collect();
-            key.push(NUMBER);
-            key.extend((digits.len() as u32).to_be_bytes());
-            key.extend(digits);
+            push_number(key, std::iter::once(first).chain(rest));
+        } else if let Some(first) = han_numeral(character) {
+            let rest =
+                std::iter::from_fn(|| characters.next_if(|&next| han_numeral(next).is_some()).and_then(han_numeral));
+            let value = han_value(std::iter::once(first).chain(rest));
+            push_number(key, value.to_string().bytes().map(|digit| digit - b'0'));
+        } else if let Some(rank) = PART_WORDS.iter().position(|&word| word == character) {
+            key.extend([LETTER, 0xFF, rank as u8]);
         } else {
             key.push(if character.is_alphabetic() { LETTER } else { SYMBOL });
             key.extend(character.encode_utf8(&mut [0; 4]).as_bytes());
         }
     }
+}
+
+fn push_number(key: &mut Vec<u8>, digits: impl Iterator<Item = u8>) {
+    let digits: Vec<u8> = digits.skip_while(|&digit| digit == 0).collect();
+    key.push(NUMBER);
+    key.extend((digits.len() as u32).to_be_bytes());
+    key.extend(digits);
+}
+
+/// The value of a Chinese or Japanese numeral, everyday or formal.
+fn han_numeral(character: char) -> Option<u64> {
+    Some(match character {
+        '〇' | '零' => 0,
+        '一' | '壱' | '壹' => 1,
+        '二' | '弐' | '貳' | '贰' | '两' | '兩' => 2,
+        '三' | '参' | '參' | '叁' => 3,
+        '四' | '肆' => 4,
+        '五' | '伍' => 5,
+        '六' | '陸' | '陆' => 6,
+        '七' | '柒' | '漆' => 7,
+        '八' | '捌' => 8,
+        '九' | '玖' => 9,
+        '十' | '拾' => 10,
+        '廿' => 20,
+        '卅' => 30,
+        '百' | '佰' => 100,
+        '千' | '仟' => 1000,
+        '万' | '萬' => 10_000,
+        _ => return None,
+    })
+}
+
+/// Numerals count with units, as in 百二十三, or by their places, as in 一二三.
+fn han_value(numerals: impl Iterator<Item = u64>) -> u64 {
+    let mut total = 0_u64;
+    let mut digits = 0_u64;
+    for numeral in numerals {
+        match numeral {
+            0..10 => digits = digits.saturating_mul(10).saturating_add(numeral),
+            10_000 => total = total.saturating_add(std::mem::take(&mut digits)).max(1).saturating_mul(numeral),
+            _ => total = total.saturating_add(std::mem::take(&mut digits).max(1).saturating_mul(numeral)),
+        }
+    }
+    total.saturating_add(digits)
 }
 
 fn digit(character: char) -> Option<u8> {
@@ -85,6 +135,29 @@ mod tests {
         fastrand::Rng::with_seed(1).shuffle(&mut names);
         names.sort_by_key(|&name| sort_key(&name.into()));
         assert_eq!(names, expected);
+    }
+
+    #[test]
+    fn chinese_and_japanese_numerals_count_by_value() {
+        let numbers = [
+            "一",
+            "弐",
+            "3",
+            "九",
+            "十",
+            "十一",
+            "二〇",
+            "二十一",
+            "廿二",
+            "九十九",
+            "百",
+            "一百零二",
+            "一一〇",
+            "千二百",
+            "二万",
+        ];
+        assert!(numbers.map(|number| sort_key(&format!("第{number}話").as_str().into())).is_sorted());
+        assert!(["上巻", "中巻", "下巻"].map(|name| sort_key(&name.into())).is_sorted());
     }
 
     proptest! {

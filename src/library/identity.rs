@@ -147,7 +147,11 @@ impl<'a> Hasher<'a> {
     }
 
     fn named(&self, href: &str) -> Option<&'a Page> {
-        let by_name = self.by_name.get_or_init(|| self.book.book.pages.iter().map(|page| (&page.name, page)).collect());
+        let by_name = self.by_name.get_or_init(|| {
+            let pages = self.book.book.pages.iter();
+            let former = pages.clone().filter_map(|page| Some((page.former_name.as_ref()?, page)));
+            former.chain(pages.map(|page| (&page.name, page))).collect()
+        });
         by_name.get(&Name::from_href(href)?).copied()
     }
 

@@ -42,6 +42,7 @@ struct Folder {
     containers: Vec<(PathBuf, FileStamp)>,
     first_page: Option<PathBuf>,
     pages: usize,
+    /// Or is an unpacked EPUB. Either makes it one book.
     has_manifest: bool,
     stamp: FileStamp,
     inner: Vec<Self>,
@@ -105,7 +106,8 @@ impl Walked {
             let target = || if is_link { fs::canonicalize(entry.path()).ok() } else { Some(entry.path()) };
             let is_folder =
                 if is_link { entry.path().is_dir() } else { entry.file_type().is_ok_and(|kind| kind.is_dir()) };
-            if name.is_clutter() || is_folder && name.join(&"x".into()).is_hidden() {
+            let is_cache = is_folder && depth > 0 && Name::of_file(&path).join(&name).is_clutter();
+            if name.is_clutter() || is_cache || is_folder && name.join(&"x".into()).is_hidden() {
                 continue;
             }
             match is_folder.then(target) {
@@ -128,11 +130,16 @@ impl Walked {
         let mut containers = Vec::new();
         let mut has_manifest = false;
         for (name, entry, is_link) in files {
-            if source::is_named_as_container(name) {
+            if source::is_named_as_container(name) && !source::is_later_volume(&entry.path()) {
                 let file = if *is_link { fs::canonicalize(entry.path()).unwrap_or(entry.path()) } else { entry.path() };
                 let metadata = if *is_link { fs::metadata(&file) } else { entry.metadata() };
+                if metadata.is_err() && *is_link {
+                    self.unreadable.push((entry.path(), "it is a link that leads nowhere".into()));
+                }
                 let metadata = metadata.ok().filter(fs::Metadata::is_file);
                 containers.extend(metadata.map(|metadata| (file, FileStamp::of(&metadata))));
+            } else if name.file_name() == b"mimetype" {
+                has_manifest |= source::is_unpacked_epub(&path);
             } else if name.extension() == "json" || name.extension() == "xml" {
                 // These are changed in place, which leaves the folder's own time as it was.
                 stamp = joined(stamp, changed(&entry.path()));

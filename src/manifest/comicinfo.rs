@@ -1,27 +1,26 @@
 //! `ComicInfo.xml`, the metadata of comic archives. The sizes that it claims are never used.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io;
 
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::xml::Document;
-use crate::book::{Book, Direction, Heading, Position, Role, Side, language_tag, series_number};
+use crate::book::{Book, Direction, Heading, PageId, Position, Role, Side, language_tag, series_number};
 
 pub const FILE_NAME: &str = "ComicInfo.xml";
 
-/// The elements of the schema's version 2.0, in its order.
+/// The elements of the schema's version 2.1, in its order. Those that 2.0 lacks are written only if the book has them.
 const BEFORE_PAGES: &str = "Title Series Number Count Volume AlternateSeries AlternateNumber AlternateCount Summary \
-    Notes Year Month Day Writer Penciller Inker Colorist Letterer CoverArtist Editor Publisher Imprint Genre Web \
-    PageCount LanguageISO Format BlackAndWhite Manga Characters Teams Locations ScanInformation StoryArc SeriesGroup \
-    AgeRating";
-const AFTER_PAGES: &str = "CommunityRating MainCharacterOrTeam Review";
+    Notes Year Month Day Writer Penciller Inker Colorist Letterer CoverArtist Editor Translator Publisher Imprint Genre \
+    Tags Web PageCount LanguageISO Format BlackAndWhite Manga Characters Teams Locations ScanInformation StoryArc \
+    StoryArcNumber SeriesGroup AgeRating";
+const AFTER_PAGES: &str = "CommunityRating MainCharacterOrTeam Review GTIN";
 const AGE_RATINGS: &str = "Adults Only 18+|Early Childhood|Everyone|Everyone 10+|G|Kids to Adults|M|MA15+|Mature 17+|PG|\
     R18+|Rating Pending|Teen|X18+";
 
-/// That version has no translator, so that role is only read.
-const ROLES: [(Role, &str); 8] = [
+const ROLES: [(Role, &str); 9] = [
     (Role::Author, "Writer"),
     (Role::Penciller, "Penciller"),
     (Role::Inker, "Inker"),
@@ -29,11 +28,12 @@ const ROLES: [(Role, &str); 8] = [
     (Role::Letterer, "Letterer"),
     (Role::CoverArtist, "CoverArtist"),
     (Role::Editor, "Editor"),
+    (Role::Translator, "Translator"),
     (Role::Publisher, "Publisher"),
 ];
 
-/// Fills in what the file says of a book whose pages are in their natural order.
-pub fn apply(bytes: &[u8], book: &mut Book) {
+/// Fills in what the file says of a book whose pages are in their natural order. Returns the pages that it hides.
+pub fn apply(bytes: &[u8], book: &mut Book) -> Vec<PageId> {
     let document = Document::parse(bytes);
     let metadata = &mut book.metadata;
     let title = document.text_of("title");
@@ -56,11 +56,12 @@ pub fn apply(bytes: &[u8], book: &mut Book) {
     if document.text_of("manga").eq_ignore_ascii_case("YesAndRightToLeft") {
         metadata.direction = Direction::RightToLeft;
     }
-    for (role, element) in ROLES.into_iter().chain([(Role::Translator, "Translator")]) {
+    for (role, element) in ROLES {
         let is_separator = |character| character == ',' && role != Role::Publisher;
         metadata.set_people(role, document.text_of(&element.to_lowercase()).split(is_separator));
     }
 
+    let mut deleted = HashSet::new();
     for entry in document.all("page") {
         let Some(page) = entry.get("image").parse().ok().and_then(|index: usize| book.pages.get_mut(index)) else {
             continue;
@@ -71,10 +72,20 @@ pub fn apply(bytes: &[u8], book: &mut Book) {
         if entry.get("type").to_lowercase().contains("frontcover") {
             book.cover.get_or_insert(page.id);
         }
+        if entry.get("type").to_lowercase().contains("deleted") {
+            deleted.insert(page.id);
+        }
         if !entry.get("bookmark").is_empty() && page.headings.is_empty() {
             page.headings.push(Heading::new(entry.get("bookmark"), 0));
         }
     }
+    if book.shown().all(|page| deleted.contains(&page.id)) {
+        return Vec::new();
+    }
+    for page in &mut book.pages {
+        page.is_hidden |= deleted.contains(&page.id);
+    }
+    deleted.into_iter().collect()
 }
 
 /// XML 1.0 has no way to write most control characters.

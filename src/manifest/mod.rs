@@ -5,6 +5,7 @@
 
 pub mod comicinfo;
 mod metadata;
+pub mod other_tags;
 mod read;
 mod write;
 pub mod xml;

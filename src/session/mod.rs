@@ -45,6 +45,7 @@ pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
 pub use overview::Overview;
 pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
+pub use record_keeper::find_page;
 pub use resume::Overrides;
 use saving::Saving;
 

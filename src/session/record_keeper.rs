@@ -45,7 +45,7 @@ struct BookmarkedPage {
 pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) -> Option<Position> {
     let name = Name::from_href(href)?;
     let stem = name.without_extension();
-    let has_name = |page: &Page| page.name == name;
+    let has_name = |page: &Page| page.answers_to(&name);
     let has_hash =
         |page: &Page| sha256.is_some() && page.recorded.sha256.as_deref() == sha256 && page.name.frame == name.frame;
     book.position_near(|page| has_name(page) && has_hash(page), near)

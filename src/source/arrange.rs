@@ -12,7 +12,7 @@ use super::identify::ManifestFile;
 use super::listing::{Entry, Listing};
 use super::origin::Origin;
 use super::{ContentHash, Error, frames};
-use crate::book::{Book, Name, Page, PageId, Problem, ProblemKind};
+use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind};
 use crate::display::counted;
 use crate::limits;
 use crate::manifest::{self, Home, Manifest};
@@ -139,6 +139,7 @@ pub fn by_manifest(listing: &mut Listing, book: Book, scope: &Scope) -> Result<(
 fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &Scope) -> Result<Book, Error> {
     limits::PAGES.check(book.pages.len() as u64)?;
     let found = listing.book.pages[range].to_vec();
+    follow_former_names(&mut book, &found);
     let mentioned = mentioned_files(&book, &scope.folder);
     let is_unlisted = |page: &Page| !mentioned.contains(&page.name) && scope.admits(&page.name);
     let rescans = take_up_rescans(&mut book, &found, listing, is_unlisted);
@@ -192,6 +193,21 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     limits::PAGES.check(book.pages.len() as u64)?;
     drop_repeated_headings(&mut book, &listed);
     Ok(book)
+}
+
+fn follow_former_names(book: &mut Book, found: &[Page]) {
+    let renamed = found.iter().filter_map(|page| Some((page.former_name.as_ref()?, page)));
+    let mut by_name: HashMap<_, _> = renamed.collect();
+    by_name.extend(found.iter().map(|page| (&page.name, page)));
+    for page in &mut book.pages {
+        let Some(same) = by_name.get(&page.name) else { continue };
+        // The hash of a picture says nothing of a page that is composed on it.
+        if same.name.extension() != page.name.extension() {
+            page.recorded = FileInfo::default();
+        }
+        page.name = same.name.clone();
+        page.former_name = same.former_name.clone();
+    }
 }
 
 /// Gives a page that is gone the file that has its name under another extension. Returns the former names by the new.

@@ -29,6 +29,8 @@ pub enum Store {
     File(Arc<File>, FileStamp),
     Memory(Arc<Vec<u8>>),
     Spool(Arc<SpoolFile>),
+    /// One after another, each with where it starts.
+    Joined(Arc<[(u64, Blob)]>),
 }
 
 /// A file's length and time of change, which tell without reading it that it is still the same.
@@ -69,6 +71,16 @@ impl Blob {
         Ok(Self::new(Store::File(file.into(), stamp), 0, stamp.bytes))
     }
 
+    pub fn joined(parts: Vec<Self>) -> Self {
+        let mut len = 0;
+        let mut placed = Vec::new();
+        for part in parts {
+            len += part.len;
+            placed.push((len - part.len, part));
+        }
+        Self::new(Store::Joined(placed.into()), 0, len)
+    }
+
     pub fn is_in_memory(&self) -> bool {
         matches!(self.store, Store::Memory(_))
     }
@@ -83,13 +95,18 @@ impl Blob {
     }
 
     pub fn stamp(&self) -> Option<FileStamp> {
-        if let Store::File(_, stamp) = self.store { Some(stamp) } else { None }
+        match &self.store {
+            Store::File(_, stamp) => Some(*stamp),
+            Store::Joined(parts) => parts.first()?.1.stamp(),
+            Store::Memory(_) | Store::Spool(_) => None,
+        }
     }
 
     /// Fails if the file has been written to since it was opened, so that what was read cannot be trusted.
     pub fn check_unchanged(&self) -> Result<(), Error> {
         match &self.store {
             Store::File(file, stamp) if FileStamp::of(&file.metadata()?) != *stamp => Err(Error::FileChanged),
+            Store::Joined(parts) => parts.iter().try_for_each(|(_, part)| part.check_unchanged()),
             _ => Ok(()),
         }
     }
@@ -133,6 +150,10 @@ impl Read for Blob {
             Store::File(file, _) => read_at(file, buffer, at),
             Store::Memory(bytes) => (&bytes[at as usize..]).read(buffer),
             Store::Spool(spool) => spool.read_at(buffer, at),
+            Store::Joined(parts) => match parts[..parts.partition_point(|(start, _)| *start <= at)].last() {
+                Some((start, part)) => part.slice(at - start, u64::MAX).read(buffer),
+                None => Ok(0),
+            },
         }?;
         self.position += count as u64;
         Ok(count)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{Files, is_called, is_picture};
 use super::identify::ManifestFile;
-use super::{Error, Extent, Options, container};
+use super::{Error, Extent, Options, container, epub, is_later_volume};
 use crate::book::{Name, Problem, ProblemKind};
 use crate::manifest::{self, Home};
 
@@ -61,6 +61,11 @@ pub fn is_own_manifest(path: &Path) -> bool {
     is_called(&Name::of_file(path), manifest::FILE_NAME) && ManifestFile::read(path).is_ok_and(describes_folder)
 }
 
+/// Whether a folder is an EPUB that is not zipped.
+pub fn is_unpacked_epub(folder: &Path) -> bool {
+    folder.join(epub::CONTAINER).is_file()
+}
+
 /// The picture among one folder's files that stands for the folder.
 pub fn poster_among<'a>(own: &[&'a Name]) -> Option<&'a Name> {
     let is_called =
@@ -100,6 +105,12 @@ impl Survey<'_> {
     /// `names` are all the files beneath one folder, which lies `depth` folders below the root.
     fn is_one_book(&self, names: &[&Name], depth: usize) -> bool {
         let (own, deeper) = split_own(names, depth);
+        let epub_depth =
+            |name: &&Name| name.as_bytes().ends_with(epub::CONTAINER.as_bytes()).then(|| name.folders().count() - 1);
+        if let Some(outermost) = names.iter().filter_map(epub_depth).min() {
+            let has_manifest = || own.iter().any(|name| self.manifest(name) == OwnManifest::Sound);
+            return outermost == depth || has_manifest();
+        }
         let archives: Vec<_> = names.iter().copied().filter(|name| container::has_extension(name)).collect();
         let has_pictures = names.iter().any(|name| is_picture(name));
         let is_manifest = |name: &&Name| self.manifest(name) != OwnManifest::Unrelated;
@@ -135,7 +146,7 @@ impl Survey<'_> {
         }
         for name in own {
             if container::has_extension(name) {
-                self.collection.books.push(self.path_of(name));
+                self.collection.books.extend(Some(self.path_of(name)).filter(|path| !is_later_volume(path)));
             } else if let OwnManifest::Broken(cause) = self.manifest(name) {
                 self.collection.problems.push(Problem::of_file(ProblemKind::BrokenManifest, name, cause));
             } else if name.extension() == "json" {

@@ -19,18 +19,24 @@ pub enum Error {
     Unreadable(String),
     #[error("the book's file changed while it was being read")]
     FileChanged,
-    #[error("holds no pages; Riffle reads JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF and JPEG XL pictures")]
+    #[error(
+        "holds no pages; Riffle reads JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, JPEG XL, JPEG 2000, PNM and TGA pictures"
+    )]
     NoPages,
     #[error("is a shelf of {}, not one book; name one of them", crate::display::counted(*.0, "book"))]
     NotOneBook(usize),
-    #[error("not a folder, picture, comic archive, PDF, EPUB or manifest")]
+    #[error("not a folder, picture, comic archive, PDF, DjVu, EPUB, Kindle book or manifest")]
     NotABook,
     #[error("a password is needed")]
     PasswordNeeded,
     #[error("the password is wrong")]
     WrongPassword,
-    #[error("this EPUB is reflowable text; Riffle reads fixed-layout EPUBs whose pages are images")]
+    #[error("this book is reflowable text; Riffle reads EPUBs and Kindle books whose pages are pictures")]
     Reflowable,
+    #[error("this book is locked with DRM, so only its shop's own reader can open it")]
+    Drm,
+    #[error("is a split archive, and its part {0} is missing; put all of its parts in one folder")]
+    MissingPart(usize),
     #[error("this page is text, not a picture")]
     TextPage,
     #[error("lies outside the book, and Riffle fetches nothing")]

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Error;
 use super::blob::Blob;
+use super::code_page::CodePage;
 use super::origin::{Origin, Source};
-use crate::book::{Name, Problem, ProblemKind, order};
+use crate::book::{Name, Page, Problem, ProblemKind, order};
 use crate::limits;
 use crate::picture;
 
@@ -31,6 +32,8 @@ pub struct Directory {
     pub links: Vec<Link>,
     /// Why there may be more files than these.
     pub problems: Vec<Problem>,
+    /// A zip's, which may hold metadata.
+    pub comment: Vec<u8>,
     /// Whether only the first files were asked for.
     pub is_partial: bool,
 }
@@ -75,11 +78,28 @@ pub struct Files {
     pub names: Vec<Name>,
     pub problems: Vec<Problem>,
     pub is_partial: bool,
+    pub comment: Vec<u8>,
     entries: HashMap<Name, usize>,
+    /// The bytes of the names that were in a legacy code page.
+    former_names: HashMap<Name, Name>,
 }
 
 impl Files {
-    pub fn new(source: Arc<dyn Source>, Directory { mut names, links, problems, is_partial }: Directory) -> Self {
+    /// The files of an archive, whose names may be in any code page.
+    pub fn new(source: Arc<dyn Source>, mut directory: Directory) -> Self {
+        let mut former_names = HashMap::new();
+        if let Some(code_page) = CodePage::of(directory.names.iter()) {
+            let links = directory.links.iter_mut().flat_map(|link| [Some(&mut link.name), link.target.as_mut()]);
+            for name in directory.names.iter_mut().chain(links.flatten()) {
+                code_page.decode(name, &mut former_names);
+            }
+        }
+        Self { former_names, ..Self::as_named(source, directory) }
+    }
+
+    /// Files whose names have to stay the bytes that they are.
+    pub fn as_named(source: Arc<dyn Source>, directory: Directory) -> Self {
+        let Directory { mut names, links, problems, comment, is_partial } = directory;
         let mut entries = HashMap::with_capacity(names.len());
         let mut twins = 1;
         for (entry, name) in names.iter_mut().enumerate() {
@@ -102,7 +122,14 @@ impl Files {
                 names.push(name.clone());
             }
         }
-        Self { source, names, problems, is_partial, entries }
+        Self { source, names, problems, is_partial, comment, entries, former_names: HashMap::new() }
+    }
+
+    /// What a page of one of these files would be called if the file's name had not been decoded.
+    pub fn former_name(&self, file: &Name, page: &Page) -> Option<Name> {
+        let inner = page.former_name.as_ref().unwrap_or(&page.name);
+        let former = self.former_names.get(file).and_then(|former| Some(former.join(&inner.within(file)?)));
+        former.or_else(|| page.former_name.clone())
     }
 
     pub fn origin(&self, name: &Name) -> Result<Origin, Error> {

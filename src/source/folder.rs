@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::blob::Blob;
 use super::files::{Directory, Files, is_picture};
 use super::origin::{Origin, Source};
-use super::{Error, container};
+use super::{Error, container, is_later_volume};
 use crate::book::{Name, Problem, ProblemKind, order};
 use crate::limits::{self, Limit};
 use crate::work::Cancel;
@@ -55,7 +55,7 @@ pub fn open(root: &Path, has_subfolders: bool, cancel: &Cancel) -> Result<Files,
         }
     }
     directory.problems.sort_by_cached_key(|problem| order::sort_key(&problem.file));
-    Ok(Files::new(Arc::new(Folder { root: root.into(), names: directory.names.clone() }), directory))
+    Ok(Files::as_named(Arc::new(Folder { root: root.into(), names: directory.names.clone() }), directory))
 }
 
 /// What a folder or link that cannot be entered means for the book.
@@ -82,7 +82,9 @@ pub fn books_in(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut books: Vec<_> = entries.map(|entry| (Name::of_file(&entry.path()), entry.path())).collect();
     books.retain(|(name, path)| {
-        !name.is_clutter() && !name.is_hidden() && (container::has_extension(name) || path.is_dir())
+        !name.is_clutter()
+            && !name.is_hidden()
+            && (container::has_extension(name) && !is_later_volume(path) || path.is_dir())
     });
     // A folder's name has no extension to leave out.
     books.sort_by_cached_key(|(name, path)| {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::blob::Blob;
 use super::container::{self, Kind};
 use super::files::is_picture;
+use super::volumes::VolumeSet;
 use super::{ContentHash, Error};
 use crate::book::Name;
 use crate::limits;
@@ -106,6 +107,9 @@ pub fn identify(path: &Path) -> Result<Target, Error> {
         return Ok(Target { location: Location::Folder { path: resolved, has_subfolders: true }, ..Target::default() });
     }
     let start = Blob::open(path)?.magic()?;
+    if let Some(set) = VolumeSet::around(&resolved) {
+        return Ok(container_at(set.main().into()));
+    }
     let name = Name::of_file(path);
     let is_image = Format::sniff(&start).is_some();
     if !is_image && Kind::sniff(&start).is_some() {

@@ -14,9 +14,13 @@ use super::identify::{NamedBy, Target};
 use super::listing::Listing;
 use super::origin::Origin;
 use super::recent::Recent;
-use super::{Collection, Error, Extent, Location, Options, arrange, collection, epub, folder, frames, nested, pdf};
+use super::volumes::{Scheme, VolumeSet};
+use super::{
+    Collection, Error, Extent, Location, Options, archive, arrange, collection, covers, djvu, epub, folder, frames,
+    mobi, nested, pdf, tags,
+};
 use crate::book::{Name, Page, Problem, ProblemKind};
-use crate::manifest::{self, comicinfo};
+use crate::manifest;
 use crate::picture::{self, Format, unsupported};
 use crate::{limits, work};
 
@@ -39,13 +43,20 @@ pub fn list(target: &Target, options: &Options) -> Result<Listed, Error> {
     let lister = Lister::new(Options { extent, ..options.clone() }, 0);
     let listing = match &target.location {
         Location::Sample => lister.container(SAMPLE.to_vec().into())?,
-        Location::Container(path) => {
-            let blob = Blob::open(path)?;
-            Listing { container: Some(blob.clone()), ..lister.container(blob)? }
-        }
+        Location::Container(path) => match VolumeSet::around(path) {
+            Some(set) => lister.volumes(set)?,
+            None => {
+                let blob = Blob::open(path)?;
+                Listing { container: Some(blob.clone()), ..lister.container(blob)? }
+            }
+        },
         Location::Folder { path, has_subfolders } => {
             let goes_deep = *has_subfolders && target.manifest.as_ref().is_none_or(arrange::reaches_subfolders);
             let files = Arc::new(folder::open(path, goes_deep, &options.cancel)?);
+            // Apple Books keeps its EPUBs unpacked.
+            if let Some(root) = epub::root_of(&files).filter(Name::is_empty) {
+                return Ok(Listed::Pages(epub::list(&files, &root)?.into()));
+            }
             let names = files.in_order();
             if target.named_by == NamedBy::Book
                 && let Some(collection) = collection::find(path, &files, &names)
@@ -94,6 +105,12 @@ pub fn is_never_a_page(name: &Name) -> bool {
     NEVER_PAGES.split_whitespace().any(|known| known == extension)
 }
 
+/// The format of a picture that is no page of its own if a copy in a usual format lies beside it.
+fn original_format(name: &Name) -> Option<&'static str> {
+    let extension = name.extension();
+    Format::from_extension(&extension).map_or_else(|| unsupported::by_extension(&extension), Format::name_as_original)
+}
+
 fn not_a_page(name: &Name) -> Problem {
     Problem::of_file(ProblemKind::NotAPage, name, "is left out, since it is not a page")
 }
@@ -127,7 +144,7 @@ impl Part {
 struct Overview {
     /// Whether there is nothing to show but hidden pictures, which are then the pages.
     shows_hidden: bool,
-    /// The pictures that can be decoded, without their extensions. Only needed if some cannot be.
+    /// The pictures in the usual formats, without their extensions. Only needed if some are in others.
     readable_stems: HashSet<Name>,
     has_many_tiffs: bool,
 }
@@ -146,16 +163,55 @@ impl Lister {
         Self { options, depth, chapters: Arc::default(), tiffs: Arc::default() }
     }
 
-    pub fn container(mut self, blob: Blob) -> Result<Listing, Error> {
-        self.depth += 1;
-        limits::NESTING.check(self.depth)?;
-        work::contain(|| {
-            let files = match Kind::sniff(&blob.magic()?).ok_or(Error::NotABook)? {
-                Kind::Pdf => return pdf::list(&blob, self.options.password.as_deref()),
-                Kind::Archive(kind) => Arc::new(kind.open(blob, &self.options)?),
-            };
-            if epub::is_epub(&files) { epub::list(&files) } else { self.files(&files, &files.in_order()) }
+    pub fn container(self, blob: Blob) -> Result<Listing, Error> {
+        limits::NESTING.check(self.depth + 1)?;
+        work::contain(|| match Kind::sniff(&blob.magic()?).ok_or(Error::NotABook)? {
+            Kind::Pdf => pdf::list(&blob, self.options.password.as_deref()),
+            Kind::Djvu => djvu::list(&blob),
+            Kind::Mobi => mobi::list(&blob),
+            Kind::Locked => Err(Error::Drm),
+            Kind::Archive(kind) => {
+                let files = kind.open(blob, &self.options)?;
+                self.archive(files)
+            }
         })
+    }
+
+    fn volumes(self, set: VolumeSet) -> Result<Listing, Error> {
+        let parts = set.open()?;
+        let whole = Blob::joined(parts.clone());
+        let mut listing = work::contain(|| match (&set.scheme, set.gap) {
+            (Scheme::OldRar | Scheme::RarParts(_), gap) => {
+                let files = archive::open_rar_set(parts, gap, &self.options)?;
+                self.archive(files)
+            }
+            (_, Some(gap)) => Err(Error::MissingPart(gap)),
+            (Scheme::Zip, None) => {
+                let files = archive::open_split_zip(parts, self.options.password.as_deref())?;
+                self.archive(files)
+            }
+            // All pieces but the last are of one length.
+            (Scheme::Pieces, None) => self.container(whole.clone()).map_err(|error| match error {
+                Error::Unreadable(_) if parts.iter().all(|part| part.len() == parts[0].len()) => {
+                    Error::MissingPart(parts.len() + 1)
+                }
+                error => error,
+            }),
+        })?;
+        if listing.book.metadata.title.is_empty() && set.scheme != Scheme::Pieces {
+            listing.book.metadata.title = set.title;
+        }
+        Ok(Listing { container: Some(whole), volumes: set.paths, ..listing })
+    }
+
+    fn archive(mut self, files: Files) -> Result<Listing, Error> {
+        self.depth += 1;
+        let files = Arc::new(files);
+        match epub::root_of(&files) {
+            Some(root) => epub::list(&files, &root),
+            None if files.origin(&"license.lcpl".into()).is_ok() => Err(Error::Drm),
+            None => self.files(&files, &files.in_order()),
+        }
     }
 
     /// `names` are those of `files`, in natural order.
@@ -171,17 +227,14 @@ impl Lister {
         listing.problems.extend(epub::lost_container(files));
 
         let shared = shared_folder(&listing.book.pages);
-        let (info, is_partial) = self.affordable(files, files.find(comicinfo::FILE_NAME, &shared).into_iter());
+        let tagged = tags::FILE_NAMES.iter().find_map(|name| files.find(name, &shared));
+        let (tagged, is_partial) = self.affordable(files, tagged.into_iter());
         listing.is_partial |= is_partial;
-        if let Some(name) = info.first().filter(|_| self.depth <= 1) {
-            match files.text(name) {
-                Ok(bytes) => {
-                    comicinfo::apply(&bytes, &mut listing.book);
-                    listing.comicinfo = bytes.into();
-                }
-                Err(error) => listing.problems.push(Problem::of_file(ProblemKind::Damaged, name, error)),
-            }
+        if self.depth <= 1 {
+            tags::apply(&mut listing, files, tagged.first().copied());
         }
+        // Taggers count pages in the plain order of their names, so this comes after.
+        covers::put_in_place(&mut listing.book);
         // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
         let root = Name::default();
         let own = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
@@ -249,7 +302,7 @@ impl Lister {
             runs.push(Run { file, pages: part.pages.len(), is_archive: part.is_archive });
             let first_id = listing.entries.len();
             for (page, origin) in part.pages {
-                listing.push(page, origin)?;
+                listing.push(Page { former_name: files.former_name(file, &page), ..page }, origin)?;
             }
             for mut problem in part.problems {
                 if let Some(page) = &mut problem.page {
@@ -266,7 +319,7 @@ impl Lister {
         let pictures: Vec<_> = names.iter().filter(|name| is_picture(name)).collect();
         let shown = pictures.iter().filter(|name| !name.is_hidden()).count();
         limits::PAGES.check(shown as u64)?;
-        let is_readable = |name: &Name| Format::from_extension(&name.extension()).is_some();
+        let is_readable = |name: &Name| original_format(name).is_none();
         let mut readable_stems = HashSet::new();
         if !pictures.iter().all(|name| is_readable(name)) {
             readable_stems
@@ -289,7 +342,7 @@ impl Lister {
             let message = "is left out, since a leading dot hides it; rename it if it is a page";
             return if is_picture(name) { left_out(ProblemKind::LeftOut, message) } else { Part::default() };
         }
-        if let Some(format) = unsupported::by_extension(&name.extension()) {
+        if let Some(format) = original_format(name) {
             if overview.readable_stems.contains(&name.without_extension()) {
                 return left_out(ProblemKind::Excluded, &format!("is left out: it is another page's {format} version"));
             }
@@ -304,7 +357,7 @@ impl Lister {
         }
         // These are dealt with by name.
         if is_called(name, manifest::FILE_NAME)
-            || is_called(name, comicinfo::FILE_NAME)
+            || tags::FILE_NAMES.iter().any(|known| is_called(name, known))
             || container::has_extension(name)
         {
             return Part::default();

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Error;
 use super::blob::Blob;
 use super::files::Files;
-use super::origin::Origin;
+use super::origin::{Origin, Source};
 use crate::book::{Book, Name, Page, PageId, Problem};
 use crate::limits;
 
@@ -27,6 +27,8 @@ pub struct Listing {
     pub neighbours: Vec<PathBuf>,
     /// The file that holds the whole book, if one does.
     pub container: Option<Blob>,
+    /// The files that it lies in, if there are several.
+    pub volumes: Vec<PathBuf>,
     /// Whether listing stopped short, as the options allowed.
     pub is_partial: bool,
 }
@@ -41,6 +43,16 @@ pub struct Entry {
 }
 
 impl Listing {
+    /// The pages of a document that has no files, each under the name that it is packed with.
+    pub fn of_drawn_pages(source: Arc<dyn Source>, count: usize) -> Result<Self, Error> {
+        let mut listing = Self::default();
+        for entry in 0..count {
+            let page = Page::named(format!("page-{:04}.png", entry + 1).as_str().into());
+            listing.push(page, Ok(Origin { source: source.clone(), entry }))?;
+        }
+        Ok(listing)
+    }
+
     /// Gives a page its id, without adding it to the book.
     pub fn register(&mut self, entry: Entry) -> PageId {
         self.entries.push(entry);

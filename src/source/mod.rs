@@ -7,9 +7,12 @@ mod archive;
 mod arrange;
 mod blob;
 mod chapters;
+mod code_page;
 mod collection;
 mod container;
+mod covers;
 mod describe;
+mod djvu;
 mod epub;
 mod error;
 mod files;
@@ -18,6 +21,7 @@ mod frames;
 mod identify;
 mod list;
 mod listing;
+mod mobi;
 mod nested;
 mod open_book;
 mod origin;
@@ -25,12 +29,14 @@ mod pdf;
 mod recent;
 mod renames;
 mod spool;
+mod tags;
+mod volumes;
 
 use std::path::Path;
 
 use crate::work::Cancel;
 pub use blob::FileStamp;
-pub use collection::{Collection, is_own_manifest, pages_among, poster_among};
+pub use collection::{Collection, is_own_manifest, is_unpacked_epub, pages_among, poster_among};
 pub use container::{
     EXTENSIONS as CONTAINER_EXTENSIONS, has_extension as is_named_as_container, is_named_as_book,
     title as container_title,
@@ -41,6 +47,7 @@ pub use identify::Location;
 pub use open_book::{ManifestRef, OpenBook};
 pub use origin::{ContentHash, LoadedPage, PageFile, file_info_of};
 pub use renames::Suspects;
+pub use volumes::is_later_volume;
 
 /// How to open a path.
 #[derive(Clone, Default)]

@@ -65,8 +65,9 @@ pub fn list(
     for page in &inner.book.pages {
         let entry = page.id.0;
         let origin = inner.entries[entry].origin.clone().map(|_| Origin { source: chapter.clone(), entry });
+        let former_name = page.former_name.as_ref().map(|former| name.join(former));
         new_ids.insert(page.id, PageId(part.pages.len()));
-        part.pages.push((Page { name: name.join(&page.name), ..page.clone() }, origin));
+        part.pages.push((Page { name: name.join(&page.name), former_name, ..page.clone() }, origin));
     }
     for problem in &inner.problems {
         let page = problem.page.and_then(|page| new_ids.get(&page).copied());

@@ -266,7 +266,7 @@ impl OpenBook {
             |own: &Path| path.is_file() && own.is_file() && same_file::is_same_file(own, path).unwrap_or(false);
         match &self.location {
             Location::Sample => false,
-            Location::Container(container) => is_same(container),
+            Location::Container(container) => is_same(container) || self.listing.volumes.iter().any(|own| is_same(own)),
             Location::Folder { path: root, .. } => {
                 path.exists()
                     && self.book.pages.iter().filter_map(|page| page.name.path_in(root)).any(|own| is_same(&own))

@@ -143,6 +143,16 @@ pub fn file_info_of(bytes: &[u8]) -> FileInfo {
     }
 }
 
+/// What a manifest records of a page that has to be drawn. `contents` has been given all that it is drawn from.
+pub(super) fn drawn_page_info(header: Header, contents: Sha256) -> FileInfo {
+    FileInfo {
+        media_type: Some(header.format.media_type().into()),
+        size_px: Some(header.size),
+        size_bytes: None,
+        sha256: Some(hex::encode(contents.finalize())),
+    }
+}
+
 /// Reads a stream that claims to be `claimed` bytes long, and may be lying.
 pub(super) fn read_limited(stream: impl io::Read, claimed: u64, limit: Limit) -> Result<Vec<u8>, Error> {
     limit.check(claimed)?;

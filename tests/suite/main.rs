@@ -27,9 +27,11 @@ mod parsers;
 mod pdf;
 mod pictures;
 mod reading;
+mod scans;
 mod session;
 mod shaders;
 mod shelves;
+mod shops;
 #[path = "../support/mod.rs"]
 mod support;
 mod survival;
@@ -37,6 +39,7 @@ mod survival;
 mod testing;
 mod trust;
 mod turning;
+mod volumes;
 mod window;
 
 use testing::{cases, effort};

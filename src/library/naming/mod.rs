@@ -61,7 +61,8 @@ pub struct Surroundings<'a> {
 /// A book's name, without a container's extensions.
 pub fn stem(path: &Path) -> String {
     let name = Name::of_file(path);
-    let is_container = source::CONTAINER_EXTENSIONS.contains(&name.extension().as_str());
+    let is_container =
+        source::CONTAINER_EXTENSIONS.contains(&name.extension().as_str()) || source::is_named_as_container(&name);
     if is_container { source::container_title(&name) } else { name.to_string() }
 }
 

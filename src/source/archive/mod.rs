@@ -6,12 +6,15 @@ mod sevenz;
 mod solid;
 mod tar;
 mod zip;
+mod zip_directory;
 
 use super::blob::Blob;
 use super::files::Files;
 use super::origin::Source;
 use super::{Error, Options};
 use crate::limits;
+pub use rar::{is_volume as is_rar_volume, open_set as open_rar_set};
+pub use zip::{is_last_part as is_last_zip_part, open_split as open_split_zip};
 
 /// A kind of archive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +30,7 @@ impl Kind {
     pub fn sniff(start: &[u8]) -> Option<Self> {
         Some(match start {
             _ if start.get(257..262) == Some(b"ustar") => Self::Tar,
-            [b'P', b'K', 3 | 5 | 7, ..] => Self::Zip,
+            [b'P', b'K', 3 | 5 | 7, ..] | [b'P', b'K', b'0', b'0', b'P', b'K', ..] => Self::Zip,
             [b'R', b'a', b'r', b'!', ..] => Self::Rar,
             [b'7', b'z', 0xBC, 0xAF, ..] => Self::SevenZ,
             [0x1F, 0x8B, ..] => Self::CompressedTar(tar::Compression::Gzip),
@@ -42,7 +45,7 @@ impl Kind {
     pub fn open(self, blob: Blob, options: &Options) -> Result<Files, Error> {
         match self {
             Self::Zip => zip::open(blob, options.password.as_deref()),
-            Self::Rar => rar::open(blob, options),
+            Self::Rar => rar::open_set(vec![blob], None, options),
             Self::SevenZ => sevenz::open(blob, options),
             Self::Tar => tar::open(&blob),
             Self::CompressedTar(compression) => tar::open_compressed(blob, compression, options),

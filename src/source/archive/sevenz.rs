@@ -27,8 +27,31 @@ impl From<sevenz_rust2::Error> for Error {
         match error {
             sevenz_rust2::Error::PasswordRequired => Self::PasswordNeeded,
             sevenz_rust2::Error::MaybeBadPassword(_) => Self::WrongPassword,
-            error => Self::unreadable(error),
+            // The library prints its errors as Rust values.
+            sevenz_rust2::Error::UnsupportedCompressionMethod(method) => {
+                Self::unreadable(format!("the 7z's compression method {method} is not supported"))
+            }
+            sevenz_rust2::Error::Unsupported(_)
+            | sevenz_rust2::Error::UnsupportedVersion { .. }
+            | sevenz_rust2::Error::ExternalUnsupported => {
+                Self::unreadable("the 7z uses a feature that is not supported")
+            }
+            sevenz_rust2::Error::MaxMemLimited { .. } => Self::unreadable("the 7z needs too much memory to unpack"),
+            sevenz_rust2::Error::Io(cause, _) if cause.raw_os_error().is_some() => cause.into(),
+            _ => Self::unreadable("the 7z is cut short or damaged"),
         }
+    }
+}
+
+/// A file's stream, whose errors would otherwise be the library's own, and printed as Rust values.
+struct InWords<R>(R);
+
+impl<R: Read> Read for InWords<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|error| match error.raw_os_error() {
+            Some(_) => error,
+            None => io::Error::other("its data is damaged, or fails its checksum"),
+        })
     }
 }
 
@@ -74,7 +97,7 @@ impl SevenZ {
         for block in 0..self.archive.blocks.len() {
             let decoded = self.decode_block(block, |index, stream| {
                 if let Ok(entry) = self.files.binary_search(&index) {
-                    let content = read_limited(stream, self.archive.files[index].size, limits::ENTRY_BYTES);
+                    let content = read_limited(InWords(stream), self.archive.files[index].size, limits::ENTRY_BYTES);
                     sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
                 }
                 sink.wants_more()
@@ -98,7 +121,7 @@ impl Source for SevenZ {
         if let Some(block) = self.archive.stream_map.file_block_index[wanted] {
             self.decode_block(block, |index, stream| {
                 if index == wanted {
-                    content = read_limited(stream, size, limit);
+                    content = read_limited(InWords(stream), size, limit);
                 }
                 index < wanted
             })?;

@@ -1,16 +1,17 @@
 //! Zip: CBZ, EPUB and Divina packages.
 
 use std::collections::HashMap;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Read};
 use std::sync::Arc;
 
 use zip::read::{ZipArchiveMetadata, ZipFile, ZipReadOptions};
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::zip_directory::{self, Rebuilt};
 use crate::book::{Name, Problem, ProblemKind};
 use crate::limits::{self, Limit};
-use crate::picture::{self, Format, Header};
+use crate::picture::{self, Header};
 use crate::source::blob::Blob;
 use crate::source::files::{Directory, Files, Link, is_picture};
 use crate::source::origin::{Source, read_limited};
@@ -37,22 +38,62 @@ impl From<ZipError> for Error {
             ZipError::InvalidArchive(cause) => {
                 Self::unreadable(format!("the archive is incomplete or damaged ({cause})"))
             }
+            ZipError::CompressionMethodNotSupported(method) => {
+                Self::unreadable(format!("the zip's compression method {method} is not supported"))
+            }
             error => Self::unreadable(error),
         }
     }
 }
 
+pub fn is_last_part(blob: &Blob) -> bool {
+    zip_directory::end_of(blob).is_some_and(|end| end.disk > 0)
+}
+
 pub fn open(blob: Blob, password: Option<&str>) -> Result<Files, Error> {
-    let archive = ZipArchive::new(BufReader::new(blob.clone()))?;
+    let failure = match ZipArchive::new(BufReader::new(blob.clone())) {
+        // The file starts as a zip does, so a directory that starts the archive elsewhere is that of a zip inside it.
+        Ok(archive) if archive.offset() <= SPLIT_MARK_BYTES => return list(blob, &archive, password),
+        Ok(_) => Error::BrokenOff("its own directory is gone".into()),
+        Err(error) => error.into(),
+    };
+    let Rebuilt { zip, entries: 1.., cut_entry } = zip_directory::rebuild(&blob)? else {
+        return Err(if is_last_part(&blob) { Error::MissingPart(1) } else { failure });
+    };
+    let mut files = open_rebuilt(zip, password)?;
+    let cause =
+        cut_entry.map_or("its directory is missing or unreadable".into(), |name| format!("it ends within {name}"));
+    files.problems.push(Problem::of_book(ProblemKind::Damaged, Error::BrokenOff(cause)));
+    Ok(files)
+}
+
+/// The library takes no split zip, whose directory counts from the start of each part. Put together, the parts are a
+/// zip that lacks only a directory.
+pub fn open_split(parts: Vec<Blob>, password: Option<&str>) -> Result<Files, Error> {
+    let end = parts.last().and_then(zip_directory::end_of).filter(|end| end.disk > 0);
+    let end = end.ok_or(Error::MissingPart(parts.len() + 1))?;
+    if end.disk >= parts.len() as u64 {
+        return Err(Error::MissingPart(parts.len()));
+    }
+    let Rebuilt { zip, entries, cut_entry } = zip_directory::rebuild(&Blob::joined(parts))?;
+    let mut files = open_rebuilt(zip, password)?;
+    if cut_entry.is_some() || end.entries.is_some_and(|listed| listed != entries) {
+        let cause = Error::BrokenOff(format!("its parts hold only {entries} of its files"));
+        files.problems.push(Problem::of_book(ProblemKind::Damaged, cause));
+    }
+    Ok(files)
+}
+
+fn open_rebuilt(zip: Blob, password: Option<&str>) -> Result<Files, Error> {
+    list(zip.clone(), &ZipArchive::new(BufReader::new(zip))?, password)
+}
+
+fn list(blob: Blob, archive: &ZipArchive<BufReader<Blob>>, password: Option<&str>) -> Result<Files, Error> {
     let directory = archive.metadata();
     let mut files = Vec::new();
     let mut links = Vec::new();
     let mut encrypted = Vec::new();
-    let mut listing = Directory::default();
-    // The file starts as a zip does, so a directory that starts the archive elsewhere is that of a zip inside it.
-    if archive.offset() > SPLIT_MARK_BYTES {
-        listing.note_damage(Error::BrokenOff("its own directory is gone".into()));
-    }
+    let mut listing = Directory { comment: archive.comment().into(), ..Directory::default() };
     if archive.has_duplicate_names() {
         listing.problems.extend(shadowed_files(blob.slice(archive.central_directory_start(), u64::MAX)));
     }
@@ -152,9 +193,7 @@ impl Source for Zip {
     fn header(&self, entry: usize) -> Result<Header, Error> {
         for length in HEADER_BYTES {
             let start = self.start_of(entry, length)?;
-            // These two may keep their orientation at their end, and parse without it.
-            let found = picture::header(Cursor::new(start)).ok();
-            if let Some(header) = found.filter(|header| !matches!(header.format, Format::Tiff | Format::WebP)) {
+            if let Some(header) = picture::header_in_start(&start) {
                 return Ok(header);
             }
         }
