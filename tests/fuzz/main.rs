@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 use parsers::{PARSERS, Trial};
 
 static CHOSEN: LazyLock<Trial> = LazyLock::new(|| {
+    // libFuzzer's own hook would abort at a library's panic too.
+    riffle::work::install_panic_hook();
     let wanted = std::env::var("RIFFLE_FUZZ").unwrap();
     PARSERS.iter().find(|(name, _)| *name == wanted).expect("a folder of tests/fuzz/seeds").1
 });

@@ -5,15 +5,30 @@ use std::path::Component;
 
 use quick_xml::events::Event;
 use riffle::book::{Book, Name, Page, PageId, order};
-use riffle::manifest::{self, comicinfo};
+use riffle::manifest::{self, comicinfo, other_tags};
+use riffle::picture::Request;
 use riffle::source;
 
 /// Panics at a fault, and returns whether the bytes were taken rather than refused.
 pub type Trial = fn(&[u8]) -> bool;
 
 /// Each has a folder of that name in `seeds`.
-pub const PARSERS: [(&str, Trial); 4] =
-    [("name", names), ("manifest", manifest), ("comicinfo", comicinfo), ("epub", epub)];
+pub const PARSERS: [(&str, Trial); 11] = [
+    ("name", names),
+    ("manifest", manifest),
+    ("comicinfo", comicinfo),
+    ("tags", tags),
+    ("epub", epub),
+    ("tiff", file),
+    ("jpeg", file),
+    ("tar", file),
+    ("zip", file),
+    ("pdf", file),
+    ("mobi", file),
+];
+
+/// Larger pages are only listed, since drawing them would take all of the time.
+const MOST_DRAWN_PIXELS: u64 = 1 << 16;
 
 /// Each line is taken as an archive's entry, and as an `href`.
 fn names(bytes: &[u8]) -> bool {
@@ -66,26 +81,42 @@ fn comicinfo(bytes: &[u8]) -> bool {
     !book.metadata.title.is_empty()
 }
 
-/// Lines of `----` part the container, the package, a page and the contents.
+fn tags(bytes: &[u8]) -> bool {
+    other_tags::from_comic_book_info(bytes)
+        .or_else(|| other_tags::from_metron(bytes))
+        .is_some_and(|xml| comicinfo(&xml))
+}
+
+/// Lines of `----` part the container, the package, a page, and the contents or a style sheet.
 fn epub(bytes: &[u8]) -> bool {
-    let mut file = tempfile::NamedTempFile::new().unwrap();
-    let mut archive = zip::ZipWriter::new(&mut file);
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let stored = zip::write::SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored);
     let text = String::from_utf8_lossy(bytes);
-    for (name, part) in ["META-INF/container.xml", "package", "page", "nav", "1.png"].iter().zip(text.split("\n----\n"))
-    {
+    let parts = ["META-INF/container.xml", "package", "page", "nav"].into_iter().zip(text.split("\n----\n"));
+    for (name, part) in parts.chain([("1.png", "P2 2 1 9 0 9 ")]) {
         archive.start_file(name, stored).unwrap();
         archive.write_all(part.as_bytes()).unwrap();
     }
-    archive.finish().unwrap();
-    match source::open(file.path(), &source::Options::default()).and_then(source::Opened::into_book) {
-        Ok(volume) => {
-            assert!(manifest(&manifest::write(&volume.book, &manifest::Home::here()).unwrap()));
-            true
-        }
-        Err(error) => {
-            assert!(!matches!(error.cause(), source::Error::Panicked(_)));
-            false
+    file(&archive.finish().unwrap().into_inner())
+}
+
+/// Opens a book or a picture, and draws its first pages. A library may panic, which costs only that page.
+fn file(bytes: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    std::fs::write(&path, bytes).unwrap();
+    let assert_is_no_bug = |message: String| assert!(!message.contains("bug in Riffle"), "{message}");
+    let opened = source::open(&path, &source::Options::default()).and_then(source::Opened::into_book);
+    let Ok(volume) = opened.map_err(|error| assert_is_no_bug(error.to_string())) else { return false };
+    assert!(manifest(&manifest::write(&volume.book, &manifest::Home::here()).unwrap()));
+    for page in volume.book.pages.iter().take(4) {
+        if volume.header(page.id).is_ok_and(|header| header.pixels() <= MOST_DRAWN_PIXELS)
+            && let Ok(Ok(image)) = volume.load(page).map(|loaded| loaded.image)
+            && let Ok(picture) = image.draw(&Request::whole(image.header().size))
+        {
+            assert_eq!(picture.size(), image.header().size);
         }
     }
+    volume.problems.of(&volume.book).into_iter().for_each(|problem| assert_is_no_bug(problem.message));
+    true
 }

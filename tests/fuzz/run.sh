@@ -13,7 +13,7 @@ for parser in "$@"; do
     work=target/fuzz/$parser
     mkdir -p "$work/corpus"
     # The parsers' own string literals are the words worth trying.
-    cat src/book/name.rs src/manifest/*.rs src/source/epub.rs | grep -o '"[!#-Za-z]\{1,40\}"' | sort -u >"$work/words"
+    cat src/book/name.rs src/manifest/*.rs src/source/epub/*.rs src/source/pdf/*.rs | grep -o '"[!#-Za-z]\{1,40\}"' | sort -u >"$work/words"
     RIFFLE_FUZZ=$parser target/debug/examples/fuzz "$work/corpus" "tests/fuzz/seeds/$parser" -dict="$work/words" \
         -artifact_prefix="$work/" -max_total_time="$seconds" -timeout=5 -verbosity=0 -print_funcs=0 -print_final_stats=1
 done

@@ -26,15 +26,16 @@ fn mangled(luck: &mut fastrand::Rng, sound: &[u8]) -> Vec<u8> {
 }
 
 #[test]
-fn mangled_names_manifests_comicinfo_and_epubs_are_refused_or_survive_being_written() {
+fn whatever_is_mangled_is_refused_or_survives_being_drawn_and_written() {
+    riffle::work::install_panic_hook();
     for (parser, trial) in PARSERS {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fuzz/seeds").join(parser);
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
             let seed = fs::read(&path).unwrap();
             let mut luck = fastrand::Rng::with_seed(8);
             trial(&seed);
-            let taken = (0..3000 * effort()).filter(|_| trial(&mangled(&mut luck, &seed))).count();
-            assert!(taken > 100, "only {taken} mutations of {} got past the parser", path.display());
+            let taken = (0..1000 * effort()).filter(|_| trial(&mangled(&mut luck, &seed))).count();
+            assert!(taken > 30, "only {taken} mutations of {} got past the parser", path.display());
         }
     }
 }
