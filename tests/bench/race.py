@@ -224,6 +224,37 @@ def commands(screen: Screen) -> Iterator[tuple[str, Figures]]:
         yield name, medians([timed(script) for _ in range(3)])
 
 
+def decoders(_: Screen) -> Iterator[tuple[str, Figures]]:
+    def milliseconds(script: str, scratch: str) -> float:
+        started = time.perf_counter()
+        subprocess.run(script, shell=True, cwd=scratch, check=True, capture_output=True)
+        return 1000 * (time.perf_counter() - started)
+
+    # Each has its extension, the command that makes it, and the reference decoder's, which writes raw pixels.
+    kinds = {
+        "JPEG 2000": ("jp2", "opj_compress -I -r 20 -i in.ppm -o {}", "opj_decompress -i {} -o out.ppm"),
+        "DjVu, colour": ("djvu", "c44 in.ppm {}", "ddjvu -format=ppm {} out.ppm"),
+        "DjVu, print": ("djvu", "cjb2 in.pbm {}", "ddjvu -format=pbm {} out.pbm"),
+        "TIFF, LZW": ("tif", "ppm2tiff -c lzw:2 in.ppm {}", "tiffcp -c none {} out.tif"),
+        "TIFF, fax": ("tif", "ppm2tiff -c g4 in.pbm {}", "tiffcp -c none {} out.tif"),
+        "PNM": ("ppm", "cp in.ppm {}", "pamtopnm {} >out.ppm"),
+        "TGA": ("tga", "pamtotga -rgb in.ppm >{}", "tgatoppm {} >out.ppm"),
+    }
+    for size in (SMALL, SCAN):
+        for name, (extension, make, decode) in kinds.items():
+            with tempfile.TemporaryDirectory() as scratch:
+                art = library.art(size)
+                art.save(Path(scratch, "in.ppm"))
+                art.convert("L").point(lambda grey: 255 * (grey > 128), "1").save(Path(scratch, "in.pbm"))
+                Path(scratch, "book").mkdir()
+                file = f"book/1.{extension}"
+                milliseconds(make.format(file), scratch)
+                page = f"'{RIFFLE}' page {file} 1 -o out.bmp --force"
+                scripts = {"own size ms": page, "1000 px ms": f"{page} --size 1000", "reference ms": decode.format(file)}
+                runs = [{column: milliseconds(it, scratch) for column, it in scripts.items()} for _ in range(3)]
+                yield f"{name}, {size[0]}x{size[1]}", medians(runs)
+
+
 def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
     grid = (0.3, 0.55, 0.8)
 
@@ -265,7 +296,7 @@ def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, collections)}
+    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, decoders, collections)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="+", choices=parts)
     with Screen() as screen:
