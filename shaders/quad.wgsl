@@ -53,7 +53,7 @@ fn lit(page: Page, ink: vec3f) -> vec4f {
 
 @fragment
 fn page_fragment(page: Page) -> @location(0) vec4f {
-    return lit(page, sharpened(sample_at(page.uv).rgb, page.uv, dpdx(page.uv), dpdy(page.uv)));
+    return lit(page, sharpened(sample_at(page.uv).rgb, page.uv, dpdx(page.uv), dpdy(page.uv)) * page.colour.rgb);
 }
 
 @fragment

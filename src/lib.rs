@@ -16,6 +16,9 @@ pub mod session;
 pub mod source;
 #[cfg(test)]
 mod testing;
+pub mod text;
 pub mod turn;
 pub mod ui;
+pub mod words;
 pub mod work;
+pub mod xml;

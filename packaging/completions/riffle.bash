@@ -19,6 +19,9 @@ _riffle() {
             riffle,check)
                 cmd="riffle__subcmd__check"
                 ;;
+            riffle,find)
+                cmd="riffle__subcmd__find"
+                ;;
             riffle,library)
                 cmd="riffle__subcmd__library"
                 ;;
@@ -30,6 +33,9 @@ _riffle() {
                 ;;
             riffle,page)
                 cmd="riffle__subcmd__page"
+                ;;
+            riffle,text)
+                cmd="riffle__subcmd__text"
                 ;;
             riffle__subcmd__library,add)
                 cmd="riffle__subcmd__library__subcmd__add"
@@ -53,7 +59,7 @@ _riffle() {
 
     case "${cmd}" in
         riffle)
-            opts="-h -V --page --layout --rtl --ltr --fullscreen --no-animation --help --version manifest page check pack library"
+            opts="-h -V --page --layout --rtl --ltr --fullscreen --no-animation --help --version manifest page text find check pack library"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -76,6 +82,20 @@ _riffle() {
             ;;
         riffle__subcmd__check)
             opts="-h --json --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__find)
+            opts="-h --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -262,6 +282,24 @@ _riffle() {
                     return 0
                     ;;
                 --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__text)
+            opts="-h --recognise --language --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --language)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -36,6 +36,8 @@ complete -c riffle -n "__fish_riffle_needs_command" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_needs_command" -s V -l version -d 'Print version'
 complete -c riffle -n "__fish_riffle_needs_command" -a "manifest" -d 'Write a book\'s Readium Divina manifest'
 complete -c riffle -n "__fish_riffle_needs_command" -a "page" -d 'Write one page as an upright sRGB image'
+complete -c riffle -n "__fish_riffle_needs_command" -a "text" -d 'Print a book\'s words, with a form feed between pages'
+complete -c riffle -n "__fish_riffle_needs_command" -a "find" -d 'Print the page, its printed number and the context of each place that has these words'
 complete -c riffle -n "__fish_riffle_needs_command" -a "check" -d 'Decode every page, and name those that are damaged, changed, missing or new'
 complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into one .divina or .cbz file'
 complete -c riffle -n "__fish_riffle_needs_command" -a "library" -d 'Keep a library of folders, and list its books'
@@ -48,6 +50,10 @@ complete -c riffle -n "__fish_riffle_using_subcommand page" -s o -l output -d 'T
 complete -c riffle -n "__fish_riffle_using_subcommand page" -l size -d 'Scale the longer side to this many pixels' -r
 complete -c riffle -n "__fish_riffle_using_subcommand page" -l force -d 'Replace a file that differs'
 complete -c riffle -n "__fish_riffle_using_subcommand page" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand text" -l language -d 'The language to recognise, such as de or ja, instead of the book\'s' -r
+complete -c riffle -n "__fish_riffle_using_subcommand text" -l recognise -d 'First have Tesseract recognise the pages that have no words, and keep what it finds'
+complete -c riffle -n "__fish_riffle_using_subcommand text" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand find" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -l json -d 'Report as JSON on standard output'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -s o -l output -d 'The .divina or .cbz file to write' -r -F

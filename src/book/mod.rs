@@ -6,6 +6,7 @@ mod index;
 mod metadata;
 mod mode;
 mod name;
+pub mod numbering;
 pub mod order;
 mod problem;
 mod rebase;
@@ -58,6 +59,8 @@ pub struct Page {
     pub is_hidden: bool,
     /// The chapters that start here, outermost first.
     pub headings: Vec<Heading>,
+    /// Its printed numbers. A scan of two pages may have two.
+    pub labels: Vec<Heading>,
     /// What a manifest says of the page's file.
     pub recorded: FileInfo,
     pub extra_fields: ExtraFields,
@@ -84,7 +87,7 @@ pub struct ChapterStart {
     pub heading: usize,
 }
 
-/// The title of a chapter or section, kept on the page that starts it.
+/// The title of a chapter or section, kept on the page that starts it, or a page's printed number.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heading {
     pub title: String,
@@ -169,6 +172,11 @@ impl std::ops::Index<PageIndex> for Book {
 impl Page {
     pub fn named(name: Name) -> Self {
         Self { name, ..Self::default() }
+    }
+
+    /// Its printed number, if it has one.
+    pub fn label(&self) -> Option<&str> {
+        self.labels.first().map(|label| label.title.as_str())
     }
 
     /// Whether a stored name means this page.

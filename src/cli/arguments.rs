@@ -71,6 +71,25 @@ pub enum Command {
         #[arg(long)]
         force: bool,
     },
+    /// Print a book's words, with a form feed between pages
+    Text {
+        book: PathBuf,
+        /// Only this page, counted from 1
+        #[arg(value_name = "N", value_parser = from_one)]
+        page: Option<usize>,
+        /// First have Tesseract recognise the pages that have no words, and keep what it finds
+        #[arg(long, alias = "recognize")]
+        recognise: bool,
+        /// The language to recognise, such as de or ja, instead of the book's
+        #[arg(long, value_name = "TAG", requires = "recognise", value_parser = language)]
+        language: Option<String>,
+    },
+    /// Print the page, its printed number and the context of each place that has these words
+    Find {
+        book: PathBuf,
+        #[arg(required = true)]
+        words: Vec<String>,
+    },
     /// Decode every page, and name those that are damaged, changed, missing or new
     Check {
         #[arg(value_name = "BOOK", required = true)]
@@ -141,6 +160,10 @@ pub struct Writing {
 
 fn from_one(text: &str) -> Result<usize, &'static str> {
     text.parse().ok().filter(|&number| number > 0).ok_or("pages are counted from 1")
+}
+
+fn language(text: &str) -> Result<String, &'static str> {
+    crate::book::language_tag(text).ok_or("a language is given by its tag, such as en or pt-BR")
 }
 
 /// The page that `riffle page` writes.

@@ -8,6 +8,7 @@ mod manifest;
 mod pack;
 mod page;
 mod progress;
+mod text;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -46,6 +47,8 @@ pub fn main() -> ExitCode {
         Some(Command::Pack { book, output, allow_incomplete, writing }) => {
             pack::run(&book, &output, allow_incomplete, &writing)
         }
+        Some(Command::Text { book, page, recognise, language }) => text::text(&book, page, recognise, language),
+        Some(Command::Find { book, words }) => text::find(&book, &words.join(" ")),
         Some(Command::Library(command)) => library::run(command),
         None => open_window(read),
     };
@@ -94,10 +97,14 @@ fn open_window(read: Read) -> Outcome {
     ui::run(launch).map_err(|error| error.to_string())
 }
 
-/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
 fn print(bytes: &[u8]) -> Outcome {
     let mut output = io::stdout();
-    match output.write_all(bytes).and_then(|()| output.flush()) {
+    printed(output.write_all(bytes).and_then(|()| output.flush()))
+}
+
+/// What came of writing to standard output. A reader that has seen enough, such as `head`, is no failure.
+fn printed(written: io::Result<()>) -> Outcome {
+    match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(format!("standard output: cannot be written: {error}"))
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::arguments::Writing;
 use super::progress::with_progress;
-use super::{Outcome, book};
+use super::{Outcome, book, text};
 use crate::export::{self, Losses};
 use crate::source::Extent;
 
@@ -14,7 +14,8 @@ pub fn run(path: &Path, output: &Path, allows_incomplete: bool, writing: &Writin
     let source = book::follow_renames(path, source)?;
     let accepted = book::with_changes_accepted(path, &source, writing)?;
     let losses = if allows_incomplete { Losses::Allow } else { Losses::Refuse };
-    match with_progress(|progress| export::pack(&source, &accepted, &target, losses, progress)) {
+    let words = text::words_of(source);
+    match with_progress(|progress| export::pack(&words, &accepted, &target, losses, progress)) {
         Ok(problems) => {
             book::report(path, &problems);
             Ok(())

@@ -15,6 +15,8 @@ use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind};
 use crate::manifest::{self, Home, comicinfo};
 use crate::picture::{Format, PageImage, Request};
 use crate::source::{self, LoadedPage, OpenBook, PageFile};
+use crate::text::ocr;
+use crate::words::BookText;
 use crate::work::{self, Progress};
 
 /// A kind of package.
@@ -54,12 +56,14 @@ struct Packed {
 
 /// Packs `book`, which is the source's own or a rearrangement of it. Returns the problems that bear on the package.
 pub fn pack(
-    source: &OpenBook,
+    words: &BookText,
     book: &Book,
     target: &Target,
     losses: Losses,
     progress: &Progress,
 ) -> Result<Vec<Problem>, Error> {
+    let source = &*words.source;
+    let has_words = words.may_have_any();
     let unknown_kind = || Error::UnknownKind(target.path().into(), PackageKind::HINT);
     let kind = PackageKind::from_extension(&target.extension()).ok_or_else(unknown_kind)?;
     let mut pages: Vec<_> = book.shown().enumerate().collect();
@@ -70,15 +74,21 @@ pub fn pack(
     target.write_with(|file| {
         let mut archive = ZipWriter::new(BufWriter::with_capacity(256 << 10, file));
         let mut written = HashMap::new();
-        let store = |&(position, page): &(usize, &Page), packed: Option<Packed>| {
+        let store = |&(position, page): &(usize, &Page), (packed, hocr): (Option<Packed>, Option<String>)| {
             if let Some(Packed { bytes, extension, record }) = packed {
                 let name = format!("{:0digits$}.{extension}", position + 1);
                 add(&mut archive, &name, &bytes, CompressionMethod::Stored).map_err(failed)?;
+                if let Some(hocr) = hocr {
+                    let name = format!("{:0digits$}.hocr", position + 1);
+                    add(&mut archive, &name, hocr.as_bytes(), CompressionMethod::Deflated).map_err(failed)?;
+                }
                 written.insert(page.id, (name, record));
             }
             Ok::<_, Error>(())
         };
-        work::in_order(&pages, progress, |(_, page)| file_of(source, page), store)?;
+        let read =
+            |(_, page): &(usize, &Page)| (file_of(source, page), has_words.then(|| hocr_of(words, page)).flatten());
+        work::in_order(&pages, progress, read, store)?;
 
         let problems = problems_of(source, book, target);
         let lost: Vec<_> = problems.iter().filter(|problem| problem.kind.is_loss()).cloned().collect();
@@ -170,6 +180,15 @@ fn file_of(source: &OpenBook, page: &Page) -> Option<Packed> {
     // A changed page keeps its old hash, so that the package does not pass for sound either.
     let record = if is_changed { to_record(page, Some(found)) } else { found };
     Some(Packed { bytes, extension, record })
+}
+
+fn hocr_of(words: &BookText, page: &Page) -> Option<String> {
+    let note = |error| {
+        let message = format!("its words are left out: {error}");
+        words.source.problems.add(Problem::of_page(ProblemKind::LeftOut, page.id, &page.name, message));
+    };
+    let text = words.read(&[page.id]).pop()?.map_err(note).ok()?;
+    text.has_words().then(|| ocr::write(&text))
 }
 
 fn as_png(source: &OpenBook, page: &Page, image: &dyn PageImage) -> Option<Vec<u8>> {

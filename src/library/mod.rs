@@ -66,6 +66,8 @@ pub struct Store {
     pub settings: JsonFile<Settings>,
     pub records: Recorder,
     pub drafts: Drafts,
+    /// The folder of the user's data, if there is one.
+    pub data: Option<PathBuf>,
     /// Holds the library of a user who has no home, for as long as the window lasts.
     _scratch: Option<tempfile::TempDir>,
 }
@@ -176,6 +178,7 @@ impl Store {
             settings: JsonFile::open(folders.map(|folders| folders.config.join("settings.json")), report),
             records: Recorder::new(Library::new(&of_library, report)),
             drafts: Drafts::new(folders.map(|folders| folders.data.join("drafts")), report),
+            data: folders.map(|folders| folders.data.clone()),
             _scratch: scratch,
         }
     }

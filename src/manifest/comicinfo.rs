@@ -6,8 +6,8 @@ use std::io;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::xml::Document;
 use crate::book::{Book, Direction, Heading, PageId, Position, Role, Side, language_tag, series_number};
+use crate::xml::Document;
 
 pub const FILE_NAME: &str = "ComicInfo.xml";
 

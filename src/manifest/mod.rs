@@ -8,7 +8,6 @@ mod metadata;
 pub mod other_tags;
 mod read;
 mod write;
-pub mod xml;
 
 use crate::book::{Book, Name};
 pub use read::{Error, other_files, read};
@@ -25,6 +24,7 @@ const HIDDEN_KEY: &str = "urn:riffle:hidden";
 const STARTS_KEY: &str = "urn:riffle:starts";
 const CHAPTERS_KEY: &str = "urn:riffle:chapters";
 const DEPTH_KEY: &str = "urn:riffle:depth";
+const LABELS_KEY: &str = "urn:riffle:labels";
 const REPEAT_KEY: &str = "urn:riffle:repeat";
 const SHA256_KEY: &str = "urn:riffle:sha256";
 

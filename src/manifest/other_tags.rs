@@ -6,7 +6,7 @@ use quick_xml::escape::escape;
 use serde_json::Value;
 
 use super::metadata::list;
-use super::xml::Document;
+use crate::xml::Document;
 
 pub const METRON_FILE_NAME: &str = "MetronInfo.xml";
 

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::metadata::{self, list};
 use super::{
-    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, Manifest, SHA256_KEY, STARTS_KEY,
+    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, Manifest, SHA256_KEY, STARTS_KEY,
     SUBFOLDERS_KEY,
 };
 use crate::book::{Book, FileInfo, Heading, Name, Page, PageId, Side};
@@ -58,6 +58,7 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     book.cover = book.pages.iter().find(|page| page.extra_fields.get("rel").is_some_and(is_cover)).map(|page| page.id);
 
     add_headings(&mut book, &document["toc"]);
+    add_labels(&mut book, &document["pageList"]);
     let home = settle_home(&mut book, &document["metadata"]);
     if let Value::Object(mut document) = document {
         // The pages keep their own links. The key stays, to keep its place.
@@ -69,7 +70,7 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
 
 /// The files that a book's manifest names other than as pages and chapters: covers, alternates and other resources.
 pub fn other_files(book: &Book) -> Vec<Name> {
-    let of_book = book.extra_fields.iter().filter(|(key, _)| *key != "toc");
+    let of_book = book.extra_fields.iter().filter(|(key, _)| *key != "toc" && *key != "pageList");
     let of_pages = book.pages.iter().flat_map(|page| &page.extra_fields).filter(|(key, _)| *key != "properties");
     let mut waiting: Vec<_> = of_book.chain(of_pages).map(|(_, value)| value).collect();
     let mut names = Vec::new();
@@ -171,6 +172,23 @@ fn add_headings(book: &mut Book, toc: &Value) {
     }
     for (index, heading) in headings {
         book.pages[index].headings.push(heading);
+    }
+}
+
+/// A page that the `pageList` cannot name, since it is hidden or listed twice, has its numbers in its own link.
+fn add_labels(book: &mut Book, page_list: &Value) {
+    let label = |link: &Value| heading(link, 0).filter(|label| !label.title.is_empty());
+    let mut listed = HashMap::<_, Vec<_>>::new();
+    for link in list(page_list) {
+        if let Some((href, label)) = link["href"].as_str().zip(label(link)) {
+            listed.entry(name(href)).or_default().push(label);
+        }
+    }
+    for page in &mut book.pages {
+        page.labels = match page.extra_fields.get("properties").and_then(|properties| properties.get(LABELS_KEY)) {
+            Some(own) => list(own).iter().filter_map(label).collect(),
+            None => listed.remove(&page.name).unwrap_or_default(),
+        };
     }
 }
 

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::metadata::{self, list, list_value, set};
 use super::read::is_cover;
 use super::{
-    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, REPEAT_KEY, SHA256_KEY, STARTS_KEY,
-    SUBFOLDERS_KEY,
+    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, REPEAT_KEY, SHA256_KEY,
+    STARTS_KEY, SUBFOLDERS_KEY,
 };
 use crate::book::{Book, ExtraFields, Heading, Name, Page, Side};
 use crate::display::printable_json;
@@ -44,6 +44,10 @@ pub fn document(book: &Book, home: &Home) -> Value {
     let (toc, mut unlisted) = contents(book, &prefix);
     let mut reading_order = Vec::new();
     let mut listings = HashMap::<&Name, usize>::new();
+    let mut page_list = Vec::new();
+    let mut seen = HashSet::new();
+    let repeated: HashSet<_> = book.pages.iter().map(|page| &page.name).filter(|name| !seen.insert(*name)).collect();
+    let has_labels = book.pages.iter().any(|page| !page.labels.is_empty());
     for (index, page) in book.pages.iter().enumerate() {
         let mut link = link(page, &prefix, Some(page.id) == cover);
         set_property(&mut link, HIDDEN_KEY, page.is_hidden.then_some(index + 1));
@@ -52,6 +56,10 @@ pub fn document(book: &Book, home: &Home) -> Value {
         let times = listings.entry(&page.name).or_default();
         *times += 1;
         set_property(&mut link, REPEAT_KEY, Some(*times).filter(|&times| times > 1));
+        let labels: Vec<Value> = page.labels.iter().map(|label| link_to(page, label, &prefix).into()).collect();
+        let needs_own = page.is_hidden && !labels.is_empty() || has_labels && repeated.contains(&page.name);
+        set_property(&mut link, LABELS_KEY, needs_own.then(|| labels.clone()));
+        page_list.extend(labels.into_iter().filter(|_| !page.is_hidden));
         if page.is_hidden { &mut resources } else { &mut reading_order }.push(link.into());
     }
 
@@ -67,6 +75,7 @@ pub fn document(book: &Book, home: &Home) -> Value {
     set(&mut document, "readingOrder", reading_order);
     set(&mut document, "resources", Some(resources).filter(|links| !links.is_empty()));
     set(&mut document, "toc", Some(toc).filter(|links| !links.is_empty()));
+    set(&mut document, "pageList", Some(distinct(page_list.iter())).filter(|links| !links.is_empty()));
     if let Some(Value::Array(links)) = document.get_mut("links") {
         *links = distinct(links.iter());
     }
@@ -120,14 +129,15 @@ fn set_property(link: &mut ExtraFields, key: &str, value: impl Into<Value>) {
     set(link, "properties", Some(properties).filter(|properties| !properties.is_empty()));
 }
 
+fn link_to(page: &Page, heading: &Heading, prefix: &Name) -> ExtraFields {
+    let mut link = heading.extra_fields.clone();
+    set(&mut link, "href", href(page, prefix, &heading.extra_fields));
+    set(&mut link, "title", Some(heading.title.as_str()).filter(|title| !title.is_empty()));
+    link
+}
+
 /// The `toc`, which is what a reader sees, and by page the chapters that are hidden from it.
 fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value>>) {
-    let link_to = |page: &Page, heading: &Heading| {
-        let mut link = heading.extra_fields.clone();
-        set(&mut link, "href", href(page, prefix, &heading.extra_fields));
-        set(&mut link, "title", Some(heading.title.as_str()).filter(|title| !title.is_empty()));
-        link
-    };
     let shown: Vec<_> = book.shown().collect();
     let mut listings = HashMap::<_, usize>::new();
     for page in &book.pages {
@@ -137,7 +147,7 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
     let listed = starts.iter().map(|start| {
         let page = &book[start.page];
         let heading = &page.headings[start.heading];
-        let mut link = link_to(shown[start.position.0], heading);
+        let mut link = link_to(shown[start.position.0], heading, prefix);
         let is_told_by_href = !page.is_hidden && listings[&page.name] == 1;
         set_property(&mut link, STARTS_KEY, (!is_told_by_href).then_some(start.page.0 + 1));
         (heading.depth.min(Heading::DEEPEST), link)
@@ -149,7 +159,7 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
     for (index, page) in book.pages.iter().enumerate() {
         for (_, heading) in page.headings.iter().enumerate().filter(|(heading, _)| !listed.contains(&(index, *heading)))
         {
-            let mut link = link_to(page, heading);
+            let mut link = link_to(page, heading, prefix);
             set_property(&mut link, STARTS_KEY, Value::Null);
             set(&mut link, DEPTH_KEY, heading.depth);
             unlisted.entry(index).or_default().push(link.into());

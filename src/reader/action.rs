@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::{Reader, Spot};
+use super::{PlacedPage, Reader, Spot};
 use crate::book::{Fit, Layout, Mode, Position};
+use crate::geometry::Rect;
 use crate::turn::Way;
 
 const ZOOM_STEP: f32 = 1.25;
@@ -116,6 +117,31 @@ impl Reader {
     pub fn put_at(&mut self, spot: Spot) {
         self.jump(spot);
         self.navigator.land();
+    }
+
+    /// Brings a part of a page into sight, given in fractions of its upright picture. A view that has it stays as it is.
+    pub fn reveal(&mut self, page: Position, part: Rect) {
+        let area = self.view.viewport.area;
+        let on_screen = |reader: &Self, page_rect| reader.transform_at(page, page_rect).screen_from_fractions(part);
+        let is_in_sight = |placed: &PlacedPage| {
+            let rect = on_screen(self, placed.page_rect);
+            placed.page == Some(page)
+                && placed.sheet.contains(rect.centre())
+                && area.contains(rect.min)
+                && area.contains(rect.max)
+        };
+        if self.open_pages().contains(page) && self.page_layout().resting.iter().any(is_in_sight) {
+            return;
+        }
+        let across = (on_screen(self, Rect::UNIT).centre().x - 0.5) * self.view.onward();
+        let is_in_second_half = self.mode().splits_wide_pages && across > 0.0 && self.column_span().is_none();
+        self.jump(Spot { page, share: is_in_second_half.into() });
+        if self.pans() {
+            self.navigator.land();
+            let centre =
+                self.navigator.page_rect(&self.view, page).map_or(area.centre(), |rect| on_screen(self, rect).centre());
+            self.navigator.scroll(&mut self.view, centre - area.centre());
+        }
     }
 
     fn step(&mut self, way: Way) {

@@ -193,8 +193,12 @@ impl Reader {
 
     /// The way between the screen and the pixels of a page, if it lies in the present layout.
     pub fn transform(&self, page: Position) -> Option<PageTransform> {
-        let on_screen = self.navigator.page_rect(&self.view, page)?;
-        Some(PageTransform::new(on_screen, self.view.pages.shape(page), self.view.mode.quarter_turns))
+        Some(self.transform_at(page, self.navigator.page_rect(&self.view, page)?))
+    }
+
+    /// The same, for a page that lies anywhere, such as on a leaf.
+    pub fn transform_at(&self, page: Position, page_rect: Rect) -> PageTransform {
+        PageTransform::new(page_rect, self.view.pages.shape(page), self.view.mode.quarter_turns)
     }
 
     /// When the present skim will count as over, if there is one.

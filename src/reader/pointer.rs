@@ -85,6 +85,11 @@ impl Reader {
         self.drag.is_some_and(|drag| drag.pans || self.navigator.is_holding())
     }
 
+    /// Whether a release now would be a click.
+    pub fn is_clicking(&self) -> bool {
+        self.drag.is_some_and(|drag| !drag.has_moved)
+    }
+
     fn press(&mut self, pointer: Vec2) {
         self.let_go();
         self.view.camera.stop();

@@ -11,6 +11,7 @@ use crate::geometry::Rect;
 #[derive(Clone, Copy, Debug)]
 pub struct PageTransform {
     screen_from_source: Affine2,
+    source_px: Vec2,
 }
 
 impl PageTransform {
@@ -25,7 +26,7 @@ impl PageTransform {
         let quarter_turn = Affine2::from_cols(Vec2::Y, -Vec2::X, Vec2::ZERO);
         let turned = (0..quarter_turns % 4).fold(unit_from_source, |transform, _| quarter_turn * transform);
         let screen_from_unit = Affine2::from_translation(on_screen.centre()) * Affine2::from_scale(on_screen.size());
-        Self { screen_from_source: screen_from_unit * turned }
+        Self { screen_from_source: screen_from_unit * turned, source_px }
     }
 
     pub fn screen_from_source(&self, source_px: Vec2) -> Vec2 {
@@ -34,6 +35,21 @@ impl PageTransform {
 
     pub fn source_from_screen(&self, screen_px: Vec2) -> Vec2 {
         self.screen_from_source.inverse().transform_point2(screen_px)
+    }
+
+    /// The size of the upright picture.
+    pub fn source_px(&self) -> Vec2 {
+        self.source_px
+    }
+
+    /// Where a part of the upright picture lies, given in fractions of that.
+    pub fn screen_from_fractions(&self, part: Rect) -> Rect {
+        let [a, b] = [part.min, part.max].map(|corner| self.screen_from_source(corner * self.source_px));
+        Rect { min: a.min(b), max: a.max(b) }
+    }
+
+    pub fn fractions_from_screen(&self, screen_px: Vec2) -> Vec2 {
+        self.source_from_screen(screen_px) / self.source_px
     }
 
     /// Screen pixels for each source pixel.

@@ -4,6 +4,7 @@ use glam::Vec2;
 
 use super::batch::{Batch, DrawState, fractions};
 use super::pipelines::Shader;
+use super::scene::WHITE;
 use super::{Mask, Quad};
 use crate::geometry::Rect;
 
@@ -28,7 +29,7 @@ impl Batch<'_> {
         }
         for clear in quad.outside(gutter.unwrap_or_default()) {
             let is_adjusted = self.adjusted(Shader::Page, quad.levels).0.adjusts;
-            let is_copy = !is_adjusted && self.brightness() == 1.0;
+            let is_copy = !is_adjusted && quad.colour == WHITE && self.brightness() == 1.0;
             self.add_with(if is_copy { Shader::Copy } else { Shader::Page }, &Quad { gutter_x: None, ..clear });
         }
     }

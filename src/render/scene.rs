@@ -80,7 +80,7 @@ pub struct Quad {
     pub rect: Rect,
     /// A texture and where all of it lies; `rect` shows a part of it.
     pub picture: Option<(Texture, Rect)>,
-    /// Of a quad without a picture. On a card it also fades the picture.
+    /// A picture is multiplied by it.
     pub colour: Colour,
     pub gutter_x: Option<f32>,
     /// The page's, if this is a part of a page.

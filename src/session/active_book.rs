@@ -120,6 +120,20 @@ impl<T> ActiveBook<T> {
         self.shown[position.0]
     }
 
+    pub fn has_labels(&self) -> bool {
+        self.book().shown().any(|page| page.label().is_some())
+    }
+
+    /// A page's printed number, if that is not just its place in the book.
+    pub fn label(&self, position: Position) -> Option<&str> {
+        self.page(position).label().filter(|label| label.parse() != Ok(position.number()))
+    }
+
+    /// A page's number as lists give it: `iv (4)`, or `4`.
+    pub fn page_name(&self, position: Position) -> String {
+        self.label(position).map_or(position.number().to_string(), |label| format!("{label} ({})", position.number()))
+    }
+
     /// The title of the chapter that is open, or nothing.
     pub fn chapter(&self) -> &str {
         let begun = self.chapters.partition_point(|&(position, _)| position <= self.reader.open_pages().last);

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::opening::OpenRequest;
 use super::write_job::WriteJob;
-use super::{Answer, Dialog, OpenDialog, Review, Screen, Session, Write};
-use crate::book::{DetailsForm, Edit, Position, ProblemKind, path_from_bytes};
+use super::{Answer, Dialog, Effect, OpenDialog, Review, Screen, Session, Write};
+use crate::book::{DetailsForm, Edit, Page, Position, ProblemKind, path_from_bytes};
 use crate::display::counted;
 use crate::export::{Losses, Overwrite};
 use crate::library::FoundDraft;
@@ -26,6 +26,7 @@ impl<T: Send + 'static> Session<T> {
         }
         match (dialog, answer) {
             (_, Answer::GoTo(spot)) => self.go_to(spot),
+            (Dialog::Link(address), Answer::Yes) => self.host.effects.push(Effect::OpenAddress(address)),
             (Dialog::RemoveBookmarks(spots, _), Answer::Yes) => self.remove_bookmarks(&spots),
             (
                 dialog @ (Dialog::About(_) | Dialog::Correct(..) | Dialog::AddToList(_) | Dialog::RemoveFolder(_)),
@@ -68,11 +69,18 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
+    /// A printed number comes first. With `#` before it, a number counts the pages from 1.
     fn go_to_typed(&mut self, text: &str) -> Result<(), String> {
-        let count = self.books.active().map_or(0, |book| book.reader.page_count());
-        let number = text.trim().parse().ok().filter(|number| (1..=count).contains(number));
-        let number = number.ok_or_else(|| format!("Type a number from 1 to {count}."))?;
-        self.go_to(Spot::top_of(Position(number - 1)));
+        let Some(book) = self.books.active() else { return Ok(()) };
+        let count = book.reader.page_count();
+        let text = text.trim();
+        let is_printed =
+            |page: &Page| page.labels.iter().any(|label| label.title.to_lowercase() == text.to_lowercase());
+        let counted = text.trim_start_matches('#').trim().parse().ok().filter(|number| (1..=count).contains(number));
+        let found =
+            book.book().position_near(is_printed, book.reader.spot().page).or(counted.map(|it| Position(it - 1)));
+        let or_printed = if book.has_labels() { ", or one that is printed" } else { "" };
+        self.go_to(Spot::top_of(found.ok_or_else(|| format!("Type a number from 1 to {count}{or_printed}."))?));
         Ok(())
     }
 

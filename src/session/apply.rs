@@ -5,7 +5,7 @@ use super::saving::PathRequest;
 use super::switching::Departure;
 use super::{
     Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PageCommand, PathPurpose, ReaderTools, Screen,
-    Selecting, Session,
+    Selecting, Session, TextCommand, Write,
 };
 use crate::book::{Adjustments, Edit, PageIndex};
 use crate::library::{SettingChange, StripPlace};
@@ -21,6 +21,7 @@ impl<T: Send + 'static> Session<T> {
         if !self.is_enabled(&command) {
             return;
         }
+        let is_reading = matches!(self.screen, Screen::Reader(_));
         match command {
             Command::OpenFolder => self.ask_for_path(PathRequest::to_open(PathPurpose::OpenFolder)),
             Command::OpenFile => self.ask_for_path(PathRequest::to_open(PathPurpose::OpenFile)),
@@ -32,6 +33,13 @@ impl<T: Send + 'static> Session<T> {
             Command::Library(command) => self.apply_to_library(command),
             Command::Quit => self.depart(Departure::Quit),
             Command::Shelf => self.next_shelf(),
+
+            Command::Text(command) => self.apply_to_text(command),
+            Command::Point(input) => self.point(input),
+            Command::Write(Write::CopyPage) if is_reading && self.text.has_selection() => {
+                self.apply_to_text(TextCommand::Copy)
+            }
+            Command::Arrange(Arrange::SelectAll) if is_reading => self.apply_to_text(TextCommand::SelectAll),
 
             Command::Write(what) => self.write(what, None),
             Command::PathPicked(picked) => self.take_picked_path(picked),
@@ -48,6 +56,7 @@ impl<T: Send + 'static> Session<T> {
             Command::ChangeSetting(change) => self.change_setting(change),
             Command::Fullscreen => self.host.effects.push(Effect::SetFullscreen(!self.host.is_fullscreen)),
             Command::Escape => self.escape(),
+            Command::Warn(text) => self.notices.warn(text),
             Command::DismissNotice(index) => self.notices.dismiss(index),
 
             Command::Settings => self.show_dialog(Dialog::Settings),
@@ -114,7 +123,6 @@ impl<T: Send + 'static> Session<T> {
                 self.notices.tell("The window is too narrow for two pages.");
             }
             (&Command::Read(action), _) => book.act(action),
-            (&Command::Point(input), _) => book.reader.point(input),
             (Command::Loupe, Screen::Reader(tools)) => tools.has_loupe ^= true,
             (Command::Adjustments, Screen::Reader(tools)) => tools.is_adjusting ^= true,
             (Command::Adjust(adjustments), _) => book.record.adjust(adjustments.clamped(), &self.store.records),
@@ -175,7 +183,8 @@ impl<T: Send + 'static> Session<T> {
 
     /// Undoes the nearest thing that stands between the user and plain reading.
     fn escape(&mut self) {
-        if self.notices.dismiss_all() {
+        // Whoever has just copied a selection means to leave that, and not the news of it.
+        if self.notices.dismiss_all() && !self.text.has_selection() {
             return;
         }
         if self.books.cancel_opening() {
@@ -184,7 +193,7 @@ impl<T: Send + 'static> Session<T> {
             }
             return;
         }
-        if self.escape_at_home() {
+        if self.escape_at_home() || self.escape_from_text() {
             return;
         }
         let offers_volume = self.offered_volume().is_some();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Answer, LibraryCommand};
+use super::{Answer, LibraryCommand, TextCommand};
 use crate::book::{Adjustments, DetailsForm, PageIndex, Side};
 use crate::library::SettingChange;
 use crate::picture::Picture;
@@ -16,6 +16,7 @@ pub enum Command {
     Arrange(Arrange),
     Write(Write),
     Library(LibraryCommand),
+    Text(TextCommand),
     OpenFile,
     OpenFolder,
     OpenTyped,
@@ -56,6 +57,7 @@ pub enum Command {
     /// The "Book details" dialog now holds this.
     TypeDetails(DetailsForm),
     ChangeSetting(SettingChange),
+    Warn(String),
     DismissNotice(usize),
     PathPicked(Picked),
     CancelWriting,
@@ -144,6 +146,9 @@ pub enum Effect {
     Quit,
     SetFullscreen(bool),
     Copy(Picture),
+    CopyText(String),
+    /// Hands a web or mail address to the system.
+    OpenAddress(String),
     /// Asks for [`Command::PathPicked`]. The path is a folder to start in or, for writing, a file in one.
     PickPath(PathPurpose, PathBuf),
 }

@@ -1,6 +1,6 @@
 //! Which commands can be given just now, and which switches are on.
 
-use super::{Arrange, Command, LibraryCommand, PageCommand, Screen, Session};
+use super::{Arrange, Command, LibraryCommand, PageCommand, Screen, Session, TextCommand};
 use crate::book::{Direction, Layout};
 use crate::library::StripPlace;
 use crate::reader::Action;
@@ -20,12 +20,20 @@ impl<T> Session<T> {
 
     pub(super) fn is_enabled(&self, command: &Command) -> bool {
         let is_on_shelf = matches!(self.screen, Screen::Home);
+        let is_reading = matches!(self.screen, Screen::Reader(_));
         let book = self.books.active().filter(|_| !is_on_shelf);
         let editable = book.and(self.books.editable());
         match command {
             Command::Arrange(Arrange::Undo) => editable.is_some_and(|book| book.editor.can_undo()),
             Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
             Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_on_shelf => true,
+            Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
+                self.text.has_words()
+            }
+            Command::Text(TextCommand::SelectingTool) => false,
+            Command::Text(TextCommand::Copy) => self.text.has_selection(),
+            Command::Text(TextCommand::Recognise) => editable.is_some(),
+            Command::Text(_) => book.is_some(),
             Command::Library(LibraryCommand::AddFolder | LibraryCommand::Import | LibraryCommand::Scan) => true,
             Command::Library(
                 LibraryCommand::ToggleRead
@@ -86,6 +94,9 @@ impl<T> Session<T> {
             Command::Invert => book.is_some_and(|book| book.adjustments().inverted),
             Command::Adjustments => matches!(self.screen, Screen::Reader(tools) if tools.is_adjusting),
             Command::StripAtSide => self.settings().strip && self.settings().strip_place != StripPlace::Bottom,
+            Command::Text(TextCommand::Find) => self.text.search().is_some(),
+            Command::Text(TextCommand::SelectingTool) => self.text.is_selecting(),
+            Command::Text(TextCommand::Recognise) => self.text.recognised().is_some(),
             Command::Strip => self.settings().strip,
             Command::Night => self.settings().night,
             Command::Fullscreen => self.host.is_fullscreen,

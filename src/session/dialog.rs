@@ -38,6 +38,8 @@ pub enum Dialog {
         text: String,
     },
     GoTo,
+    /// Whether to open this web or mail address.
+    Link(String),
     Password(OpenRequest),
     /// With the text to start from.
     Path(PathRequest, String),

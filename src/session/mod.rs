@@ -23,6 +23,7 @@ mod record_keeper;
 mod resume;
 mod saving;
 mod switching;
+mod text;
 mod watch;
 mod write_job;
 
@@ -48,6 +49,7 @@ pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 pub use record_keeper::find_page;
 pub use resume::Overrides;
 use saving::Saving;
+pub use text::{Hit, Mark, Search, TextCommand, TextState};
 
 /// What the command line asks of the window.
 #[derive(Clone, Debug, Default)]
@@ -98,6 +100,7 @@ pub struct Session<T> {
     screen: Screen,
     dialog: Option<OpenDialog>,
     saving: Saving,
+    text: TextState,
     notices: Notices,
     host: Host,
     /// Counts the screens and dialogs that have been put up, so that the window can tell a new one.
@@ -133,6 +136,7 @@ impl<T: Send + 'static> Session<T> {
             screen: Screen::Reader(ReaderTools::default()),
             dialog: None,
             saving: Saving::Idle,
+            text: TextState::default(),
             notices,
             host,
             serial: 0,
@@ -162,6 +166,7 @@ impl<T: Send + 'static> Session<T> {
             book.advance(now_s, self.host.viewport, &upload);
             book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
         }
+        self.follow_text();
         self.books.ask_for_failed_pages();
         self.follow_next_cover();
         match self.dialog.as_mut().map(|open| &mut open.dialog) {
@@ -260,6 +265,10 @@ impl<T> Session<T> {
         self.dialog.as_ref()
     }
 
+    pub fn text(&self) -> &TextState {
+        &self.text
+    }
+
     pub fn notices(&self) -> &Notices {
         &self.notices
     }
@@ -291,6 +300,7 @@ impl<T> Session<T> {
         !is_busy
             && self.home.as_ref().is_none_or(Home::is_idle)
             && self.books.is_idle()
+            && self.text.is_idle()
             && matches!(self.saving, Saving::Idle)
     }
 

@@ -154,7 +154,7 @@ impl<T: Send + 'static> Session<T> {
         if !matches!(self.saving, Saving::Idle) {
             return self.notices.tell(BUSY);
         }
-        let source = active.source.clone();
+        let words = self.text.words_of(&active.source, self.store.data.as_deref());
         let book = Book { metadata: active.metadata(), ..active.book().clone() };
         // The book may have been read again since the page was chosen, which gives its pages other ids.
         let chosen = |chosen: &Page| book.pages.iter().find(|page| page.name == chosen.name);
@@ -165,7 +165,7 @@ impl<T: Send + 'static> Session<T> {
         let task = Task::spawn(&self.host.wake, {
             let job = job.clone();
             let progress = progress.clone();
-            move || job.run(&source, book, &page, &progress)
+            move || job.run(&words, book, &page, &progress)
         });
         self.saving = Saving::Writing { job, progress, started: Instant::now(), task };
     }

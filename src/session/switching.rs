@@ -73,6 +73,7 @@ impl<T: Send + 'static> Session<T> {
                     self.back_to_reading();
                     self.dialog = None;
                     self.next_cover = Default::default();
+                    self.text = Default::default();
                     self.saving.forget_book();
                     self.notices.forget_book();
                 }

@@ -7,7 +7,8 @@ use super::switching::Departure;
 use crate::book::{Book, Page, Problem};
 use crate::export::{self, Depth, Losses, Overwrite, PackageKind, Target};
 use crate::picture::Picture;
-use crate::source::{ContentHash, OpenBook};
+use crate::source::ContentHash;
+use crate::words::BookText;
 use crate::work::{self, Progress};
 
 /// Larger pictures than this choke clipboards.
@@ -51,11 +52,12 @@ impl WriteJob {
 
     pub(super) fn run(
         &self,
-        source: &OpenBook,
+        words: &BookText,
         mut book: Book,
         page: &Page,
         progress: &Progress,
     ) -> Result<Written, export::Error> {
+        let source = &*words.source;
         let target = || Target::new(&self.path, source, self.overwrite);
         // A thread that died would leave its progress dialog up for good.
         work::contain(|| match self.what {
@@ -66,7 +68,7 @@ impl WriteJob {
                 target.write(&described.json)?;
                 Ok(Written::Manifest(described.book.into(), ContentHash::of(&described.json)))
             }
-            Write::Pack => export::pack(source, &book, &target()?, self.losses, progress).map(Written::Package),
+            Write::Pack => export::pack(words, &book, &target()?, self.losses, progress).map(Written::Package),
             Write::SavePage => export::save_page(source, page, None, &target()?).map(|()| Written::Page),
             Write::CopyPage => {
                 let side_px = source.header(page.id)?.size.max_element().min(LARGEST_COPY_PX);

@@ -139,7 +139,7 @@ pub fn by_manifest(listing: &mut Listing, book: Book, scope: &Scope) -> Result<(
 fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &Scope) -> Result<Book, Error> {
     limits::PAGES.check(book.pages.len() as u64)?;
     let found = listing.book.pages[range].to_vec();
-    follow_former_names(&mut book, &found);
+    take_from_found(&mut book, &found);
     let mentioned = mentioned_files(&book, &scope.folder);
     let is_unlisted = |page: &Page| !mentioned.contains(&page.name) && scope.admits(&page.name);
     let rescans = take_up_rescans(&mut book, &found, listing, is_unlisted);
@@ -195,7 +195,9 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     Ok(book)
 }
 
-fn follow_former_names(book: &mut Book, found: &[Page]) {
+/// Gives the manifest's pages the names that they have now, and their printed numbers if it has none of its own.
+fn take_from_found(book: &mut Book, found: &[Page]) {
+    let has_labels = book.pages.iter().any(|page| !page.labels.is_empty());
     let renamed = found.iter().filter_map(|page| Some((page.former_name.as_ref()?, page)));
     let mut by_name: HashMap<_, _> = renamed.collect();
     by_name.extend(found.iter().map(|page| (&page.name, page)));
@@ -204,6 +206,9 @@ fn follow_former_names(book: &mut Book, found: &[Page]) {
         // The hash of a picture says nothing of a page that is composed on it.
         if same.name.extension() != page.name.extension() {
             page.recorded = FileInfo::default();
+        }
+        if !has_labels {
+            page.labels.clone_from(&same.labels);
         }
         page.name = same.name.clone();
         page.former_name = same.former_name.clone();

@@ -4,6 +4,7 @@ use super::arrange::{InnerManifest, NewPages, Scope};
 use super::folder::loose_file;
 use super::identify::{NamedBy, Target};
 use super::listing::Listing;
+use super::sidecars::Sidecars;
 use super::{Error, Location, ManifestRef, OpenBook, container};
 use crate::book::{Book, Name, Page, Problem, ProblemKind};
 use crate::manifest;
@@ -26,6 +27,10 @@ pub fn describe(mut listing: Listing, target: Target) -> Result<OpenBook, Error>
         // It is hidden or oddly named, but it is what was asked for.
         listing.problems.retain(|problem| problem.file != *name);
         listing.push(Page::named(name.clone()), Ok(loose_file(root, name)))?;
+    }
+
+    if let Some(path) = location.path() {
+        listing.sidecars = Sidecars::beside(path.with_file_name(format!("{}.mokuro", default_title(&location)))).into();
     }
 
     let mut unusable = broken_sidecar;

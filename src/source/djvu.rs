@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use djvu_rs::text::{TextZone, TextZoneKind};
 use djvu_rs::{DjVuBookmark, DjVuDocument, DjVuPage, DocError};
+use glam::Vec2;
 use percent_encoding::percent_decode_str;
 use sha2::{Digest, Sha256};
 
@@ -12,8 +14,10 @@ use super::blob::Blob;
 use super::listing::Listing;
 use super::origin::{LoadedPage, PageFile, Source, drawn_page_info};
 use crate::book::{FileInfo, Heading, Problem, ProblemKind, Role};
+use crate::geometry::Rect;
 use crate::limits;
 use crate::picture::{self, Header, PageImage};
+use crate::text::{Builder, PageText, ocr};
 
 /// The chunks that make a page's picture. Its text and links can change while it stays the same page.
 const LAYERS: [&[u8; 4]; 10] =
@@ -61,6 +65,21 @@ fn add_headings(listing: &mut Listing, bookmarks: &[DjVuBookmark], ids: &HashMap
     }
 }
 
+fn add_words(zone: &TextZone, builder: &mut Builder) {
+    if zone.children.first().is_none_or(|child| child.kind == TextZoneKind::Character) {
+        let [x, y, width, height] = [zone.rect.x, zone.rect.y, zone.rect.width, zone.rect.height].map(|px| px as f32);
+        let rect = Rect::new(Vec2::new(x, y), Vec2::new(width, height));
+        builder.push(&zone.text, rect, ocr::flow_of(rect, &zone.text));
+    } else {
+        zone.children.iter().for_each(|child| add_words(child, builder));
+    }
+    match zone.kind {
+        TextZoneKind::Word | TextZoneKind::Character => {}
+        TextZoneKind::Line => builder.end_line(),
+        _ => builder.end_paragraph(),
+    }
+}
+
 fn page_of(document: &DjVuDocument, index: usize) -> Result<&DjVuPage, picture::Error> {
     document.page(index).map_err(|error| picture::Error::Damaged(error.to_string()))
 }
@@ -78,6 +97,21 @@ impl Source for Djvu {
         let page = page_of(&self.0, entry)?;
         let chunks = LAYERS.iter().flat_map(|id| page.all_chunks(id));
         Ok(drawn_page_info(self.header(entry)?, chunks.fold(Sha256::new(), Sha256::chain_update)))
+    }
+
+    fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
+        let read = |&entry: &usize| {
+            let size = self.header(entry)?.size;
+            let layer = page_of(&self.0, entry)?.text_layer_at_size(size.x, size.y).map_err(Error::unreadable)?;
+            let mut builder = Builder::new(Rect::new(Vec2::ZERO, size.as_vec2()));
+            layer.iter().flat_map(|layer| &layer.zones).for_each(|zone| add_words(zone, &mut builder));
+            Ok(builder.finish())
+        };
+        entries.iter().map(read).collect()
+    }
+
+    fn may_have_text(&self) -> bool {
+        true
     }
 
     fn load(&self, entry: usize) -> Result<LoadedPage, Error> {

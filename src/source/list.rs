@@ -357,6 +357,7 @@ impl Lister {
         }
         // These are dealt with by name.
         if is_called(name, manifest::FILE_NAME)
+            || ["hocr", "mokuro"].contains(&name.extension().as_str())
             || tags::FILE_NAMES.iter().any(|known| is_called(name, known))
             || container::has_extension(name)
         {

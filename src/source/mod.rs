@@ -28,6 +28,7 @@ mod origin;
 mod pdf;
 mod recent;
 mod renames;
+mod sidecars;
 mod spool;
 mod tags;
 mod volumes;
@@ -104,6 +105,10 @@ pub fn open_sample() -> Result<Opened, Error> {
 fn open_target(target: identify::Target, options: &Options) -> Result<Opened, Error> {
     match list::list(&target, options)? {
         list::Listed::Collection(collection) => Ok(Opened::Collection(collection)),
-        list::Listed::Pages(listing) => Ok(Opened::Book(describe::describe(*listing, target)?.into())),
+        list::Listed::Pages(listing) => {
+            let mut book = describe::describe(*listing, target)?;
+            book.needed_password = options.password.is_some();
+            Ok(Opened::Book(book.into()))
+        }
     }
 }

@@ -15,6 +15,7 @@ use super::{Error, Extent, Options};
 use crate::book::{FileInfo, Name, Page, PageId, Problem};
 use crate::limits;
 use crate::picture::{Header, PageImage};
+use crate::text::PageText;
 
 /// Its entries are those of the chapter's own listing.
 struct Chapter {
@@ -117,6 +118,18 @@ impl Source for Chapter {
             page.image = Err(error.clone().within("its chapter"));
         }
         Ok(page)
+    }
+
+    fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
+        let read = |listing: Arc<Listing>| {
+            let pages: Option<Vec<_>> = entries.iter().map(|&entry| listing.entries.get(entry)).collect();
+            Ok(listing.texts(&pages.ok_or(Error::FileChanged)?))
+        };
+        self.listing().and_then(read).unwrap_or_else(|error| vec![Err(error); entries.len()])
+    }
+
+    fn may_have_text(&self) -> bool {
+        true
     }
 
     fn is_ready(&self, _: usize) -> bool {

@@ -14,6 +14,7 @@ use super::origin::{LoadedPage, Source};
 use super::{ContentHash, Error, FileStamp, Location};
 use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind, Problems};
 use crate::picture::{self, Header, PageImage, Picture, Request, unsupported};
+use crate::text::PageText;
 use crate::work;
 
 /// A book whose pages can be read, from any thread.
@@ -28,6 +29,8 @@ pub struct OpenBook {
     /// Why the book is in natural order although it has a manifest.
     pub manifest_error: Option<Error>,
     pub problems: Arc<Problems>,
+    /// Whether it was opened with a password, so that nothing of it may be written unasked.
+    pub needed_password: bool,
     /// The pages as they were found, for arranging them anew.
     listing: Arc<Listing>,
     /// Indexed by [`PageId`].
@@ -51,6 +54,7 @@ impl OpenBook {
             book: Book::default(),
             location,
             start: None,
+            needed_password: false,
             manifest: None,
             manifest_error: None,
             problems: Arc::default(),
@@ -89,6 +93,7 @@ impl OpenBook {
             entries: Arc::default(),
             scope,
             start: self.start,
+            needed_password: self.needed_password,
         };
         arranged.take_pages(listing.book, listing.entries, listing.problems);
         Ok(arranged)
@@ -221,6 +226,25 @@ impl OpenBook {
         } else {
             self.problems.forget(page.id, &[ProblemKind::Changed]);
         }
+    }
+
+    /// A page's hash. A failure is left for the reading of the page itself to report.
+    pub fn hash_of(&self, page: PageId) -> Option<String> {
+        let origin = self.entries[page.0].origin.as_ref().ok()?;
+        work::contain(|| origin.source.file_info(origin.entry)).ok()?.sha256
+    }
+
+    pub fn name_of(&self, page: PageId) -> &Name {
+        &self.entries[page.0].name
+    }
+
+    /// Whether any page may have words of its own, or in a file that lies with it.
+    pub fn may_have_text(&self) -> bool {
+        self.listing.may_have_text()
+    }
+
+    pub fn texts(&self, pages: &[PageId]) -> Vec<Result<PageText, Error>> {
+        self.listing.texts(&pages.iter().map(|page| &self.entries[page.0]).collect::<Vec<_>>())
     }
 
     /// Whether the page had a file when the book was opened.

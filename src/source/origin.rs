@@ -10,6 +10,7 @@ use super::blob::Blob;
 use crate::book::FileInfo;
 use crate::limits::{self, Limit};
 use crate::picture::{self, Encoded, Header, PageImage};
+use crate::text::PageText;
 use crate::work;
 
 /// Files, or pages, that can be read by their index from any thread.
@@ -48,6 +49,16 @@ pub(super) trait Source: Send + Sync {
         let bytes = Arc::new(self.read(entry, limits::ENTRY_BYTES)?);
         let image = Encoded::new(bytes.clone()).map(|image| Box::new(image) as _).map_err(Error::from);
         Ok(LoadedPage { info: file_info_of(&bytes), image, file: PageFile::Own(bytes) })
+    }
+
+    /// The words that these pages have in themselves. Several are read at once, since they share their fonts.
+    fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
+        vec![Ok(PageText::default()); entries.len()]
+    }
+
+    /// Whether [`Self::texts`] may give any.
+    fn may_have_text(&self) -> bool {
+        false
     }
 
     /// Whether reading would return without waiting for other files to be unpacked.

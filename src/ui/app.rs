@@ -5,7 +5,7 @@ use eframe::egui_wgpu::RenderState;
 
 use super::Session;
 use super::dialogs::Dialogs;
-use super::input::keyboard::{KeyUse, Keyboard, Pressed};
+use super::input::keyboard::{KeyUse, Keyboard, Pressed, find_id};
 use super::platform::{Gpu, Shell, Startup, Termination, is_fullscreen};
 use super::screens::{Panels, Screens};
 use super::widgets::canvas::{self, Canvas};
@@ -135,6 +135,7 @@ impl eframe::App for App {
         let key_use = match self.session.home() {
             _ if !takes_commands => KeyUse::Typing,
             Some(home) => KeyUse::Searching { is_empty: home.wish().search.is_empty() },
+            None if ctx.memory(|memory| memory.has_focus(find_id())) => KeyUse::Finding,
             None => KeyUse::Commands,
         };
         self.keyboard.take(ctx, &mut input.events, key_use);

@@ -8,16 +8,18 @@ use riffle::book::{Book, Name, Page, PageId, order};
 use riffle::manifest::{self, comicinfo, other_tags};
 use riffle::picture::Request;
 use riffle::source;
+use riffle::text::{PageText, Query, mokuro, ocr};
 
 /// Panics at a fault, and returns whether the bytes were taken rather than refused.
 pub type Trial = fn(&[u8]) -> bool;
 
 /// Each has a folder of that name in `seeds`.
-pub const PARSERS: [(&str, Trial); 11] = [
+pub const PARSERS: [(&str, Trial); 12] = [
     ("name", names),
     ("manifest", manifest),
     ("comicinfo", comicinfo),
     ("tags", tags),
+    ("words", words),
     ("epub", epub),
     ("tiff", file),
     ("jpeg", file),
@@ -87,6 +89,24 @@ fn tags(bytes: &[u8]) -> bool {
         .is_some_and(|xml| comicinfo(&xml))
 }
 
+fn words(bytes: &[u8]) -> bool {
+    let pages = mokuro::read(bytes).unwrap_or_else(|_| ocr::read(bytes));
+    pages.iter().for_each(|page| use_words(&page.text));
+    !pages.is_empty()
+}
+
+/// Each word can be found again, marked and quoted, and the page written.
+fn use_words(text: &PageText) {
+    let all = text.quote(text.whole());
+    for query in all.split_whitespace().take(4).filter_map(Query::new) {
+        for hit in query.find_in(text) {
+            assert!(!text.rects(hit.clone()).is_empty() && !text.context(hit).concat().contains(['\n', '\t']));
+        }
+    }
+    let written = ocr::read(ocr::write(text).as_bytes()).remove(0).text;
+    assert_eq!(written.has_words(), text.has_words());
+}
+
 /// Lines of `----` part the container, the package, a page, and the contents or a style sheet.
 fn epub(bytes: &[u8]) -> bool {
     let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
@@ -110,6 +130,10 @@ fn file(bytes: &[u8]) -> bool {
     let Ok(volume) = opened.map_err(|error| assert_is_no_bug(error.to_string())) else { return false };
     assert!(manifest(&manifest::write(&volume.book, &manifest::Home::here()).unwrap()));
     for page in volume.book.pages.iter().take(4) {
+        match volume.texts(&[page.id]).remove(0) {
+            Ok(text) => use_words(&text),
+            Err(error) => assert_is_no_bug(error.to_string()),
+        }
         if volume.header(page.id).is_ok_and(|header| header.pixels() <= MOST_DRAWN_PIXELS)
             && let Ok(Ok(image)) = volume.load(page).map(|loaded| loaded.image)
             && let Ok(picture) = image.draw(&Request::whole(image.header().size))

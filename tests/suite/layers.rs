@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// From the bottom up, as in `docs/architecture.md`. Modules of one layer do not use each other.
-const LAYERS: [&[&str]; 8] = [
-    &["display", "geometry", "limits", "testing"],
+const LAYERS: [&[&str]; 9] = [
+    &["display", "geometry", "limits", "testing", "xml"],
     &["book", "turn", "work"],
-    &["manifest", "picture", "reader", "render"],
+    &["manifest", "picture", "reader", "render", "text"],
     &["source"],
+    &["words"],
     &["export", "library", "loader"],
     &["session"],
     &["ui"],

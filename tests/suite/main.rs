@@ -10,6 +10,7 @@ mod controls;
 mod damage;
 mod disks;
 mod driver;
+mod finding;
 mod fixtures;
 mod home;
 mod keeping;
@@ -41,5 +42,6 @@ mod trust;
 mod turning;
 mod volumes;
 mod window;
+mod words;
 
 use testing::{cases, effort};

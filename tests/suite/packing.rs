@@ -4,6 +4,7 @@ use std::fs;
 
 use riffle::book::Edit;
 use riffle::export::{self, Losses, Overwrite, Target};
+use riffle::words::BookText;
 use riffle::work::Progress;
 
 use crate::fixtures::*;
@@ -29,7 +30,7 @@ fn pages_are_copied_untouched_under_names_that_sort_and_hidden_ones_are_left_out
     book.apply(&Edit::Hide(true), &[book.pages[1].id].into());
     let path = scratch.path("out.cbz");
     export::pack(
-        &volume,
+        &BookText::new(volume.clone().into(), None),
         &book,
         &Target::new(&path, &volume, Overwrite::IfSame).unwrap(),
         Losses::Refuse,
@@ -67,7 +68,10 @@ fn a_failure_or_a_cancel_leaves_no_file() {
     let volume = open(&book);
     let progress = Progress::default();
     let target = Target::new(&out.join("b.cbz"), &volume, Overwrite::IfSame).unwrap();
-    let pack = || export::pack(&volume, &volume.book, &target, Losses::Refuse, &progress).unwrap_err();
+    let pack = || {
+        export::pack(&BookText::new(volume.clone().into(), None), &volume.book, &target, Losses::Refuse, &progress)
+            .unwrap_err()
+    };
     fs::remove_file(book.join("7.png")).unwrap();
     assert!(matches!(pack(), export::Error::Incomplete(_, lost) if lost[0].file == "7.png".into()));
     progress.cancel.cancel();

@@ -1,19 +1,26 @@
-//! An EPUB's table of contents.
+//! An EPUB's table of contents, and its list of printed pages.
 
 use std::collections::HashMap;
 
 use super::package::{Package, Part, has_word};
 use crate::book::{Heading, Name};
-use crate::manifest::xml::{Document, Element};
+use crate::xml::{Document, Element};
+
+/// Which of the two is wanted.
+#[derive(Clone, Copy)]
+pub enum List {
+    Chapters,
+    Pages,
+}
 
 /// From the EPUB 3 navigation document, or else the EPUB 2 NCX. Each comes with the file that it leads to.
-pub fn headings(package: &Package, items: &HashMap<&str, &Element>) -> Vec<(Name, Heading)> {
+pub fn read(package: &Package, items: &HashMap<&str, &Element>, list: List) -> Vec<(Name, Heading)> {
     let opf = &package.opf.document;
     let navigation = opf.all("item").find(|item| item.get("properties").split_whitespace().any(|word| word == "nav"));
     let ncx = opf.all("spine").next().and_then(|spine| items.get(spine.get("toc")).copied());
     let read = |item: &Element| {
         let part = Part::read(&package.files, &package.linked(item.get("href"))?).ok()?;
-        let entries = entries(&part.document, table_of(&part.document)?).into_iter();
+        let entries = entries(&part.document, element_of(&part.document, list)?).into_iter();
         let found: Vec<_> =
             entries.filter_map(|(href, heading)| Some((package.resolve(&part.folder, href)?, heading))).collect();
         Some(found).filter(|found| !found.is_empty())
@@ -21,11 +28,14 @@ pub fn headings(package: &Package, items: &HashMap<&str, &Element>) -> Vec<(Name
     navigation.into_iter().chain(ncx).find_map(read).unwrap_or_default()
 }
 
-/// A navigation document may list landmarks and printed pages too.
-fn table_of(document: &Document) -> Option<&Element> {
-    let is_marked = |nav: &&Element| has_word(nav.get("type"), "toc") || nav.get("role") == "doc-toc";
+fn element_of(document: &Document, list: List) -> Option<&Element> {
+    let marked =
+        |kind, role| document.all("nav").find(|nav| has_word(nav.get("type"), kind) || nav.get("role") == role);
     let unmarked = || document.all("nav").find(|nav| !nav.has("type"));
-    document.all("nav").find(is_marked).or_else(unmarked).or_else(|| document.all("navmap").next())
+    match list {
+        List::Chapters => marked("toc", "doc-toc").or_else(unmarked).or_else(|| document.all("navmap").next()),
+        List::Pages => marked("page-list", "doc-pagelist").or_else(|| document.all("pagelist").next()),
+    }
 }
 
 fn entries<'a>(document: &'a Document, list: &Element) -> Vec<(&'a str, Heading)> {

@@ -11,7 +11,7 @@ use simplecss::{AttributeOperator, PseudoClass, Selector, SelectorToken, Selecto
 
 use super::package::{Package, Part};
 use crate::book::Name;
-use crate::manifest::xml::{Document, Element};
+use crate::xml::{Document, Element};
 
 /// The parser recurses into brackets, and may try each twice.
 const DEEPEST_BRACKETS: i32 = 10;
@@ -276,8 +276,9 @@ impl<'a> Cascade<'a> {
         matched.sort_by_key(|(strength, _)| *strength);
         let mut declarations: Vec<_> = matched.iter().flat_map(|(_, rule)| rule.declarations.iter().cloned()).collect();
         // SVG gives some properties as attributes, which any rule overrules.
-        let given =
-            ["transform", "display", "opacity", "fill", "fill-opacity"].into_iter().filter(|it| element.has(it));
+        let given = ["transform", "display", "opacity", "fill", "fill-opacity", "font-size"]
+            .into_iter()
+            .filter(|it| element.has(it));
         let attributes: String = given.map(|name| format!("{name}:{};", element.get(name))).collect();
         declarations.splice(..0, self.inline(&attributes));
         declarations.extend(self.inline(element.get("style")));

@@ -8,12 +8,15 @@ use std::collections::HashSet;
 use glam::{Affine2, Vec2};
 
 use super::css::{Cascade, Style, Value};
+use super::lettering::Run;
 use super::package::{Package, Part};
 use crate::book::Name;
 use crate::geometry::Rect;
-use crate::manifest::xml::Element;
+use crate::xml::Element;
 
 const DEEPEST_ELEMENT: usize = 48;
+/// A longer `alt` than this tells what a picture says, and does not merely name it.
+const LONGEST_NAME_CHARACTERS: usize = 24;
 const MOST_TILES: f32 = 256.0;
 const UNSEEN: [&str; 9] = ["head", "style", "script", "title", "desc", "metadata", "defs", "clippath", "template"];
 const UNDRAWN: [&str; 12] =
@@ -50,6 +53,11 @@ struct Context {
     stacking: (i32, bool),
     is_in_svg: bool,
     is_centred: bool,
+    /// The size of type, and its direction.
+    em: f32,
+    is_vertical: bool,
+    /// Whether an element around this one has given its text already.
+    is_in_text: bool,
 }
 
 /// Where the next element goes within its parent.
@@ -73,6 +81,8 @@ pub struct Layout<'a> {
     pub cascade: Cascade<'a>,
     /// In the document's order.
     pub layers: Vec<Layer>,
+    /// Its text, seen or clear, and what its pictures are said to say.
+    pub runs: Vec<Run>,
     /// The elements whose text does not show.
     pub unseen: HashSet<usize>,
     /// Whether it has shapes, gradients or pictures from elsewhere.
@@ -101,6 +111,7 @@ impl<'a> Layout<'a> {
             page,
             cascade,
             layers: Vec::new(),
+            runs: Vec::new(),
             unseen: HashSet::new(),
             has_undrawn: false,
             has_turned: false,
@@ -115,6 +126,9 @@ impl<'a> Layout<'a> {
             stacking: (0, false),
             is_in_svg: false,
             is_centred: false,
+            em: 16.0,
+            is_vertical: false,
+            is_in_text: false,
         };
         let mut flow = Flow::default();
         for root in part.document.elements.iter().filter(|element| element.parent.is_none()) {
@@ -259,6 +273,11 @@ impl<'a> Layout<'a> {
         }
         context.is_in_svg |= name == "svg";
 
+        context.em = self.length(style.get("font-size").first(), outer.em).unwrap_or(outer.em);
+        context.is_vertical |=
+            ["writing-mode", "-epub-writing-mode"].iter().any(|it| style.word(it).starts_with("vertical"));
+        self.note_text(element, rect, &mut context);
+
         let first_layer = self.layers.len();
         if let (Some((name, size)), Some(shape)) = (picture, own_size) {
             let keeps_shape = outer.is_in_svg && element.get("preserveaspectratio") != "none"
@@ -290,6 +309,25 @@ impl<'a> Layout<'a> {
                 flow.break_line();
             }
         }
+    }
+
+    fn note_text(&mut self, element: &Element, rect: Rect, context: &mut Context) {
+        let document = &self.part.document;
+        let text = match element.get("alt") {
+            alt if alt.chars().count() > LONGEST_NAME_CHARACTERS => alt,
+            _ if !context.is_in_text && document.has_own_text(element) => document.text(element),
+            _ => return,
+        };
+        context.is_in_text = true;
+        // SVG places text by its baseline.
+        let rect = if context.is_in_svg { rect.translate(Vec2::NEG_Y * context.em) } else { rect };
+        self.runs.push(Run {
+            text: text.into(),
+            room: on_page(rect, context),
+            em: (context.em * context.page_from_local.matrix2.y_axis.length()).max(1.0),
+            is_placed: context.stacking.1 || context.is_in_svg,
+            is_vertical: context.is_vertical,
+        });
     }
 
     fn transform(&self, style: &Style, rect: Rect, is_in_svg: bool) -> Affine2 {

@@ -4,6 +4,7 @@ mod composed;
 mod contents;
 mod css;
 mod layout;
+mod lettering;
 mod package;
 mod page;
 
@@ -14,7 +15,9 @@ use super::Error;
 use super::files::{Files, is_picture};
 use super::listing::Listing;
 use super::origin::Origin;
-use crate::book::{Name, Page, Problem, ProblemKind, Side};
+use crate::book::{Heading, Name, Page, Problem, ProblemKind, Side};
+use crate::text::PageText;
+use contents::List;
 pub use package::{CONTAINER, lost_container, root_of};
 use package::{Package, has_word};
 use page::Content;
@@ -49,7 +52,13 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
         let side = SIDES.into_iter().find(|(word, _)| has_word(properties, word)).map(|(_, side)| side);
         let is_fixed = has_word(properties, "layout-pre-paginated") || package.is_fixed;
         let page = |name: &Name| Page { side, ..Page::named(name.clone()) };
-        let (content, faults) = match page::read(&package, item, &name, is_fixed) {
+        let mut words = PageText::default();
+        let read = page::read(&package, item, &name, is_fixed, &mut words);
+        if words.has_words() {
+            let first = if let Ok((Content::Pictures(pictures), _)) = &read { &pictures[0] } else { &name };
+            listing.lettering.insert(first.clone(), words);
+        }
+        let (content, faults) = match read {
             Ok(read) => read,
             Err(error) => {
                 let mut page = page(&name);
@@ -94,9 +103,14 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     let cover = package.cover(&items);
     let is_cover = |page: &&Page| cover.as_ref().is_some_and(|cover| page.answers_to(cover));
     listing.book.cover = listing.book.pages.iter().find(is_cover).map(|page| page.id);
-    for (name, heading) in contents::headings(&package, &items) {
+    for (name, heading) in contents::read(&package, &items, List::Chapters) {
         if let Some(&position) = positions.get(&name) {
             listing.book.pages[position].headings.push(heading);
+        }
+    }
+    for (name, label) in contents::read(&package, &items, List::Pages) {
+        if let Some(&position) = positions.get(&name).filter(|_| !label.title.is_empty()) {
+            listing.book.pages[position].labels.push(Heading::new(label.title, 0));
         }
     }
     let unshown = files.in_order().into_iter().filter(|name| is_picture(name) && !drawn.contains(name));

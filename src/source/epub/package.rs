@@ -9,10 +9,10 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::css::Sheets;
 use crate::book::{Direction, Metadata, Name, Problem, ProblemKind, Role, language_tag, series_number};
-use crate::manifest::xml::{Document, Element};
 use crate::picture::Format;
 use crate::source::Error;
 use crate::source::files::{Files, is_picture};
+use crate::xml::{Document, Element};
 
 pub const CONTAINER: &str = "META-INF/container.xml";
 

@@ -4,11 +4,13 @@ use glam::Vec2;
 
 use super::composed::Composed;
 use super::layout::{Layer, Layout, Paint, view_box};
+use super::lettering;
 use super::package::{Package, Part, viewport};
 use crate::book::Name;
 use crate::display::counted;
-use crate::manifest::xml::Element;
 use crate::source::Error;
+use crate::text::PageText;
+use crate::xml::Element;
 
 /// In an EPUB that does not declare its layout, a page with more characters than this is a text page.
 const CAPTION_CHARACTERS: usize = 200;
@@ -22,8 +24,14 @@ pub enum Content {
     Composed(Composed),
 }
 
-/// The content, and what of it is not drawn as it should be.
-pub fn read(package: &Package, item: &Element, name: &Name, is_fixed: bool) -> Result<(Content, Vec<String>), Error> {
+/// The content, and what of it is not drawn as it should be. `words` is given its text, even if that is all it has.
+pub fn read(
+    package: &Package,
+    item: &Element,
+    name: &Name,
+    is_fixed: bool,
+    words: &mut PageText,
+) -> Result<(Content, Vec<String>), Error> {
     let media_type = item.get("media-type");
     if media_type.starts_with("image/") && !media_type.contains("svg") {
         return Ok((Content::Pictures(vec![name.clone()]), Vec::new()));
@@ -47,6 +55,10 @@ pub fn read(package: &Package, item: &Element, name: &Name, is_fixed: bool) -> R
         layout = Layout::of(package, &part, page);
     }
 
+    // A novel is refused, and its text need not be laid out first.
+    if !layout.runs.is_empty() && (is_fixed || !layout.layers.is_empty()) {
+        *words = lettering::text_of(&layout.runs, page);
+    }
     let pictures = pictures_of(&layout.layers);
     let lettering = document.characters_without(|element| layout.unseen.contains(&element.index));
     if lettering

@@ -13,8 +13,8 @@ use super::origin::{Origin, Source};
 use crate::book::{Direction, Metadata, Name, Page, Problem, ProblemKind, Role, language_tag};
 use crate::display::counted;
 use crate::limits::Limit;
-use crate::manifest::xml::{Document, Element};
 use crate::picture::Format;
+use crate::xml::{Document, Element};
 use records::{Field, Header};
 
 /// A book with more characters than this for each picture is one of text.

@@ -1,14 +1,17 @@
 //! PDF. Pages are drawn at the size shown; one that is just a JPEG goes to Riffle's own decoder.
 
 mod damage;
+mod destinations;
 mod draw;
 mod fonts;
 mod hash;
+mod labels;
 #[cfg(unix)]
 mod mapping;
 mod outline;
 mod survey;
 mod text;
+mod words;
 
 use std::sync::{Arc, OnceLock};
 
@@ -20,11 +23,14 @@ use super::Error;
 use super::blob::Blob;
 use super::listing::Listing;
 use super::origin::{LoadedPage, PageFile, Source, drawn_page_info};
-use crate::book::{Direction, FileInfo, Problem, ProblemKind, Role, Side};
-use crate::limits;
+use crate::book::{Direction, FileInfo, Heading, Problem, ProblemKind, Role, Side};
 use crate::picture::{self, Encoded, Format, Header, PageImage};
+use crate::text::PageText;
+use crate::{limits, work};
 use damage::CheckedStreams;
+use destinations::Destinations;
 use draw::DrawnPage;
+use hayro::hayro_interpret::InterpreterCache;
 use survey::Survey;
 use text::text;
 
@@ -57,6 +63,10 @@ fn contents(blob: &Blob) -> Result<(PdfData, IsLost), Error> {
     Ok((blob.to_vec(limits::ENTRY_BYTES)?.into(), Box::new(|| false)))
 }
 
+fn root_of(pdf: &Pdf) -> Dict<'_> {
+    pdf.xref().get(pdf.xref().root_id()).unwrap_or_default()
+}
+
 pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     let (data, is_lost) = contents(blob)?;
     let pdf = Pdf::new_with_password(data, password.unwrap_or_default()).map_err(|error| match error {
@@ -69,7 +79,7 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     let document = Document(Arc::new(Shared { pdf, is_lost, damage, checked_streams: CheckedStreams::default() }));
     let pdf = &document.0.pdf;
     let mut listing = Listing::of_drawn_pages(Arc::new(document.clone()), pdf.pages().len())?;
-    let root: Dict<'_> = pdf.xref().get(pdf.xref().root_id()).unwrap_or_default();
+    let root = root_of(pdf);
     if let Some(damage) = damage::of_document(pdf, &root) {
         listing.problems.push(Problem::of_book(ProblemKind::Damaged, damage));
     }
@@ -89,6 +99,9 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     }
     for (page, heading) in outline::headings(pdf, &root) {
         listing.book.pages[page].headings.push(heading);
+    }
+    for (page, label) in listing.book.pages.iter_mut().zip(labels::of(&root, pdf.pages().len())) {
+        page.labels.extend((!label.is_empty()).then(|| Heading::new(label, 0)));
     }
     document.check_present()?;
     Ok(listing)
@@ -170,6 +183,21 @@ impl Source for Document {
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
         let contents = hash::of(self.page(entry));
         Ok(drawn_page_info(self.header(entry)?, contents))
+    }
+
+    fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
+        let cache = InterpreterCache::new();
+        let destinations = Destinations::new(&self.0.pdf);
+        let read = |page| {
+            let mut text = words::read(page, &cache);
+            text.links = words::links(page, &destinations);
+            self.check_present().map(|()| text)
+        };
+        entries.iter().map(|&entry| work::contain(|| read(self.page(entry)))).collect()
+    }
+
+    fn may_have_text(&self) -> bool {
+        true
     }
 
     fn load(&self, entry: usize) -> Result<LoadedPage, Error> {

@@ -33,6 +33,8 @@ pub struct ContentsList {
 }
 
 struct Row {
+    /// Its page's.
+    number: String,
     spot: Spot,
     kind: RowKind,
 }
@@ -47,10 +49,14 @@ impl ContentsList {
         let mut rows = Vec::new();
         for (page, heading) in book.book().chapters() {
             let title = crate::display::shortened(&heading.title).into();
-            rows.push(Row { spot: Spot::top_of(page), kind: RowKind::Chapter { title, depth: heading.depth } });
+            rows.push(Row {
+                number: book.page_name(page),
+                spot: Spot::top_of(page),
+                kind: RowKind::Chapter { title, depth: heading.depth },
+            });
         }
         for (spot, note) in (0..book.reader.page_count()).flat_map(|page| book.bookmarks_on(Position(page))) {
-            rows.push(Row { spot, kind: RowKind::Bookmark { note: note.into() } });
+            rows.push(Row { number: book.page_name(spot.page), spot, kind: RowKind::Bookmark { note: note.into() } });
         }
         rows.sort_by_key(|row| row.spot.page);
         let cursor = rows.partition_point(|row| row.spot.page <= book.reader.open_pages().last).saturating_sub(1);
@@ -119,8 +125,7 @@ impl ContentsList {
     }
 
     fn show_row(&mut self, ui: &mut Ui, index: usize, rect: Rect, edits: &mut Vec<Command>) -> Option<Click> {
-        let Row { spot, kind } = &mut self.rows[index];
-        let number = spot.page.number();
+        let Row { number, spot, kind } = &mut self.rows[index];
         let id = ui.scope_id().with((
             spot.page,
             spot.share.to_bits(),
@@ -136,8 +141,7 @@ impl ContentsList {
         let note = match kind {
             RowKind::Chapter { title, depth } => {
                 let indented = inner.with_min_x(inner.left() + INDENT_PT * (*depth).min(DEEPEST_INDENT) as f32);
-                let response =
-                    list_row(ui, response, indented, (Icon::BookText, palette.quiet_text), title, &number.to_string());
+                let response = list_row(ui, response, indented, (Icon::BookText, palette.quiet_text), title, number);
                 return named(response, &format!("{title}, page {number}"), None).clicked().then_some(Click::Open);
             }
             RowKind::Bookmark { note } => note,

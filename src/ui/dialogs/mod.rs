@@ -100,6 +100,10 @@ impl Dialogs {
             dialog @ (Dialog::GoTo | Dialog::Password(_) | Dialog::Path(..) | Dialog::Chapter(_)) => {
                 prompt::Prompt::of(dialog, session)?.show(ui, &mut self.text, complaint, &mut self.wants_focus)
             }
+            Dialog::Link(address) => {
+                let text = format!("{address}\n\nIt opens in your browser or mail program.");
+                ask(ui, "Open this link?", &text, &[("Cancel", Answer::Cancel), ("Open", Answer::Yes)])
+            }
             Dialog::Replace(job) => {
                 let text = format!("{} already exists with other contents.", job.path.display());
                 ask(ui, "Replace the file?", &text, &[("Cancel", Answer::Cancel), ("Replace", Answer::Yes)])

@@ -23,8 +23,13 @@ impl Prompt {
         let prompt = |title, label: &str, verb| Self { title, label: label.into(), verb, is_secret: false };
         Some(match dialog {
             Dialog::GoTo => {
-                let count = session.book()?.reader.page_count();
-                prompt("Go to page", &format!("Page number, from 1 to {count}"), "Go")
+                let book = session.book()?;
+                let count = book.reader.page_count();
+                let label = match book.has_labels() {
+                    true => format!("Page number as it is printed, or #1 to #{count}"),
+                    false => format!("Page number, from 1 to {count}"),
+                };
+                prompt("Go to page", &label, "Go")
             }
             Dialog::Password(request) => {
                 let name = request.path.as_deref().map(Name::of_file).unwrap_or_default();

@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 use crate::book::{Fit, Layout, Side};
 use crate::reader::Action;
-use crate::session::{Arrange, Command, LibraryCommand, Write};
+use crate::session::{Arrange, Command, LibraryCommand, TextCommand, Write};
 use crate::turn::Way::{Backward, Forward};
 
 /// A command that keys, menus and buttons can give.
@@ -30,7 +30,7 @@ const fn entry(
 use Command::{Arrange as Arr, Library as Lib, Read};
 
 #[rustfmt::skip]
-pub static GROUPS: [(&str, &[Entry]); 9] = [
+pub static GROUPS: [(&str, &[Entry]); 10] = [
     ("Book", &[
         entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
         entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
@@ -79,6 +79,13 @@ pub static GROUPS: [(&str, &[Entry]); 9] = [
         entry(Command::Overview, "overview", "All pages", Icon::LayoutGrid, &["O"]),
         entry(Command::Volume(Backward), "previous-volume", "Previous volume", Icon::SkipBack, &["Ctrl+Left"]),
         entry(Command::Volume(Forward), "next-volume", "Next volume", Icon::SkipForward, &["Ctrl+Right"]),
+    ]),
+    ("Text", &[
+        entry(Command::Text(TextCommand::Find), "find", "Find…", Icon::TextSearch, &["Ctrl+F"]),
+        entry(Command::Text(TextCommand::NextHit(Forward)), "next-hit", "Next hit", Icon::ChevronDown, &["F3"]),
+        entry(Command::Text(TextCommand::NextHit(Backward)), "previous-hit", "Previous hit", Icon::ChevronUp, &["Shift+F3"]),
+        entry(Command::Text(TextCommand::SelectingTool), "select-text", "Select text", Icon::TextCursor, &["Q"]),
+        entry(Command::Text(TextCommand::Recognise), "recognise", "Recognise text", Icon::ScanText, &[]),
     ]),
     ("Layout", &[
         entry(Read(Action::ToggleSpread), "spread", "Two pages", Icon::BookOpen, &["D"]),

@@ -6,7 +6,8 @@ use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::keymap::{self, Keymap};
 use crate::reader::Action;
-use crate::session::{Arrange, Command, LibraryCommand};
+use crate::session::{Arrange, Command, LibraryCommand, TextCommand};
+use crate::turn::Way;
 
 /// These belong to a control that has the focus.
 const FOCUS_KEYS: [Key; 7] =
@@ -20,6 +21,8 @@ pub enum KeyUse {
     /// A dialog or a menu has them.
     Typing,
     Commands,
+    /// The field for finding words has them, but for those that edit no text.
+    Finding,
     /// Those that write or edit text go to the home screen's search, and the others are commands.
     Searching {
         is_empty: bool,
@@ -36,6 +39,29 @@ pub struct Pressed {
 /// The id of the home screen's search field.
 pub fn search_id() -> egui::Id {
     egui::Id::unique("search")
+}
+
+/// The id of the field for finding words in a book.
+pub fn find_id() -> egui::Id {
+    egui::Id::unique("find")
+}
+
+/// What a key does in that field, if it does not edit the text.
+fn command_while_finding(pressed: KeyboardShortcut, keymap: &Keymap) -> Option<Command> {
+    let hit = |way| Some(Command::Text(TextCommand::NextHit(way)));
+    match pressed.logical_key {
+        Key::Enter if pressed.modifiers.shift => hit(Way::Backward),
+        Key::Enter | Key::ArrowDown => hit(Way::Forward),
+        Key::ArrowUp => hit(Way::Backward),
+        Key::Escape => Some(Command::Text(TextCommand::CloseFind)),
+        Key::A | Key::C | Key::V | Key::X | Key::Y | Key::Z | Key::ArrowLeft | Key::ArrowRight => None,
+        Key::PageUp | Key::PageDown | Key::F1 | Key::F3 | Key::F11 => Some(keymap.entry(pressed)?.command.clone()),
+        // AltGr, which types characters, may come as Ctrl with Alt.
+        key if key.name().len() == 1 && pressed.modifiers.command && !pressed.modifiers.alt => {
+            Some(keymap.entry(pressed)?.command.clone())
+        }
+        _ => None,
+    }
 }
 
 /// Whether a key is for the search field. No search starts with a sign or a space.
@@ -66,6 +92,7 @@ fn takes_typing(command: &Command) -> bool {
     matches!(
         command,
         Command::GoTo
+            | Command::Text(TextCommand::Find)
             | Command::Contents
             | Command::Details
             | Command::OpenTyped
@@ -81,6 +108,7 @@ fn repeats(command: &Command) -> bool {
     matches!(
         command,
         Command::Read(ReadOn(_) | Left | Right | Up | Down | Retrace(_) | ZoomIn | ZoomOut | ChangePace(_))
+            | Command::Text(TextCommand::NextHit(_))
             | Command::Arrange(Arrange::Move(_) | Arrange::Undo | Arrange::Redo)
     )
 }
@@ -114,7 +142,7 @@ impl Keyboard {
 
     pub fn take(&mut self, ctx: &egui::Context, events: &mut Vec<Event>, key_use: KeyUse) {
         let keymap = (key_use != KeyUse::Typing).then_some(&self.keymap);
-        let has_focus = ctx.memory(|memory| memory.focused().is_some_and(|id| id != search_id()));
+        let has_focus = ctx.memory(|memory| memory.focused().is_some_and(|id| id != search_id() && id != find_id()));
         let mut key_use = key_use;
         let mut follows_command = false;
         for event in std::mem::take(&mut self.typed_ahead).into_iter().chain(std::mem::take(events)) {
@@ -124,8 +152,10 @@ impl Keyboard {
             follows_command &= pressed.is_none();
             let is_searched = |&pressed: &KeyboardShortcut| matches!(key_use, KeyUse::Searching { is_empty } if is_for_search(pressed, is_empty));
             let pressed = pressed.filter(|pressed| !is_searched(pressed));
-            let command =
-                pressed.and_then(|pressed| Some((keymap?.entry(pressed)?.command.clone(), pressed.modifiers)));
+            let command = pressed.and_then(|pressed| match key_use {
+                KeyUse::Finding => Some((command_while_finding(pressed, keymap?)?, pressed.modifiers)),
+                _ => Some((keymap?.entry(pressed)?.command.clone(), pressed.modifiers)),
+            });
             let is_repeat = match event {
                 Event::Key { key, pressed: true, .. } => self.held.replace(key) == Some(key),
                 Event::Key { .. } | Event::WindowFocused(_) => {

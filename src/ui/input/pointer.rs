@@ -5,10 +5,16 @@ use glam::Vec2;
 
 use super::wheel::{self, TurnCounter};
 use crate::reader::{Action, PointerInput, Reader, WheelInput};
-use crate::session::Command;
+use crate::session::{Command, TextCommand};
+use crate::text::Unit;
 use crate::turn::Way;
 use crate::ui::widgets::canvas::Canvas;
 use crate::ui::widgets::menus;
+
+const NEXT_CLICK_S: f64 = 0.45;
+const SAME_PLACE_PT: f32 = 4.0;
+/// What one click selects, and two, and so on.
+const UNITS: [Option<Unit>; 4] = [None, Some(Unit::Word), Some(Unit::Line), Some(Unit::Paragraph)];
 
 /// What is known of the pointer over the book from one frame to the next.
 #[derive(Default)]
@@ -23,6 +29,27 @@ pub struct BookPointer {
     /// A right button that was held for the wheel opens no menu.
     has_rolled_with_right_button: bool,
     menu_asked_at: Option<Vec2>,
+    /// The last press that selects words.
+    selecting: Option<SelectingPress>,
+}
+
+#[derive(Clone, Copy)]
+struct SelectingPress {
+    at: egui::Pos2,
+    time_s: f64,
+    /// How many came quickly before it, at the same place.
+    earlier_clicks: usize,
+    is_down: bool,
+}
+
+/// What the pointer is used for, besides the book itself.
+#[derive(Clone, Copy)]
+pub struct PointerUse {
+    pub takes_wheel: bool,
+    /// Whether the book has words, which a drag with Shift selects.
+    pub has_words: bool,
+    /// Whether any drag selects them.
+    pub is_selecting: bool,
 }
 
 impl BookPointer {
@@ -47,12 +74,12 @@ impl BookPointer {
         }
     }
 
-    /// This frame's commands, in the order of their events. The wheel is left to others unless `takes_wheel`.
-    pub fn read(&mut self, ui: &Ui, canvas: &Canvas, area: Rect, reader: &Reader, takes_wheel: bool) -> Vec<Command> {
+    /// This frame's commands, in the order of their events.
+    pub fn read(&mut self, ui: &Ui, canvas: &Canvas, area: Rect, reader: &Reader, uses: PointerUse) -> Vec<Command> {
         let response = ui.interact(area, ui.scope_id().with("book"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Document, true, "Book"));
         let is_under_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
-        let mut commands = self.read_buttons(ui, canvas, if is_under_dialog { Rect::NOTHING } else { area });
+        let mut commands = self.read_buttons(ui, canvas, if is_under_dialog { Rect::NOTHING } else { area }, uses);
 
         let mut inputs = Vec::new();
         let pinch = ui.input(|input| input.multi_touch());
@@ -63,8 +90,8 @@ impl BookPointer {
         }
         let hover = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer() && !is_under_dialog);
         self.position = hover.map(|position| canvas.pixel(position));
-        inputs.push(PointerInput::Hover(self.position.filter(|_| self.is_hovering)));
-        if let Some(about) = self.position.filter(|_| takes_wheel && !ui.ctx().any_popup_open()) {
+        inputs.push(PointerInput::Hover(self.position.filter(|_| self.is_hovering && !uses.is_selecting)));
+        if let Some(about) = self.position.filter(|_| uses.takes_wheel && !ui.ctx().any_popup_open()) {
             let factor = ui.input(|input| input.zoom_delta());
             if factor != 1.0 && pinch.is_none() {
                 inputs.push(PointerInput::Zoom { about, factor });
@@ -87,7 +114,7 @@ impl BookPointer {
         commands
     }
 
-    fn read_buttons(&mut self, ui: &Ui, canvas: &Canvas, area: Rect) -> Vec<Command> {
+    fn read_buttons(&mut self, ui: &Ui, canvas: &Canvas, area: Rect, uses: PointerUse) -> Vec<Command> {
         // A click that closes a menu must not turn a page too.
         let is_on_book = |position| {
             area.contains(position)
@@ -97,7 +124,11 @@ impl BookPointer {
         let mut commands = Vec::new();
         for event in ui.input(|input| input.events.clone()) {
             match event {
-                Event::PointerButton { pos, button, pressed: true, .. } if is_on_book(pos) => match button {
+                Event::PointerButton { pos, button, pressed: true, modifiers } if is_on_book(pos) => match button {
+                    PointerButton::Primary if uses.is_selecting || uses.has_words && modifiers.shift => {
+                        let unit = self.start_selecting(pos, canvas.now_s);
+                        commands.push(Command::Text(TextCommand::SelectAt(canvas.pixel(pos), unit)));
+                    }
                     PointerButton::Primary => {
                         self.is_pressed = true;
                         commands.push(Command::Point(PointerInput::Press(canvas.pixel(pos))));
@@ -117,6 +148,14 @@ impl BookPointer {
                 Event::PointerMoved(pos) if self.is_pressed => {
                     commands.push(Command::Point(PointerInput::Drag(canvas.pixel(pos))))
                 }
+                Event::PointerMoved(pos)
+                    if self.selecting.is_some_and(|it| it.is_down && it.at.distance(pos) > SAME_PLACE_PT) =>
+                {
+                    commands.push(Command::Text(TextCommand::SelectTo(canvas.pixel(pos))));
+                }
+                Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
+                    commands.extend(self.let_go().map(Command::Point))
+                }
                 Event::MouseWheel { .. } => {
                     self.has_rolled_with_right_button |= ui.input(|input| input.pointer.secondary_down());
                 }
@@ -129,7 +168,16 @@ impl BookPointer {
         commands
     }
 
+    fn start_selecting(&mut self, at: egui::Pos2, time_s: f64) -> Option<Unit> {
+        let earlier =
+            self.selecting.filter(|it| time_s - it.time_s < NEXT_CLICK_S && it.at.distance(at) <= SAME_PLACE_PT);
+        let earlier_clicks = earlier.map_or(0, |it| (it.earlier_clicks + 1).min(UNITS.len() - 1));
+        self.selecting = Some(SelectingPress { at, time_s, earlier_clicks, is_down: true });
+        UNITS[earlier_clicks]
+    }
+
     fn let_go(&mut self) -> Option<PointerInput> {
+        self.selecting = self.selecting.map(|press| SelectingPress { is_down: false, ..press });
         std::mem::take(&mut self.is_pressed).then_some(PointerInput::LetGo)
     }
 }

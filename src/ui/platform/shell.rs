@@ -16,6 +16,7 @@ pub struct Shell {
     /// Asked for at launch, and not yet passed on: Weston ends a window that asks before it has been drawn.
     owes_fullscreen: bool,
     file_dialog: Option<Task<Picked>>,
+    opening: Option<Task<std::io::Result<()>>>,
     wake: Wake,
 }
 
@@ -25,7 +26,7 @@ pub fn is_fullscreen(ctx: &egui::Context) -> bool {
 
 impl Shell {
     pub fn new(starts_fullscreen: bool, wake: Wake) -> Self {
-        Self { title: String::new(), owes_fullscreen: starts_fullscreen, file_dialog: None, wake }
+        Self { title: String::new(), owes_fullscreen: starts_fullscreen, file_dialog: None, opening: None, wake }
     }
 
     /// What the user has done outside the window.
@@ -34,6 +35,9 @@ impl Shell {
         if let Some(picked) = self.file_dialog.as_ref().and_then(Task::take_result) {
             self.file_dialog = None;
             commands.push(Command::PathPicked(picked));
+        }
+        if let Some(Err(error)) = self.opening.as_ref().and_then(Task::take_result) {
+            commands.push(Command::Warn(format!("The link cannot be opened: {error}")));
         }
         // A file that is dropped on a form is more likely a slip than a wish to leave it.
         if !session.dialog().is_some_and(|open| matches!(open.dialog, Dialog::Details(_))) {
@@ -48,6 +52,10 @@ impl Shell {
             Effect::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
             Effect::SetFullscreen(is_on) => ctx.send_viewport_cmd(ViewportCommand::Fullscreen(is_on)),
             Effect::Copy(picture) => ctx.copy_image(egui_image(&picture)),
+            Effect::CopyText(text) => ctx.copy_text(text),
+            Effect::OpenAddress(address) => {
+                self.opening = Some(Task::spawn(&self.wake, move || open::that_detached(address)))
+            }
             Effect::PickPath(purpose, suggestion) => {
                 self.file_dialog = Some(file_dialog::pick(purpose, &suggestion, &self.wake))
             }

@@ -6,10 +6,12 @@ mod overview;
 mod pages;
 mod panels;
 mod reader;
+mod words;
 
 use eframe::egui::{self, Modifiers, Ui};
 
 use super::Session;
+use super::input::pointer::PointerUse;
 use super::widgets::canvas::Canvas;
 use super::widgets::controls::Controls;
 use crate::reader::Action;
@@ -71,7 +73,17 @@ impl Screens {
     /// does not trail the hand, nor a search the keys.
     pub fn read_input(&mut self, ui: &mut Ui, canvas: &Canvas, panels: Panels, session: &Session) -> Vec<Command> {
         match (session.screen(), session.book()) {
-            (&Screen::Reader(tools), Some(book)) => self.reader.read_pointer(ui, canvas, panels, &book.reader, tools),
+            (&Screen::Reader(tools), Some(book)) => self.reader.read_pointer(
+                ui,
+                canvas,
+                panels,
+                &book.reader,
+                PointerUse {
+                    takes_wheel: !tools.has_loupe,
+                    has_words: session.text().has_words(),
+                    is_selecting: session.text().is_selecting(),
+                },
+            ),
             _ => {
                 let area = grid_area(ui, panels);
                 Vec::from_iter(

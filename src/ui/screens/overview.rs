@@ -112,7 +112,7 @@ impl OverviewScreen {
         }
         self.grid.sparkler.paint(ui, canvas, cell.index, picture);
 
-        let number = if page.is_hidden { "hidden".into() } else { book.position_of(index).number().to_string() };
+        let number = if page.is_hidden { "hidden".into() } else { book.page_name(book.position_of(index)) };
         let mut caption = vec![number.as_str()];
         if overview.is_arranging {
             caption.extend(is_cover.then_some("cover"));

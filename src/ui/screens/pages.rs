@@ -3,11 +3,13 @@
 use eframe::egui::{self, Color32, FontId, Ui};
 use glam::Vec2;
 
+use super::words;
 use crate::book::Layout;
 use crate::geometry::Rect;
 use crate::loader::Urgency;
 use crate::reader::{FlyingLeaf, PageLayout, PlacedPage, Stack};
 use crate::render::{Colour, Face, Leaf, Print, Quad};
+use crate::session::TextState;
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::Canvas;
 use crate::ui::widgets::cards::ribbon;
@@ -24,14 +26,14 @@ const RIBBON_INSET_PT: f32 = 14.0;
 /// The darkness of each point's width of the book's shadow on a light desk, from the outside in.
 const SHADOW_RINGS: [f32; 7] = [0.008, 0.016, 0.028, 0.044, 0.066, 0.1, 0.19];
 
-pub fn draw(ui: &Ui, canvas: &mut Canvas, book: &ActiveBook, layout: &PageLayout) {
+pub fn draw(ui: &Ui, canvas: &mut Canvas, book: &ActiveBook, text: &TextState, layout: &PageLayout) {
     let reader = &book.reader;
     let area = reader.viewport().area;
     let shadow = if ui.visuals().dark_mode { Vec::new() } else { shadow(canvas, layout) };
     let under_pages = shadow.into_iter().chain(layout.stacks.iter().flat_map(stack_lines));
     canvas.scene.pages.extend(under_pages.filter_map(|quad| quad.clipped(area)));
     for placed in &layout.resting {
-        canvas.scene.pages.extend(page_with_ribbons(canvas, book, placed, area));
+        canvas.scene.pages.extend(marked_page(canvas, book, text, placed, area));
         want_tiles(canvas, book, placed, area, Urgency::Now);
         if layout.leaves.is_empty() {
             explain_failure(ui, canvas, book, placed, area);
@@ -45,12 +47,14 @@ pub fn draw(ui: &Ui, canvas: &mut Canvas, book: &ActiveBook, layout: &PageLayout
     for placed in layout.leaves.iter().filter(|_| layout.leaves.len() <= 2).flat_map(|leaf| &leaf.faces) {
         want_tiles(canvas, book, placed, placed.sheet, Urgency::Now);
     }
-    canvas.scene.leaves = layout.leaves.iter().map(|flying| leaf(canvas, book, flying)).collect();
+    canvas.scene.leaves = layout.leaves.iter().map(|flying| leaf(canvas, book, text, flying)).collect();
     canvas.scene.leaf_bounds = reader.pans().then_some(area);
 }
 
-fn page_with_ribbons(canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage, clip: Rect) -> Vec<Quad> {
+/// With its ribbons, and the marks on its words.
+fn marked_page(canvas: &Canvas, book: &ActiveBook, text: &TextState, placed: &PlacedPage, clip: Rect) -> Vec<Quad> {
     let mut quads = quads(book, placed, clip, canvas.palette.raised);
+    words::add_marks(&mut quads, &words::marks_on(text, book, placed));
     let Some(page) = placed.page else { return quads };
     let size = (RIBBON_PT * canvas.pixels_per_point).round();
     let inset = (RIBBON_INSET_PT * canvas.pixels_per_point).round();
@@ -73,8 +77,8 @@ fn page_with_ribbons(canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage, cl
     quads
 }
 
-fn leaf(canvas: &Canvas, book: &ActiveBook, flying: &FlyingLeaf) -> Leaf {
-    let [front, mut back] = flying.faces.map(|placed| face(canvas, book, &placed));
+fn leaf(canvas: &Canvas, book: &ActiveBook, text: &TextState, flying: &FlyingLeaf) -> Leaf {
+    let [front, mut back] = flying.faces.map(|placed| face(canvas, book, text, &placed));
     if flying.is_one_sided {
         back = Face { shows_through: true, paper: front.levels.white, has_gutter: false, ..front.clone() };
     }
@@ -82,9 +86,11 @@ fn leaf(canvas: &Canvas, book: &ActiveBook, flying: &FlyingLeaf) -> Leaf {
     Leaf { bend, spine, size, direction: book.reader.mode().direction.sign(), faces: [front, back], opacity }
 }
 
-fn face(canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage) -> Face {
+fn face(canvas: &Canvas, book: &ActiveBook, text: &TextState, placed: &PlacedPage) -> Face {
     let page = placed.page.map(|position| book.page(position));
-    let print = if page.is_some_and(|page| book.is_bookmarked(page)) || page_quads::has_tiles(book, placed) {
+    let is_marked =
+        page.is_some_and(|page| book.is_bookmarked(page)) || !words::marks_on(text, book, placed).is_empty();
+    let print = if is_marked || page_quads::has_tiles(book, placed) {
         let at_corner = placed.translate(-placed.sheet.min);
         let at_corner = PlacedPage {
             page_rect: at_corner.page_rect.round(),
@@ -92,7 +98,7 @@ fn face(canvas: &Canvas, book: &ActiveBook, placed: &PlacedPage) -> Face {
             gutter_x: at_corner.gutter_x.map(f32::round),
             ..at_corner
         };
-        Print::Pieces(page_with_ribbons(canvas, book, &at_corner, at_corner.sheet), placed.sheet)
+        Print::Pieces(marked_page(canvas, book, text, &at_corner, at_corner.sheet), placed.sheet)
     } else {
         let texture = page.and_then(|page| book.loader.best(page.id));
         texture.map_or(Print::None, |texture| Print::Picture(texture.clone(), placed.page_rect))

@@ -5,9 +5,10 @@ use glam::Vec2;
 
 use crate::library::StripPlace;
 use crate::session::Screen;
+use crate::ui::input::keyboard::find_id;
 use crate::ui::platform::is_fullscreen;
 use crate::ui::widgets::canvas::repaint_after;
-use crate::ui::widgets::{strip, toolbar};
+use crate::ui::widgets::{find, strip, toolbar};
 use crate::ui::{ActiveBook, Session};
 
 /// In full screen, the pointer hides after this long without a move.
@@ -26,6 +27,8 @@ pub struct Panels {
     pub toolbar: Option<Rect>,
     pub stage: Rect,
     pub strip: Option<Rect>,
+    /// The panel for finding words. It takes its room from the stage, in full screen too.
+    pub find: Option<Rect>,
     strip_place: StripPlace,
     /// Whether the toolbar and the strip lie over the stage.
     pub overlaps: bool,
@@ -44,8 +47,23 @@ impl Panels {
         };
         let strip = (strip_share > 0.0).then(|| strip.translate(outwards * (1.0 - strip_share)));
         let stage = below.with_max_y(below.bottom() - FOOT_PT);
-        let panels = Self { toolbar: Some(toolbar), stage, strip, strip_place, overlaps: false, hides_cursor: false };
+        let panels = Self {
+            toolbar: Some(toolbar),
+            stage,
+            strip,
+            find: None,
+            strip_place,
+            overlaps: false,
+            hides_cursor: false,
+        };
         Self { stage: panels.uncovered_stage(), ..panels }
+    }
+
+    fn with_find(self) -> Self {
+        let room = self.uncovered_stage();
+        let find = room.with_min_x(room.right() - find::WIDTH.min(room.width() / 2.0));
+        let right = if self.overlaps { self.stage.right() - find.width() } else { find.left() };
+        Self { stage: self.stage.with_max_x(right), find: Some(find), ..self }
     }
 
     /// The part of the stage that no control lies over.
@@ -54,7 +72,7 @@ impl Panels {
         match (self.strip, self.strip_place) {
             (Some(strip), StripPlace::Bottom) => stage.max.y = stage.max.y.min(strip.top()),
             (Some(strip), StripPlace::Left) => stage.min.x = strip.right(),
-            (Some(strip), StripPlace::Right) => stage.max.x = strip.left(),
+            (Some(strip), StripPlace::Right) => stage.max.x = stage.max.x.min(strip.left()),
             (None, _) => {}
         }
         stage.max = stage.max.max(stage.min + egui::Vec2::splat(1.0));
@@ -72,6 +90,12 @@ pub struct PanelState {
 
 impl PanelState {
     pub fn panels(&mut self, ctx: &egui::Context, session: &Session) -> Panels {
+        let panels = self.around_stage(ctx, session);
+        let is_finding = session.text().search().is_some() && matches!(session.screen(), Screen::Reader(_));
+        if is_finding { Panels { hides_cursor: false, ..panels.with_find() } } else { panels }
+    }
+
+    fn around_stage(&mut self, ctx: &egui::Context, session: &Session) -> Panels {
         let window = ctx.content_rect();
         let seconds = if session.is_animated() { SLIDE_S } else { 0.0 };
         let easing = egui::emath::easing::cubic_in_out;
@@ -84,7 +108,7 @@ impl PanelState {
         };
 
         let calling = pointer_at_edge(ctx, book, panels.strip_place).filter(|_| !tools.has_loupe);
-        let has_focus = ctx.memory(|memory| memory.focused().is_some()) && !tools.is_adjusting;
+        let has_focus = ctx.memory(|memory| memory.focused().is_some_and(|id| id != find_id())) && !tools.is_adjusting;
         let is_tabbing = has_focus || ctx.input(|input| input.key_pressed(egui::Key::Tab));
         let is_wanted = |is_shown: bool, panel: Option<Rect>| {
             panel.is_some_and(|panel| {

@@ -2,16 +2,17 @@
 
 use eframe::egui::{self, CursorIcon, Ui};
 
-use super::{Panels, loupe, pages};
+use super::{Panels, loupe, pages, words};
 use crate::book::PageIndex;
 use crate::reader::{Action, Reader};
 use crate::render::Quad;
 use crate::session::{Command, ReaderTools};
 use crate::ui::ActiveBook;
-use crate::ui::input::pointer::BookPointer;
+use crate::ui::input::pointer::{BookPointer, PointerUse};
 use crate::ui::widgets::canvas::{Canvas, repaint_after};
 use crate::ui::widgets::controls::Controls;
 use crate::ui::widgets::end_card::EndCard;
+use crate::ui::widgets::find::FindPanel;
 use crate::ui::widgets::scroll_bar::{self, ScrollBar};
 use crate::ui::widgets::strip::Strip;
 use crate::ui::widgets::{adjustments, menus};
@@ -25,8 +26,10 @@ pub struct ReaderScreen {
     pub pointer: BookPointer,
     strip: Strip,
     end_card: EndCard,
-    /// The page that the context menu was opened on.
+    find: FindPanel,
+    /// The page that the context menu was opened on, and where.
     menu_page: PageIndex,
+    menu_point: glam::Vec2,
 }
 
 impl ReaderScreen {
@@ -37,18 +40,18 @@ impl ReaderScreen {
         canvas: &Canvas,
         panels: Panels,
         reader: &Reader,
-        tools: ReaderTools,
+        uses: PointerUse,
     ) -> Vec<Command> {
         let mut area = panels.uncovered_stage();
         if reader.column_span().is_some() {
             area.max.x -= scroll_bar::THICKNESS;
         }
-        self.pointer.read(ui, canvas, area, reader, !tools.has_loupe)
+        self.pointer.read(ui, canvas, area, reader, uses)
     }
 
     pub fn show(
         &mut self,
-        ui: &Ui,
+        ui: &mut Ui,
         canvas: &mut Canvas,
         controls: &mut Controls<'_>,
         panels: Panels,
@@ -57,7 +60,12 @@ impl ReaderScreen {
     ) {
         let reader = &book.reader;
         let layout = reader.page_layout();
-        pages::draw(ui, canvas, book, &layout);
+        let text = controls.session().text();
+        pages::draw(ui, canvas, book, text, &layout);
+        words::describe_open_pages(ui, canvas, text, book, &layout);
+        if let Some(panel) = panels.find {
+            self.find.show(ui, controls, panel, book);
+        }
         if let Some(panel) = panels.strip {
             self.strip.show(ui, canvas, controls, panel, book);
         }
@@ -79,13 +87,16 @@ impl ReaderScreen {
         }
 
         if let Some(at) = self.pointer.menu_asked_at() {
+            self.menu_point = at;
             self.menu_page = book.index_of(layout.page_nearest(at).unwrap_or(reader.spot().page));
         }
-        self.pointer.show_menu(|ui| menus::for_page(ui, controls, self.menu_page));
+        self.pointer.show_menu(|ui| menus::for_page(ui, controls, self.menu_page, self.menu_point));
 
         let is_on_book = pointer.is_some() && !ui.ctx().any_popup_open();
         if tools.has_loupe && is_on_book || panels.hides_cursor && !reader.is_grabbed() {
             ui.ctx().set_cursor_icon(CursorIcon::None);
+        } else if let Some(icon) = pointer.filter(|_| is_on_book).and_then(|at| words::cursor_at(ui, text, book, at)) {
+            ui.ctx().set_cursor_icon(icon);
         } else if is_on_book && reader.is_grabbed() {
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         } else if is_on_book && pointer.is_some_and(|pointer| reader.can_grab(pointer)) {

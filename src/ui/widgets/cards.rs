@@ -139,6 +139,26 @@ impl Canvas {
         self.label(ui, place, card.width(), &icon.unicode().to_string(), font, self.palette.quiet_text);
     }
 
+    /// A tab at a picture's foot, if it has any hits.
+    pub fn hit_count(&mut self, ui: &Ui, picture: Rect, hits: usize) {
+        const INK: Color32 = Color32::from_rgb(0x2A, 0x22, 0x08);
+        const PAPER: Color32 = Color32::from_rgb(0xFF, 0xD4, 0x3C);
+        if hits > 0 {
+            let size = (Vec2::new(22.0, 14.0) * self.pixels_per_point).round();
+            let tab = Rect::new(Vec2::new((picture.centre().x - size.x / 2.0).round(), picture.max.y - size.y), size);
+            self.block(tab, PAPER);
+            let text = if hits > 99 { "99+".into() } else { hits.to_string() };
+            self.label(
+                ui,
+                (self.points(tab).center(), Align2::CENTER_CENTER),
+                30.0,
+                &text,
+                theme::strong_font(10.0),
+                INK,
+            );
+        }
+    }
+
     /// A ribbon that hangs from a picture's top right corner.
     pub fn ribbon(&mut self, picture: Rect) {
         let unit = self.pixels_per_point.round().max(1.0);

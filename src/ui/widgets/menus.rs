@@ -10,7 +10,8 @@ use crate::book::{Fit, Layout, PageIndex, Side};
 use crate::library::Status;
 use crate::reader::Action;
 use crate::render::Texture;
-use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, Write};
+use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, TextCommand, Write};
+use crate::text::Unit;
 use crate::turn::Way;
 use crate::ui::input::commands::GROUPS;
 
@@ -58,8 +59,22 @@ fn copy_and_save(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
     }
 }
 
-pub fn for_page(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
+fn for_words(ui: &mut Ui, controls: &mut Controls<'_>, point: glam::Vec2) {
+    if controls.session().text().has_selection() {
+        controls.own_item(ui, Icon::Copy, "Copy text", Command::Text(TextCommand::Copy));
+    }
+    let select = TextCommand::SelectAt(point, Some(Unit::Paragraph));
+    controls.own_item(ui, Icon::Pilcrow, "Select this paragraph", Command::Text(select));
+    controls.menu_items(ui, [TextCommand::SelectingTool, TextCommand::Find].map(Command::Text));
+    ui.separator();
+}
+
+/// `point` is where on the screen the menu was asked for.
+pub fn for_page(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex, point: glam::Vec2) {
     use Action::{Mirror, ResetZoom, Rotate, SetFit, SetLayout, ShiftPairing, ToggleScroll, ToggleSpread, TrimMargins};
+    if controls.session().text().has_words() {
+        for_words(ui, controls, point);
+    }
     let fits = [SetFit(Fit::Page), SetFit(Fit::Width), SetFit(Fit::Actual)];
     controls.menu_items(ui, [Command::Bookmark, Command::Contents, Command::Overview]);
     ui.separator();

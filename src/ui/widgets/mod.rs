@@ -5,6 +5,7 @@ pub mod canvas;
 pub mod cards;
 pub mod controls;
 pub mod end_card;
+pub mod find;
 pub mod grid;
 pub mod menus;
 pub mod notices;

@@ -16,7 +16,7 @@ use super::theme::{self, Palette};
 use crate::book::{Fit, Side};
 use crate::display::counted;
 use crate::reader::{Action, Player, Reader};
-use crate::session::{Arrange, Command, Screen, Write};
+use crate::session::{Arrange, Command, Screen, TextCommand, Write};
 use crate::turn::Way;
 use crate::ui::{ActiveBook, Session};
 
@@ -102,6 +102,9 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
             let power = session.settings().loupe_power();
             format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
         }
+        _ if session.text().is_selecting() => {
+            "Drag to select. Two clicks take a word, three a line, four a paragraph".into()
+        }
         (Some(book), _) if book.editor.is_changed() => "Not saved".into(),
         (Some(book), _) => {
             let parts = [&*subtitle, book.chapter()].map(crate::display::shortened);
@@ -132,7 +135,9 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
 fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
     use Command::{Arrange as Edit, Read};
     let zoom = [Action::ZoomOut, Action::ZoomIn].map(Read);
-    let finding = vec![Command::Contents, Command::Bookmark, Command::Overview];
+    let for_words = [TextCommand::Find, TextCommand::SelectingTool].map(Command::Text);
+    let for_words = for_words.into_iter().filter(|_| session.text().has_words());
+    let finding: Vec<_> = for_words.chain([Command::Contents, Command::Bookmark, Command::Overview]).collect();
     let sizing = [zoom.clone(), [Fit::Page, Fit::Width].map(|fit| Read(Action::SetFit(fit)))].concat();
     match (session.screen(), session.book(), room) {
         (Screen::Home, ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
@@ -172,10 +177,11 @@ impl Items<'_> {
         };
         let mut items = Items { ui, room, list: Vec::new() };
         if let Some(book) = book {
+            items.recognition(session);
             items.problem_count(book.problems.losses());
             if matches!(session.screen(), Screen::Reader(_)) {
                 items.end_of_book(session, &book.reader);
-                items.reading_state(&book.reader);
+                items.reading_state(book);
             }
             items.list.push(Item::Gap);
         }
@@ -207,7 +213,8 @@ impl Items<'_> {
     }
 
     /// Whatever is out of the ordinary, and then the page number.
-    fn reading_state(&mut self, reader: &Reader) {
+    fn reading_state(&mut self, book: &ActiveBook) {
+        let reader = &book.reader;
         let quiet = self.palette().quiet_text;
         if reader.player().is_playing() {
             self.icon(Action::Play);
@@ -227,6 +234,12 @@ impl Items<'_> {
             place += &format!("–{}", open.last.number());
         }
         place += &format!(" of {}", reader.page_count());
+        if open.iter().any(|page| book.label(page).is_some()) {
+            let mut labels: Vec<_> =
+                [open.first, open.last].into_iter().filter_map(|page| book.page(page).label()).collect();
+            labels.dedup();
+            place = format!("{}  ({place})", labels.join("–"));
+        }
         if let Some(span) = reader.column_span() {
             place += &format!(" · {:.0}% read", (span.read * 100.0).floor());
         }
@@ -244,6 +257,16 @@ impl Items<'_> {
         self.icon(Action::ChangePace(1));
         self.icon(Action::Loop);
         self.list.push(Item::Gap);
+    }
+
+    fn recognition(&mut self, session: &Session) {
+        if let Some((done, total)) = session.text().recognised() {
+            repaint_after(self.ui.ctx(), PROGRESS_S);
+            if self.room > Room::Narrow {
+                self.label(format!("Recognising, {done} of {total}"));
+            }
+            self.button(Command::Text(TextCommand::Recognise), "Stop", self.palette().text);
+        }
     }
 
     fn end_of_book(&mut self, session: &Session, reader: &Reader) {

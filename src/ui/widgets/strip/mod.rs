@@ -16,7 +16,7 @@ use crate::library::StripPlace;
 use crate::loader::Kind;
 use crate::reader::{Action, Spot};
 use crate::render::Mask;
-use crate::session::Command;
+use crate::session::{Command, Search};
 use crate::ui::ActiveBook;
 use preview::Hovered;
 use slots::{CAPTION, Slots};
@@ -86,7 +86,14 @@ impl Strip {
             for thumbnail in &thumbnails {
                 hovered = interact(ui, controls, track.viewport, book, thumbnail).or(hovered);
             }
-            self.paint(ui, canvas, book, &thumbnails, hovered.map(|hovered| hovered.page));
+            self.paint(
+                ui,
+                canvas,
+                book,
+                &thumbnails,
+                hovered.map(|hovered| hovered.page),
+                controls.session().text().search(),
+            );
         }
         let lit = [self.first_of_group(open.first)].into_iter().chain(hovered.map(|it| self.first_of_group(it.page)));
         self.sparkler.light(ui, canvas, lit.map(|page| page.0).collect());
@@ -130,6 +137,7 @@ impl Strip {
         book: &ActiveBook,
         group: &[Thumbnail<'_>],
         hovered: Option<Position>,
+        search: Option<&Search>,
     ) {
         let palette = canvas.palette;
         let first = group[0].page;
@@ -145,11 +153,14 @@ impl Strip {
             let page = book.page(*position);
             let picture = canvas.card(card);
             canvas.failure_mark(ui, picture, book.loader.failure(page.id));
+            if let Some(search) = search {
+                canvas.hit_count(ui, picture, search.on(*position).len());
+            }
             if book.is_bookmarked(page) {
                 canvas.ribbon(picture);
             }
             let place = (card.room.center_bottom() + vec2(0.0, 11.0), Align2::CENTER_CENTER);
-            let number = position.number().to_string();
+            let number = book.page_name(*position);
             canvas.label(
                 ui,
                 place,

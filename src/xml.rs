@@ -61,6 +61,8 @@ impl Document {
                     let element = Element::new(&start, index, &open, document.text.len());
                     if !document.is_void(&element.name) {
                         open.push(index);
+                    } else if element.name == "br" {
+                        document.text.push('\n');
                     }
                     document.elements.push(element);
                 }
@@ -125,6 +127,18 @@ impl Document {
     /// All the text inside an element, trimmed.
     pub fn text(&self, element: &Element) -> &str {
         self.text[element.text.clone()].trim()
+    }
+
+    /// Whether an element has text that lies in none of its children.
+    pub fn has_own_text(&self, element: &Element) -> bool {
+        let mut from = element.text.start;
+        let ends = self
+            .children(element)
+            .map(|child| child.text.clone())
+            .chain(std::iter::once(element.text.end..element.text.end));
+        ends.into_iter().any(|child| {
+            self.text.get(std::mem::replace(&mut from, child.end)..child.start).is_some_and(|it| !it.trim().is_empty())
+        })
     }
 
     /// How many characters there are, but for spaces and those inside the elements for which `is_left_out` holds.

@@ -1,0 +1,110 @@
+//! `riffle text` and `riffle find`.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use super::progress::with_progress;
+use super::{Outcome, book, printed};
+use crate::book::PageId;
+use crate::display::{complain, counted, printable};
+use crate::library::Folders;
+use crate::source::{Extent, OpenBook};
+use crate::text::{PageText, Query};
+use crate::words::BookText;
+use crate::work::{Cancelled, Progress};
+
+const NO_TEXT: &str = "has no text; `riffle text --recognise` can find the words in scanned pages";
+
+/// Why printing stopped.
+struct Stopped(io::Error);
+
+impl From<Cancelled> for Stopped {
+    fn from(cause: Cancelled) -> Self {
+        Self(io::Error::other(cause))
+    }
+}
+
+pub fn words_of(source: OpenBook) -> BookText {
+    BookText::new(Arc::new(source), Folders::standard().map(|folders| folders.data).as_deref())
+}
+
+/// Prints what `describe` makes of each page, given its index among `pages`. Fails unless all were read and one has words.
+fn print_pages(
+    path: &Path,
+    words: &BookText,
+    pages: &[PageId],
+    describe: impl Fn(usize, &PageText) -> String + Sync,
+) -> Outcome {
+    let mut output = BufWriter::new(io::stdout());
+    let mut has_words = false;
+    let mut failures = Vec::new();
+    let examine = |index, text: crate::words::Outcome| {
+        let (text, failure) = text.map_or_else(|error| (Arc::default(), Some(error.to_string())), |text| (text, None));
+        (describe(index, &text), text.has_words(), failure)
+    };
+    let written = words.read_all(pages, &Progress::default(), examine, |(lines, has_own, failure)| {
+        has_words |= has_own;
+        failures.extend(failure);
+        output.write_all(lines.as_bytes()).map_err(Stopped)
+    });
+    printed(written.map_err(|Stopped(error)| error).and_then(|()| output.flush()))?;
+    let unread = failures.len();
+    failures.dedup();
+    for failure in failures {
+        complain(&book::about(path, failure));
+    }
+    match (unread, has_words) {
+        (0, true) => Ok(()),
+        (0, false) if pages.len() == 1 && words.source.book.shown().count() > 1 => {
+            Err(book::about(path, format!("that page {NO_TEXT}")))
+        }
+        (0, false) => Err(book::about(path, NO_TEXT)),
+        _ => Err(book::about(path, format!("the words of {} cannot be read", counted(unread, "page")))),
+    }
+}
+
+pub fn text(path: &Path, number: Option<usize>, recognise: bool, language: Option<String>) -> Outcome {
+    let words = words_of(book::open(path, Extent::Whole)?);
+    let mut pages: Vec<_> = words.source.book.shown().map(|page| page.id).collect();
+    if let Some(number) = number {
+        let page = pages
+            .get(number - 1)
+            .ok_or_else(|| book::about(path, format!("has no page {number}; its last is {}", pages.len())))?;
+        pages = vec![*page];
+    }
+    if recognise {
+        let language = language.unwrap_or_else(|| words.source.book.metadata.language.clone());
+        let undrawn = with_progress(|progress| words.recognise(&pages, &language, progress))
+            .map_err(|error| book::about(path, error))?;
+        if undrawn > 0 {
+            complain(&book::about(
+                path,
+                format!("{} cannot be drawn, and so not recognised", counted(undrawn, "page")),
+            ));
+        }
+    }
+    if !words.may_have_any() {
+        return Err(book::about(path, NO_TEXT));
+    }
+    print_pages(path, &words, &pages, |index, text| {
+        let form_feed = if index > 0 { "\u{C}" } else { "" };
+        let line_end = if text.has_words() { "\n" } else { "" };
+        format!("{form_feed}{}{line_end}", text.quote(text.whole()))
+    })
+}
+
+pub fn find(path: &Path, wanted: &str) -> Outcome {
+    let query = Query::new(wanted).ok_or("there is no letter or digit in the words to find")?;
+    let words = words_of(book::open(path, Extent::Whole)?);
+    let shown: Vec<_> = words.source.book.shown().collect();
+    let pages: Vec<_> = shown.iter().map(|page| page.id).collect();
+    let has_hits = std::sync::OnceLock::new();
+    print_pages(path, &words, &pages, |index, text| {
+        let number = (index + 1).to_string();
+        let label = printable(shown[index].label().unwrap_or(&number));
+        let hits = query.find_in(text).into_iter().inspect(|_| *has_hits.get_or_init(|| ()));
+        hits.map(|hit| format!("{number}\t{label}\t{}\n", text.context(hit).concat())).collect()
+    })?;
+    has_hits.get().copied().ok_or_else(|| book::about(path, format!("does not have {wanted:?}")))
+}
