@@ -28,7 +28,7 @@ LOADED = [
     "libxkbcommon0",
     "libxkbcommon-x11-0",
 ]
-RECOMMENDED = ["xdg-desktop-portal | zenity", "libdbus-1-3", "libwayland-egl1", "fonts-noto-cjk"]
+RECOMMENDED = ["xdg-desktop-portal | zenity", "libdbus-1-3", "libwayland-egl1", "fonts-noto-cjk", "tesseract-ocr"]
 SHARED_FILES = {
     "packaging/riffle.desktop": "applications/riffle.desktop",
     "packaging/riffle.metainfo.xml": "metainfo/app.riffle.riffle.metainfo.xml",

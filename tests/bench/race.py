@@ -255,6 +255,37 @@ def decoders(_: Screen) -> Iterator[tuple[str, Figures]]:
                 yield f"{name}, {size[0]}x{size[1]}", medians(runs)
 
 
+def words(screen: Screen) -> Iterator[tuple[str, Figures]]:
+    def milliseconds(*command: Word) -> float:
+        started = time.perf_counter()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        return 1000 * (time.perf_counter() - started)
+
+    def page() -> list[bytes]:
+        return [screen.row(share)[: 4 * 1400] for share in (0.2, 0.205, 0.21, 0.215)]
+
+    def first_hit(book: Path) -> float:
+        """From typing a letter until the page, left of the list, has changed."""
+        with used_home(screen, PLAIN) as home, screen.start([*PLAIN, "--page", "250", book], home):
+            time.sleep(2)
+            screen.send(X.KeyPress, screen.code("Control_L"))
+            screen.press("f")
+            screen.send(X.KeyRelease, screen.code("Control_L"))
+            time.sleep(1)
+            before = page()
+            return screen.ms_until(lambda: page() != before, screen.press("e"))
+
+    book = library.vector_pdf(500)
+    commands: dict[str, list[Word]] = {
+        "riffle text": [RIFFLE, "text", book],
+        "riffle find": [RIFFLE, "find", book, "e"],
+        "pdftotext": ["pdftotext", book, "-"],
+    }
+    for name, command in commands.items():
+        yield name, {"ms": median(milliseconds(*command) for _ in range(5))}
+    yield "Key until hits are marked on the open page", {"ms": median(first_hit(book) for _ in range(3))}
+
+
 def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
     grid = (0.3, 0.55, 0.8)
 
@@ -296,7 +327,7 @@ def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, decoders, collections)}
+    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, decoders, words, collections)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="+", choices=parts)
     with Screen() as screen:

@@ -80,8 +80,11 @@ class Screen(ExitStack):
         self.display.flush()
         return sent
 
+    def code(self, key: str) -> int:
+        return int(self.display.keysym_to_keycode(XK.string_to_keysym(key)))
+
     def press(self, key: str) -> float:
-        code = self.display.keysym_to_keycode(XK.string_to_keysym(key))
+        code = self.code(key)
         pressed = self.send(X.KeyPress, code)
         self.send(X.KeyRelease, code)
         return pressed

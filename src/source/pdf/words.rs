@@ -22,6 +22,7 @@ use crate::text::{Flow, Link, PageText, Target};
 const EM: f64 = 1000.0;
 /// How far a glyph's box reaches below its baseline, in ems.
 const DESCENT: f32 = 0.22;
+const SLOTS: usize = 128;
 
 /// `cache` keeps the fonts for other pages of the file.
 pub fn read<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText {
@@ -30,7 +31,14 @@ pub fn read<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText {
     let bounds = kurbo::Rect::new(0.0, 0.0, size.x.into(), size.y.into());
     let transform = page.initial_transform(true).to_kurbo();
     let mut context = Context::new(transform, bounds, cache, page.xref(), InterpreterSettings::default());
-    let mut collector = Collector { assembler: Assembler::default(), sheet, depth: 0, replacement: None };
+    let mut collector = Collector {
+        assembler: Assembler::default(),
+        sheet,
+        depth: 0,
+        replacement: None,
+        known: Vec::new(),
+        slots: [0; SLOTS],
+    };
     interpret_page(page, &mut context, &mut collector);
     collector.assembler.finish(sheet)
 }
@@ -62,12 +70,22 @@ struct Replacement {
     place: Option<(Rect, Flow)>,
 }
 
+/// What a character code stands for, in the run at hand.
+struct Known {
+    code: u32,
+    advance: f32,
+    text: Option<BfString>,
+}
+
 struct Collector {
     assembler: Assembler,
     sheet: Rect,
     /// Of marked content.
     depth: usize,
     replacement: Option<Replacement>,
+    known: Vec<Known>,
+    /// Where among `known` a code may be.
+    slots: [usize; SLOTS],
 }
 
 impl<'a> Device<'a> for Collector {
@@ -85,7 +103,16 @@ impl<'a> Device<'a> for Collector {
         let mean_advance =
             || run.glyphs().iter().filter_map(|glyph| advance_of(glyph)).sum::<f32>() / run.glyphs().len() as f32;
         let ems = is_bitmap.then(|| 2.0 * mean_advance() / EM as f32).filter(|&ems| ems > 4.0).unwrap_or(1.0);
+        // The library looks a glyph up by its name each time. A run is in one font, so its codes can be remembered.
+        self.known.clear();
         for glyph in run.glyphs() {
+            let code = glyph.char_code();
+            let slot = &mut self.slots[code as usize % SLOTS];
+            if self.known.get(*slot).is_none_or(|known| known.code != code) {
+                *slot = self.known.len();
+                self.known.push(Known { code, advance: advance_of(glyph).unwrap_or(500.0), text: glyph.as_unicode() });
+            }
+            let known = &self.known[*slot];
             let transform: Affine = props.transform * glyph.transform();
             let origin = vector(transform * Point::ZERO);
             let [mut across, up] = [(EM, 0.0), (0.0, EM)].map(|point| vector(transform * Point::from(point)) - origin);
@@ -94,19 +121,15 @@ impl<'a> Device<'a> for Collector {
                 across = up.perp();
             }
             let foot = origin - up * ems * DESCENT;
-            let diagonal = across * advance_of(glyph).unwrap_or(500.0) / EM as f32 + up * ems;
+            let diagonal = across * known.advance / EM as f32 + up * ems;
             let rect = Rect { min: foot.min(foot + diagonal), max: foot.max(foot + diagonal) };
             let flow = Flow::towards(if run.writing_mode() == WritingMode::Vertical { -up } else { across });
             if let Some(replacement) = &mut self.replacement {
                 replacement.place = Some((replacement.place.map_or(rect, |(earlier, _)| earlier.union(rect)), flow));
             } else if rect.max.cmpge(self.sheet.min).all() && rect.min.cmple(self.sheet.max).all() {
                 // Without a table, a code in ASCII's range is mostly that character.
-                let guess = || {
-                    char::from_u32(glyph.char_code())
-                        .filter(|it| is_bitmap && it.is_ascii_graphic())
-                        .map(BfString::Char)
-                };
-                match glyph.as_unicode().or_else(guess) {
+                let guess = || char::from_u32(code).filter(|it| is_bitmap && it.is_ascii_graphic()).map(BfString::Char);
+                match known.text.clone().or_else(guess) {
                     Some(BfString::Char(character)) => {
                         self.assembler.push(character.encode_utf8(&mut [0; 4]), rect, flow)
                     }

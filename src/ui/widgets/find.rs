@@ -46,13 +46,12 @@ impl FindPanel {
         }
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), ICON_BUTTON.y),
-            Layout::left_to_right(Align::Center),
+            Layout::right_to_left(Align::Center),
             |ui| {
-                ui.weak(status(search));
-                ui.add_space((ui.available_width() - 2.0 * ICON_BUTTON.x - 4.0).max(0.0));
-                for way in [Way::Backward, Way::Forward].into_iter().filter(|_| !search.hits().is_empty()) {
+                for way in [Way::Forward, Way::Backward].into_iter().filter(|_| !search.hits().is_empty()) {
                     controls.icon(ui, Command::Text(TextCommand::NextHit(way)));
                 }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.weak(status(search)));
             },
         );
         if let Some(failure) = search.failure() {
