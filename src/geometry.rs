@@ -25,6 +25,11 @@ impl Rect {
         self.max - self.min
     }
 
+    /// 0 if it is empty.
+    pub fn area(self) -> f32 {
+        self.size().max(Vec2::ZERO).element_product()
+    }
+
     pub fn centre(self) -> Vec2 {
         (self.min + self.max) / 2.0
     }

@@ -9,6 +9,7 @@ pub mod library;
 pub mod limits;
 pub mod loader;
 pub mod manifest;
+pub mod panels;
 pub mod picture;
 pub mod reader;
 pub mod render;

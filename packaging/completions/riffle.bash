@@ -34,6 +34,9 @@ _riffle() {
             riffle,page)
                 cmd="riffle__subcmd__page"
                 ;;
+            riffle,panels)
+                cmd="riffle__subcmd__panels"
+                ;;
             riffle,text)
                 cmd="riffle__subcmd__text"
                 ;;
@@ -59,7 +62,7 @@ _riffle() {
 
     case "${cmd}" in
         riffle)
-            opts="-h -V --page --layout --rtl --ltr --fullscreen --no-animation --help --version manifest page text find check pack library"
+            opts="-h -V --page --layout --rtl --ltr --fullscreen --no-animation --help --version manifest page text find panels check pack library"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -70,7 +73,7 @@ _riffle() {
                     return 0
                     ;;
                 --layout)
-                    COMPREPLY=($(compgen -W "spread single scroll" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "spread single scroll panels" -- "${cur}"))
                     return 0
                     ;;
                 *)
@@ -282,6 +285,28 @@ _riffle() {
                     return 0
                     ;;
                 --size)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        riffle__subcmd__panels)
+            opts="-o -h --rtl --ltr --output --force --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --output)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -o)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -25,9 +25,10 @@ function __fish_riffle_using_subcommand
 end
 
 complete -c riffle -n "__fish_riffle_needs_command" -l page -d 'Open at this page, counted from 1' -r
-complete -c riffle -n "__fish_riffle_needs_command" -l layout -d 'Two pages at a time, one, or a continuous column' -r -f -a "spread\t''
+complete -c riffle -n "__fish_riffle_needs_command" -l layout -d 'Two pages at a time, one, a continuous column, or panel by panel' -r -f -a "spread\t''
 single\t''
-scroll\t''"
+scroll\t''
+panels\t''"
 complete -c riffle -n "__fish_riffle_needs_command" -l rtl -d 'Read from right to left'
 complete -c riffle -n "__fish_riffle_needs_command" -l ltr -d 'Read from left to right'
 complete -c riffle -n "__fish_riffle_needs_command" -l fullscreen -d 'Start in full screen'
@@ -38,6 +39,7 @@ complete -c riffle -n "__fish_riffle_needs_command" -a "manifest" -d 'Write a bo
 complete -c riffle -n "__fish_riffle_needs_command" -a "page" -d 'Write one page as an upright sRGB image'
 complete -c riffle -n "__fish_riffle_needs_command" -a "text" -d 'Print a book\'s words, with a form feed between pages'
 complete -c riffle -n "__fish_riffle_needs_command" -a "find" -d 'Print the page, its printed number and the context of each place that has these words'
+complete -c riffle -n "__fish_riffle_needs_command" -a "panels" -d 'Write each page\'s panels as a Readium Guided Navigation document'
 complete -c riffle -n "__fish_riffle_needs_command" -a "check" -d 'Decode every page, and name those that are damaged, changed, missing or new'
 complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into one .divina or .cbz file'
 complete -c riffle -n "__fish_riffle_needs_command" -a "library" -d 'Keep a library of folders, and list its books'
@@ -54,6 +56,11 @@ complete -c riffle -n "__fish_riffle_using_subcommand text" -l language -d 'The 
 complete -c riffle -n "__fish_riffle_using_subcommand text" -l recognise -d 'First have Tesseract recognise the pages that have no words, and keep what it finds'
 complete -c riffle -n "__fish_riffle_using_subcommand text" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand find" -s h -l help -d 'Print help'
+complete -c riffle -n "__fish_riffle_using_subcommand panels" -s o -l output -d 'The file to write, instead of standard output' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand panels" -l rtl -d 'Read from right to left'
+complete -c riffle -n "__fish_riffle_using_subcommand panels" -l ltr -d 'Read from left to right'
+complete -c riffle -n "__fish_riffle_using_subcommand panels" -l force -d 'Replace a file that differs'
+complete -c riffle -n "__fish_riffle_using_subcommand panels" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -l json -d 'Report as JSON on standard output'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -s o -l output -d 'The .divina or .cbz file to write' -r -F

@@ -8,11 +8,14 @@ mod mode;
 mod name;
 pub mod numbering;
 pub mod order;
+mod panel;
 mod problem;
 mod rebase;
 mod shape;
 pub mod spread;
 mod tone;
+
+use std::sync::Arc;
 
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
@@ -21,8 +24,9 @@ pub use arrange::Edit;
 pub use details::DetailsForm;
 pub use index::{PageIndex, PageRange, Position, SpreadNumber};
 pub use metadata::{Metadata, Role, language_tag, series_number};
-pub use mode::{Fit, Layout, Mode};
+pub use mode::{Fit, Layout, Mode, WholePage};
 pub use name::{Name, path_from_bytes};
+pub use panel::{Panel, PanelEdit, Saying, bounds_of};
 pub use problem::{Problem, ProblemKind, Problems};
 pub use shape::{Bounds, Shape};
 pub use tone::{Adjustments, Levels, Tone};
@@ -61,6 +65,10 @@ pub struct Page {
     pub headings: Vec<Heading>,
     /// Its printed numbers. A scan of two pages may have two.
     pub labels: Vec<Heading>,
+/// The publisher's panels, in reading order.
+pub listed_panels: Arc<[Panel]>,
+/// The user's corrections, which are saved with the manifest.
+pub own_panels: Arc<[Panel]>,
     /// What a manifest says of the page's file.
     pub recorded: FileInfo,
     pub extra_fields: ExtraFields,
@@ -178,6 +186,11 @@ impl Page {
     pub fn label(&self) -> Option<&str> {
         self.labels.first().map(|label| label.title.as_str())
     }
+
+/// Without any, they are found when they are needed.
+pub fn panels(&self) -> Vec<Panel> {
+if self.own_panels.is_empty() { self.listed_panels.to_vec() } else { self.own_panels.to_vec() }
+}
 
     /// Whether a stored name means this page.
     pub fn answers_to(&self, name: &Name) -> bool {

@@ -12,6 +12,19 @@ pub enum Layout {
     Spread,
     Single,
     Scroll,
+    /// Guided view.
+    Panels,
+}
+
+/// When guided view shows all of a page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum WholePage {
+    #[default]
+    First,
+    Last,
+    /// Only while its leaf turns.
+    Never,
 }
 
 /// How large a page is before any zoom.
@@ -37,6 +50,8 @@ pub struct Mode {
     pub trims_margins: bool,
     /// The zoom of the scroll layout, which sets its column's width.
     pub column_zoom: f32,
+    /// Whether the book is made to be one column. Guided view then goes down that.
+    pub is_webtoon: bool,
 }
 
 impl Default for Mode {
@@ -50,6 +65,7 @@ impl Default for Mode {
             quarter_turns: 0,
             trims_margins: false,
             column_zoom: 1.0,
+            is_webtoon: false,
         }
     }
 }
@@ -69,6 +85,7 @@ impl Mode {
             quarter_turns: pick(self.quarter_turns, before.quarter_turns, after.quarter_turns),
             trims_margins: pick(self.trims_margins, before.trims_margins, after.trims_margins),
             column_zoom: pick(self.column_zoom, before.column_zoom, after.column_zoom),
+            is_webtoon: self.is_webtoon,
         }
     }
 }

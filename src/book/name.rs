@@ -84,7 +84,10 @@ impl Name {
             return None;
         }
         let bytes: Vec<u8> = percent_decode_str(&path.replace('\\', "/")).collect();
-        let page = fragment.strip_prefix("page=").and_then(|number| number.parse::<u32>().ok());
+        let page = fragment
+            .split('&')
+            .find_map(|pair| pair.strip_prefix("page="))
+            .and_then(|number| number.parse::<u32>().ok());
         Some(Self::from_parts(bytes.split(|&byte| byte == b'/')).with_frame(page.unwrap_or(1).saturating_sub(1)))
     }
 

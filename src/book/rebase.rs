@@ -55,7 +55,7 @@ impl Book {
         for page in &self.pages {
             let Some(&now) = ids.get(&page.id).and_then(|id| by_id.get(id)) else { continue };
             let recorded = if page.recorded.sha256.is_some() { &page.recorded } else { &now.recorded };
-            pages.push(Page { id: now.id, name: now.name.clone(), recorded: recorded.clone(), ..page.clone() });
+            pages.push(Page { id: now.id, name: now.name.clone(), recorded: recorded.clone(), listed_panels: now.listed_panels.clone(), ..page.clone() });
             pages.extend(followers.remove(&Some(now.id)).unwrap_or_default());
         }
         let cover = self.cover.and_then(|cover| ids.get(&cover).copied());

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueHint};
 
-use crate::book::Layout;
+use crate::book::{Direction, Layout};
 use crate::export::PackageKind;
 
 #[derive(Debug, Parser)]
@@ -27,21 +27,34 @@ pub struct Read {
     /// Open at this page, counted from 1
     #[arg(long, value_name = "N", value_parser = from_one)]
     pub page: Option<usize>,
-    /// Two pages at a time, one, or a continuous column
+    /// Two pages at a time, one, a continuous column, or panel by panel
     #[arg(long, value_parser = layouts())]
     pub layout: Option<Layout>,
-    /// Read from right to left
-    #[arg(long, conflicts_with = "ltr")]
-    pub rtl: bool,
-    /// Read from left to right
-    #[arg(long)]
-    pub ltr: bool,
+    #[command(flatten)]
+    pub reading: Reading,
     /// Start in full screen
     #[arg(long)]
     pub fullscreen: bool,
     /// Turn pages at once, without sparkles
     #[arg(long)]
     pub no_animation: bool,
+}
+
+// The flags that the window and `panels` share.
+#[derive(Debug, Args)]
+pub struct Reading {
+    /// Read from right to left
+    #[arg(long, conflicts_with = "ltr")]
+    rtl: bool,
+    /// Read from left to right
+    #[arg(long)]
+    ltr: bool,
+}
+
+impl Reading {
+    pub fn direction(&self) -> Option<Direction> {
+        self.rtl.then_some(Direction::RightToLeft).or(self.ltr.then_some(Direction::LeftToRight))
+    }
 }
 
 #[derive(Debug, Subcommand)]
@@ -89,6 +102,18 @@ pub enum Command {
         book: PathBuf,
         #[arg(required = true)]
         words: Vec<String>,
+    },
+    /// Write each page's panels as a Readium Guided Navigation document
+    Panels {
+        book: PathBuf,
+        #[command(flatten)]
+        reading: Reading,
+        /// The file to write, instead of standard output
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Replace a file that differs
+        #[arg(long)]
+        force: bool,
     },
     /// Decode every page, and name those that are damaged, changed, missing or new
     Check {
@@ -179,7 +204,8 @@ fn page_choice(text: &str) -> Result<PageChoice, &'static str> {
 }
 
 fn layouts() -> impl TypedValueParser<Value = Layout> {
-    PossibleValuesParser::new(["spread", "single", "scroll"]).try_map(|name| serde_json::from_value(name.into()))
+    PossibleValuesParser::new(["spread", "single", "scroll", "panels"])
+        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 fn package_path(path: PathBuf) -> Result<PathBuf, &'static str> {

@@ -22,7 +22,7 @@ pub fn run(path: &Path, output: Option<&Path>, writing: &Writing) -> Outcome {
         with_progress(|progress| export::describe(&source, accepted, target.as_ref(), Depth::Decode, progress));
     let described = described.map_err(|error| book::explain(path, &error))?;
     match target {
-        Some(target) => target.write(&described.json).map_err(|error| book::explain(path, &error))?,
+        Some(target) => described.write(&target).map_err(|error| book::explain(path, &error))?,
         None => print(&described.json)?,
     }
     // The manifest that was just written lists the new pages, and is of pages alone.

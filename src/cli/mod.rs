@@ -7,6 +7,7 @@ mod library;
 mod manifest;
 mod pack;
 mod page;
+mod panels;
 mod progress;
 mod text;
 
@@ -17,7 +18,7 @@ use clap::Parser;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::book::{Direction, Position};
+use crate::book::Position;
 use crate::display::{complain, printable};
 use crate::picture::avif;
 use crate::session::{Launch, Overrides};
@@ -49,6 +50,9 @@ pub fn main() -> ExitCode {
         }
         Some(Command::Text { book, page, recognise, language }) => text::text(&book, page, recognise, language),
         Some(Command::Find { book, words }) => text::find(&book, &words.join(" ")),
+        Some(Command::Panels { book, reading, output, force }) => {
+            panels::run(&book, reading.direction(), output.as_deref(), force)
+        }
         Some(Command::Library(command)) => library::run(command),
         None => open_window(read),
     };
@@ -85,7 +89,7 @@ fn explain_usage(error: &clap::Error) -> ExitCode {
 }
 
 fn open_window(read: Read) -> Outcome {
-    let direction = read.rtl.then_some(Direction::RightToLeft).or(read.ltr.then_some(Direction::LeftToRight));
+    let direction = read.reading.direction();
     let launch = Launch {
         book: read.book,
         overrides: Overrides { page: read.page.map(|number| Position(number - 1)), layout: read.layout, direction },

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Error, Target, check};
 use crate::book::{Book, FileInfo, Name, Page};
-use crate::manifest::{self, Home};
+use crate::manifest::{self, Home, guided};
 use crate::picture::Format;
 use crate::source::{Location, OpenBook};
 use crate::work::{self, Progress};
@@ -24,6 +24,18 @@ pub struct Described {
     /// With what is recorded of each page.
     pub book: Book,
     pub json: Vec<u8>,
+    /// The name and the contents of the document beside it, if any panels were corrected.
+    panels: Option<(Name, Vec<u8>)>,
+}
+
+impl Described {
+    /// The panels come first, so that no manifest names a document that is not there.
+    pub fn write(&self, target: &Target) -> Result<(), Error> {
+        if let Some((name, json)) = &self.panels {
+            target.companion(name, &self.json)?.write(json)?;
+        }
+        target.write(&self.json)
+    }
 }
 
 /// The manifest of `book`, which is the source's own or a rearrangement of it, for writing to `target`.
@@ -49,7 +61,14 @@ pub fn describe(
     for page in &mut book.pages {
         page.recorded = records.remove(&page.id).unwrap_or_default();
     }
-    Ok(Described { json: manifest::write(&book, &home)?, book })
+    if !book.pages.iter().any(|page| !page.own_panels.is_empty()) {
+        return Ok(Described { json: manifest::write(&book, &home)?, book, panels: None });
+    }
+    let name = guided::own_name(&target.map_or(manifest::FILE_NAME.into(), |target| Name::of_file(target.path())));
+    let mut linked = book.clone();
+    guided::add_link(&mut linked, &name);
+    let panels = guided::write(book.pages.iter().filter(|page| !page.own_panels.is_empty()), &home.prefix())?;
+    Ok(Described { json: manifest::write(&linked, &home)?, book, panels: Some((name, panels)) })
 }
 
 /// What to record of a page. A hash that no longer matches is kept, so that editing a title cannot bless damage.
@@ -74,7 +93,7 @@ pub fn adopt_hashes(book: &mut Book, location: &Location, target: &Target) {
     }
 }
 
-fn home(location: &Location, target: Option<&Target>) -> Result<Home, Error> {
+pub(super) fn home(location: &Location, target: Option<&Target>) -> Result<Home, Error> {
     let relative = |path: &Path, default_base: &Path| {
         let base = target.map_or(default_base, Target::folder);
         let relative = pathdiff::diff_paths(path, base).filter(|relative| relative.is_relative());

@@ -8,6 +8,7 @@ mod manifest;
 mod output;
 mod pack;
 mod page;
+mod panels;
 
 use std::io;
 use std::path::PathBuf;
@@ -22,6 +23,7 @@ pub use manifest::{Depth, Described, adopt_hashes, describe};
 pub use output::{Overwrite, Target};
 pub use pack::{Losses, PackageKind, pack};
 pub use page::{picture, save_page};
+pub use panels::list_panels;
 
 /// Why a file was not written.
 #[derive(Debug, thiserror::Error)]

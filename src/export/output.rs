@@ -69,6 +69,30 @@ impl Target {
         Error::Write(self.path.clone(), error)
     }
 
+    fn may_replace(&self) -> bool {
+        match self.overwrite {
+            Overwrite::IfSame => false,
+            Overwrite::IfStill(hash) => self.present_text().is_some_and(|bytes| ContentHash::of(&bytes) == hash),
+            Overwrite::Always => true,
+        }
+    }
+
+    /// A file beside this one that belongs to it, and is replaced with it. Fails if this one would refuse `own_bytes`.
+    pub(super) fn companion(&self, name: &Name, own_bytes: &[u8]) -> Result<Self, Error> {
+        let may_replace = self.may_replace();
+        if !may_replace && self.present_text().is_some_and(|bytes| !bytes.is_empty() && bytes != own_bytes) {
+            return Err(Error::Exists(self.path.clone()));
+        }
+        let path = name.path_in(&self.folder).ok_or_else(|| self.failed(io::ErrorKind::InvalidFilename.into()))?;
+        let overwrite = if may_replace { Overwrite::Always } else { Overwrite::IfSame };
+        Ok(Self {
+            resolved: fs::canonicalize(&path).unwrap_or(path.clone()),
+            path,
+            folder: self.folder.clone(),
+            overwrite,
+        })
+    }
+
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         self.write_with(|file| file.write_all(bytes).map_err(|error| self.failed(error)))
     }
@@ -83,12 +107,7 @@ impl Target {
         }
         let mut file = AtomicWriteFile::options().read(true).open(&self.resolved).map_err(failed)?;
         let result = fill(&mut file)?;
-        let may_replace = match self.overwrite {
-            Overwrite::IfSame => false,
-            Overwrite::IfStill(hash) => self.present_text().is_some_and(|bytes| ContentHash::of(&bytes) == hash),
-            Overwrite::Always => true,
-        };
-        if !may_replace && fs::metadata(&self.resolved).is_ok_and(|metadata| metadata.len() > 0) {
+        if !self.may_replace() && fs::metadata(&self.resolved).is_ok_and(|metadata| metadata.len() > 0) {
             let is_same = same_contents(&file, &self.resolved).map_err(failed)?;
             return if is_same { Ok(result) } else { Err(Error::Exists(self.path.clone())) };
         }

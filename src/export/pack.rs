@@ -12,12 +12,14 @@ use zip::{CompressionMethod, ZipWriter};
 use super::manifest::to_record;
 use super::{Error, Target, check};
 use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind};
-use crate::manifest::{self, Home, comicinfo};
+use crate::manifest::{self, Home, comicinfo, guided};
 use crate::picture::{Format, PageImage, Request};
 use crate::source::{self, LoadedPage, OpenBook, PageFile};
 use crate::text::ocr;
 use crate::words::BookText;
 use crate::work::{self, Progress};
+
+const PANELS_NAME: &str = "guided.json";
 
 /// A kind of package.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +100,12 @@ pub fn pack(
         if written.is_empty() {
             return Err(Error::Empty(target.path().into()));
         }
-        let book = as_packed(book.clone(), written);
+        let mut book = as_packed(book.clone(), written);
+        if book.pages.iter().any(|page| !page.panels().is_empty()) {
+            let json = guided::write(book.pages.iter(), &Name::default())?;
+            add(&mut archive, PANELS_NAME, &json, CompressionMethod::Deflated).map_err(failed)?;
+            guided::add_link(&mut book, &PANELS_NAME.into());
+        }
         let json = manifest::write(&book, &Home::here())?;
         add(&mut archive, manifest::FILE_NAME, &json, CompressionMethod::Deflated).map_err(failed)?;
         if kind == PackageKind::Cbz {
@@ -187,7 +194,7 @@ fn hocr_of(words: &BookText, page: &Page) -> Option<String> {
         let message = format!("its words are left out: {error}");
         words.source.problems.add(Problem::of_page(ProblemKind::LeftOut, page.id, &page.name, message));
     };
-    let text = words.read(&[page.id]).pop()?.map_err(note).ok()?;
+    let text = words.read_printed(&[page.id]).pop()?.map_err(note).ok()?;
     text.has_words().then(|| ocr::write(&text))
 }
 

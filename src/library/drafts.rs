@@ -15,8 +15,8 @@ use serde_json::Value;
 
 use super::writer::Writer;
 use super::{Error, PageHash, Report, StoredPath, json_file};
-use crate::book::{Book, DetailsForm};
-use crate::manifest::{self, Home};
+use crate::book::{Book, DetailsForm, Name};
+use crate::manifest::{self, Home, guided};
 
 /// What a window holds of one book that is not saved.
 #[derive(Clone)]
@@ -46,6 +46,8 @@ struct DraftFile {
     path: StoredPath,
     marks: Vec<PageHash>,
     manifest: Option<Value>,
+    /// The corrected ones, as a Guided Navigation document.
+    panels: Option<Value>,
     details: Option<DetailsForm>,
 }
 
@@ -157,6 +159,10 @@ fn write(folder: &Path, own: &mut Option<LockedDraft>, unsaved: &Unsaved) -> io:
         path: unsaved.path.clone(),
         marks: unsaved.marks.clone(),
         manifest: unsaved.book.as_ref().map(|book| manifest::document(book, &Home::here())),
+        panels: unsaved
+            .book
+            .as_ref()
+            .map(|book| guided::document(book.pages.iter().filter(|page| !page.own_panels.is_empty()), &Name::default())),
         details: unsaved.details.clone(),
     };
     let mut file = AtomicWriteFile::open(&draft.path)?;
@@ -187,6 +193,9 @@ pub fn find_draft(folder: &Path, is_of_book: impl Fn(&StoredPath, &[PageHash]) -
         let draft = json_file::peek::<DraftFile>(&path).filter(|draft| is_of_book(&draft.path, &draft.marks))?;
         let file = LockedDraft::lock(path).ok()?;
         let manifest = draft.manifest.and_then(|document| manifest::read(document.to_string().as_bytes()).ok());
-        Some(FoundDraft { book: manifest.map(|manifest| manifest.book), details: draft.details, file })
+        let panels = draft.panels.and_then(|document| guided::read(document.to_string().as_bytes(), |_| None).ok());
+        let mut book = manifest.map(|manifest| manifest.book);
+        book.iter_mut().zip(panels).for_each(|(book, panels)| guided::give(&mut book.pages, panels, true));
+        Some(FoundDraft { book, details: draft.details, file })
     })
 }

@@ -177,6 +177,7 @@ impl Record {
             quarter_turns: self.quarter_turns % 4,
             trims_margins: choices.trimmed.unwrap_or_default(),
             column_zoom: self.column_zoom.map_or(1.0, |zoom| zoom.clamp(0.25, 16.0)),
+            is_webtoon: false,
         }
     }
 

@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use super::Choices;
+use crate::book::WholePage;
 
 /// The contents of `settings.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +27,8 @@ pub struct Settings {
     pub loupe_scale: f32,
     pub night: bool,
     pub theme: Theme,
+    /// In guided view.
+    pub whole_page: WholePage,
     /// For a book of which neither the user, the book nor its series says otherwise.
     pub defaults: Choices,
     pub window: WindowState,
@@ -78,6 +81,7 @@ pub enum SettingChange {
     LoupeScale(f32),
     Night(bool),
     Theme(Theme),
+    WholePage(WholePage),
     Defaults(Choices),
     Window(WindowState),
     /// Makes this the one key of the command with this name, and no other command's.
@@ -102,6 +106,7 @@ impl SettingChange {
             Self::LoupeScale(scale) => settings.loupe_scale = within(*scale, Settings::LOUPE_SCALES),
             Self::Night(is_on) => settings.night = *is_on,
             Self::Theme(theme) => settings.theme = *theme,
+            Self::WholePage(when) => settings.whole_page = *when,
             Self::Defaults(choices) => settings.defaults = *choices,
             Self::Window(window) => settings.window = *window,
             Self::Remap { command, key } => {
@@ -157,6 +162,7 @@ impl Default for Settings {
             loupe_scale: 1.0,
             night: false,
             theme: Theme::System,
+            whole_page: WholePage::default(),
             defaults: Choices::default(),
             window: WindowState::default(),
             keys: BTreeMap::new(),

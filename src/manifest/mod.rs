@@ -3,7 +3,9 @@
 //! Every object that was read is kept whole beside the fields taken from it. Writing starts from
 //! that object and changes only what differs, so unknown fields and spellings survive.
 
+pub mod acbf;
 pub mod comicinfo;
+pub mod guided;
 mod metadata;
 pub mod other_tags;
 mod read;
@@ -50,7 +52,7 @@ impl Home {
     }
 
     /// What stands before a page's name in an `href`.
-    fn prefix(&self) -> Name {
+    pub fn prefix(&self) -> Name {
         match self {
             Self::Folder { path, .. } => path.clone(),
             Self::Container(_) => Name::default(),

@@ -32,6 +32,7 @@ pub enum Action {
     ToggleSpread,
     SetLayout(Layout),
     ToggleScroll,
+    TogglePanels,
     Mirror,
     ShiftPairing,
     SplitWidePages,
@@ -72,6 +73,7 @@ impl Reader {
             Action::Retrace(way) => self.retrace(way),
             Action::ToggleSpread => mode.layout = unless(Layout::Spread, Layout::Single),
             Action::ToggleScroll => mode.layout = unless(Layout::Scroll, Layout::Spread),
+            Action::TogglePanels => mode.layout = unless(Layout::Panels, self.unguided_layout),
             Action::SetLayout(layout) => mode.layout = layout,
             Action::Mirror => mode.direction = mode.direction.reversed(),
             Action::ShiftPairing => mode.is_shifted ^= true,
@@ -100,6 +102,9 @@ impl Reader {
         if mode == before {
             return;
         }
+        if before.layout != Layout::Panels {
+            self.unguided_layout = before.layout;
+        }
         self.drag = None;
         self.navigator.land();
         if mode.quarter_turns != before.quarter_turns || mode.trims_margins != before.trims_margins {
@@ -109,7 +114,7 @@ impl Reader {
             self.view.start_zoom();
             self.change_navigator();
         }
-        self.navigator.advance(&self.view, None);
+        self.navigator.advance(&mut self.view, None);
         self.navigator.show_start(&mut self.view);
     }
 
@@ -121,6 +126,12 @@ impl Reader {
 
     /// Brings a part of a page into sight, given in fractions of its upright picture. A view that has it stays as it is.
     pub fn reveal(&mut self, page: Position, part: Rect) {
+        if self.layout() == Layout::Panels && !self.open_pages().contains(page) {
+            self.jump(Spot::top_of(page));
+        }
+        if self.navigator.show_part(&mut self.view, part) {
+            return;
+        }
         let area = self.view.viewport.area;
         let on_screen = |reader: &Self, page_rect| reader.transform_at(page, page_rect).screen_from_fractions(part);
         let is_in_sight = |placed: &PlacedPage| {

@@ -13,6 +13,19 @@ pub struct PageLayout {
     pub stacks: Vec<Stack>,
     /// In the book's order.
     pub leaves: Vec<FlyingLeaf>,
+    pub focus: Option<Focus>,
+    /// While the camera glides to a panel, where the page will come to lie.
+    pub destination: Option<PlacedPage>,
+}
+
+/// The part of the screen that guided view leaves undimmed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Focus {
+    pub lit: Rect,
+    /// How far the rest is dimmed, from 0 to 1.
+    pub dimness: f32,
+    /// Which of the open page's panels it is, or soon will be.
+    pub panel: Option<usize>,
 }
 
 /// A page, or blank paper, lying flat.

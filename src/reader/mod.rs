@@ -5,6 +5,7 @@
 mod action;
 mod camera;
 mod glide;
+mod guided;
 mod history;
 mod layout;
 mod navigator;
@@ -25,7 +26,8 @@ use crate::geometry::Rect;
 use crate::turn::Way;
 pub use action::Action;
 pub use glide::Glide;
-pub use layout::{FlyingLeaf, PageLayout, PlacedPage, Stack};
+pub use guided::Guidance;
+pub use layout::{FlyingLeaf, Focus, PageLayout, PlacedPage, Stack};
 pub use navigator::{ColumnSpan, Lookahead};
 use navigator::{Navigator, SCREENFUL};
 use pages::Pages;
@@ -46,6 +48,8 @@ pub struct Reader {
     navigator: Box<dyn Navigator>,
     /// The press of the pointer that is going on.
     drag: Option<Drag>,
+    /// The layout that leaving guided view goes back to.
+    unguided_layout: Layout,
 }
 
 impl Reader {
@@ -53,7 +57,8 @@ impl Reader {
     pub fn new(pages: Vec<ShownPage>, mode: Mode, spot: Spot, viewport: Viewport) -> Self {
         let view = View::new(Pages::new(pages), mode, viewport);
         let spot = Spot { page: spot.page.min(view.pages.last()), ..spot };
-        Self { navigator: navigator::for_view(&view, spot), view, drag: None }
+        let unguided_layout = if mode.is_webtoon { Layout::Scroll } else { Layout::Spread };
+        Self { navigator: navigator::for_view(&view, spot), view, drag: None, unguided_layout }
     }
 
     /// Goes on reading at `page` of a book whose pages have changed.
@@ -69,6 +74,20 @@ impl Reader {
     /// Takes effect at the next [`Self::advance`].
     pub fn set_shape(&mut self, page: PageId, shape: Shape) {
         self.view.pages.set_shape(page, shape);
+    }
+
+    /// Takes effect at the next [`Self::advance`], as the panels do.
+    pub fn set_guidance(&mut self, guidance: Guidance) {
+        self.view.guidance = guidance;
+    }
+
+    /// In reading order, once they are known to guided view.
+    pub fn panels(&self, page: Position) -> Option<&[Rect]> {
+        self.view.pages.panels(page)
+    }
+
+    pub fn set_panels(&mut self, page: PageId, panels: Option<Vec<Rect>>) {
+        self.view.pages.set_panels(page, panels);
     }
 
     pub fn known_shape(&self, page: PageId) -> Option<Shape> {
@@ -178,7 +197,7 @@ impl Reader {
 
     /// The pages that will come into sight next while the view pans, each with the region that will show.
     pub fn upcoming(&self) -> Vec<(PlacedPage, Rect)> {
-        if self.pans() { self.navigator.upcoming(&self.view) } else { Vec::new() }
+        if self.pans() || self.view.is_guided() { self.navigator.upcoming(&self.view) } else { Vec::new() }
     }
 
     /// The pages that the player will show next, and does not go on without.
@@ -215,7 +234,11 @@ impl Reader {
     pub fn scrolls_by_itself(&self) -> bool {
         let player = self.view.player;
         let has_way_to_go = || self.column_span().is_some_and(|span| span.read < 1.0);
-        player.is_playing() && !player.is_flip_book() && self.view.is_animated() && has_way_to_go()
+        player.is_playing()
+            && !player.is_flip_book()
+            && self.view.is_animated()
+            && !self.view.is_guided()
+            && has_way_to_go()
     }
 
     /// Call this before the frame's actions. The player waits for a page of which `is_loaded` says no.
@@ -227,7 +250,7 @@ impl Reader {
         if self.layout() != layout {
             self.change_navigator();
         }
-        self.navigator.advance(&self.view, self.drag);
+        self.navigator.advance(&mut self.view, self.drag);
         self.glide(elapsed_s);
         if self.drag.is_some() || !self.awaited_pages().into_iter().all(is_loaded) {
             return;

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::guided::Guided;
 use super::paged::Paged;
 use super::pointer::Drag;
 use super::scroll::Scroll;
@@ -19,6 +20,7 @@ pub fn for_view(view: &View, spot: Spot) -> Box<dyn Navigator> {
     match view.layout() {
         Layout::Spread | Layout::Single => Box::new(Paged::new(view, spot.page)),
         Layout::Scroll => Box::new(Scroll::new(spot)),
+        Layout::Panels => Box::new(Guided::new(view, spot)),
     }
 }
 
@@ -96,6 +98,11 @@ pub trait Navigator: Send {
     /// A share of 1 asks for the end of the page.
     fn go_to(&mut self, view: &mut View, spot: Spot);
 
+    /// Goes to a part of the open page's upright picture, if the layout has a way of its own to. Returns whether it has.
+    fn show_part(&mut self, _view: &mut View, _part: Rect) -> bool {
+        false
+    }
+
     /// Stays at `page` after the view's pages were replaced.
     fn follow_pages(&mut self, view: &View, page: Position);
 
@@ -112,7 +119,7 @@ pub trait Navigator: Send {
     // A layout without leaves has no use for the rest.
 
     /// Moves time on, and takes up what has become known of the pages.
-    fn advance(&mut self, _view: &View, _drag: Option<Drag>) {}
+    fn advance(&mut self, _view: &mut View, _drag: Option<Drag>) {}
 
     /// Whether time alone would change the picture, apart from the camera.
     fn is_moving(&self) -> bool {

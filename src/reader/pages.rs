@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::UVec2;
 
 use crate::book::{Book, PageId, Position, Shape, Side};
+use crate::geometry::Rect;
 
 /// What the reader needs to know of a page before it is decoded.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +26,8 @@ pub struct Pages {
     shown: Vec<ShownPage>,
     /// By id, so that they outlast a change of order.
     shapes: HashMap<PageId, Shape>,
+    /// In fractions of the upright picture, while guided view needs them.
+    panels: HashMap<PageId, Vec<Rect>>,
     /// Stands for pages whose shape is not known.
     typical: Option<Shape>,
     pairing_revision: u64,
@@ -32,7 +35,7 @@ pub struct Pages {
 
 impl Pages {
     pub fn new(shown: Vec<ShownPage>) -> Self {
-        Self { shown, shapes: HashMap::new(), typical: None, pairing_revision: 0 }
+        Self { shown, shapes: HashMap::new(), panels: HashMap::new(), typical: None, pairing_revision: 0 }
     }
 
     /// The paper keeps its size.
@@ -42,6 +45,7 @@ impl Pages {
     }
 
     pub fn change_ids(&mut self, new_ids: &HashMap<PageId, PageId>) {
+        self.panels.clear();
         self.shapes = self.shapes.iter().filter_map(|(id, &shape)| Some((*new_ids.get(id)?, shape))).collect();
     }
 
@@ -92,6 +96,15 @@ impl Pages {
         let was_wide = self.shapes.insert(page, shape).is_some_and(|before| before.is_wide);
         self.pairing_revision += u64::from(shape.is_wide != was_wide);
         self.typical = self.typical.or((!shape.is_wide).then_some(shape));
+    }
+
+    pub fn panels(&self, page: Position) -> Option<&[Rect]> {
+        self.panels.get(&self.shown[page.0].id).map(Vec::as_slice)
+    }
+
+    pub fn set_panels(&mut self, page: PageId, panels: Option<Vec<Rect>>) {
+        self.panels.remove(&page);
+        self.panels.extend(panels.map(|panels| (page, panels)));
     }
 
     pub fn forget_shapes(&mut self) {

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::camera::Camera;
+use super::guided::column::Rows;
 use super::navigator::{ColumnSpan, Lookahead, Navigator, SCREENFUL};
 use super::view::View;
 use super::{PageLayout, PlacedPage, Spot};
@@ -26,6 +27,8 @@ fn room(view: &View) -> Vec2 {
 fn unzoomed_width(view: &View) -> f32 {
     let room = room(view);
     match view.mode.fit {
+        // A narrower column has room for taller panels.
+        Fit::Page if view.is_guided() => room.x.min(0.7 * room.y).round(),
         Fit::Page => room.x.min(0.9 * room.y).round(),
         Fit::Width => room.x,
         Fit::Actual => view.pages.typical().size.x as f32,
@@ -117,6 +120,13 @@ impl Scroll {
         }
         placed
     }
+
+    /// In guided view, the rows of panels that a step could come to.
+    fn rows(&self, view: &View) -> Option<Rows> {
+        let area = view.viewport.area;
+        let around = area.translate(view.camera.remaining()).expand(Vec2::Y * 2.0 * area.size().y);
+        (view.is_guided() && !view.guidance.is_paused).then(|| Rows::of(view, &self.column(view, around)))
+    }
 }
 
 impl Navigator for Scroll {
@@ -142,7 +152,8 @@ impl Navigator for Scroll {
     }
 
     fn page_layout(&self, view: &View) -> PageLayout {
-        PageLayout { resting: self.column(view, view.viewport.area), ..PageLayout::default() }
+        let focus = self.rows(view).and_then(|rows| rows.focus(view));
+        PageLayout { resting: self.column(view, view.viewport.area), focus, ..PageLayout::default() }
     }
 
     fn page_rect(&self, view: &View, page: Position) -> Option<Rect> {
@@ -214,6 +225,9 @@ impl Navigator for Scroll {
     }
 
     fn step(&mut self, view: &mut View, way: Way) {
+        if view.is_guided() {
+            return self.read_on(view, way);
+        }
         let is_at_end = way == Way::Forward && !self.can_scroll(view, way);
         match view.pages.offset(self.top.page, way.sign() as isize).filter(|_| !is_at_end) {
             _ if way == Way::Backward && self.top.share > 0.0 => self.go_to(view, Spot::top_of(self.top.page)),
@@ -224,7 +238,9 @@ impl Navigator for Scroll {
     }
 
     fn read_on(&mut self, view: &mut View, way: Way) {
-        self.scroll_smoothly(view, Vec2::Y * view.viewport.area.size().y * SCREENFUL * way.sign());
+        let screenful = view.viewport.area.size().y * SCREENFUL * way.sign();
+        let distance = self.rows(view).map_or(screenful, |rows| rows.distance(view, way));
+        self.scroll_smoothly(view, Vec2::Y * distance);
     }
 
     fn go_to(&mut self, view: &mut View, spot: Spot) {

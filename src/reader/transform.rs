@@ -52,6 +52,12 @@ impl PageTransform {
         self.source_from_screen(screen_px) / self.source_px
     }
 
+    /// The inverse of [`Self::screen_from_fractions`].
+    pub fn fractions_of_rect(&self, on_screen: Rect) -> Rect {
+        let [a, b] = [on_screen.min, on_screen.max].map(|corner| self.fractions_from_screen(corner));
+        Rect { min: a.min(b), max: a.max(b) }
+    }
+
     /// Screen pixels for each source pixel.
     pub fn scale(&self) -> f32 {
         self.screen_from_source.matrix2.x_axis.length()

@@ -1,10 +1,10 @@
 //! What every layout shares: the pages, the camera, the window, and how the reader has been moving.
 
-use super::Player;
 use super::camera::Camera;
 use super::history::History;
 use super::pages::Pages;
-use crate::book::{Layout, Mode, Position};
+use super::{Guidance, Player};
+use crate::book::{Fit, Layout, Mode, Position};
 use crate::geometry::Rect;
 use crate::turn::Way;
 
@@ -21,7 +21,7 @@ pub struct Viewport {
     pub turn_speed: Option<f32>,
 }
 
-/// A place in a book: a page, and the share of it that is scrolled past.
+/// A place in a book: a page, and the share of it that is scrolled past or, in guided view, of its panels.
 ///
 /// It is no distance from the book's top, so it holds still while other pages' heights become known.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,6 +39,7 @@ pub struct View {
     pub history: History,
     pub player: Player,
     pub travel: Travel,
+    pub guidance: Guidance,
     pub now_s: f64,
 }
 
@@ -68,6 +69,7 @@ impl View {
             history: History::default(),
             player: Player::default(),
             travel: Travel { way: Way::Forward, last_move_s: None, is_hurried: false, is_against_end: false },
+            guidance: Guidance::default(),
             now_s: 0.0,
         };
         view.start_zoom();
@@ -77,6 +79,7 @@ impl View {
     /// Sets the zoom that the layout starts with. Only a column's is remembered.
     pub fn start_zoom(&mut self) {
         self.camera.zoom = if self.layout() == Layout::Scroll { self.mode.column_zoom } else { 1.0 };
+        self.camera.pan = glam::Vec2::ZERO;
     }
 
     /// Call this after the reader has zoomed.
@@ -89,7 +92,25 @@ impl View {
     /// A window that is taller than wide has no room for two pages.
     pub fn layout(&self) -> Layout {
         let size = self.viewport.area.size();
-        if self.mode.layout == Layout::Spread && size.x < size.y { Layout::Single } else { self.mode.layout }
+        match self.mode.layout {
+            Layout::Spread if size.x < size.y => Layout::Single,
+            Layout::Panels if self.mode.is_webtoon => Layout::Scroll,
+            layout => layout,
+        }
+    }
+
+    /// Whether a step goes to the next panel, on a page or down a column.
+    pub fn is_guided(&self) -> bool {
+        self.mode.layout == Layout::Panels
+    }
+
+    /// Guided view starts from whole pages.
+    pub fn fit(&self) -> Fit {
+        if self.layout() == Layout::Panels { Fit::Page } else { self.mode.fit }
+    }
+
+    pub fn splits_wide_pages(&self) -> bool {
+        self.mode.splits_wide_pages && self.layout() != Layout::Panels
     }
 
     /// All that the pairing of the pages depends on.
@@ -110,6 +131,11 @@ impl View {
     pub fn note_turn(&mut self, way: Way) {
         let is_hurried = self.travel.last_move_s.is_some_and(|last_s| self.now_s - last_s < SKIM_S);
         self.travel = Travel { way, last_move_s: Some(self.now_s), is_hurried, is_against_end: false };
+    }
+
+    /// Notes that the reader has moved within the page.
+    pub fn note_move(&mut self, way: Way) {
+        self.travel = Travel { way, last_move_s: Some(self.now_s), is_hurried: false, is_against_end: false };
     }
 
     pub fn skim_ends_s(&self) -> Option<f64> {

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::editor::Editor;
+use super::guide::FoundPanels;
 use super::problem_report::ProblemReport;
 use super::record_keeper::RecordKeeper;
 use crate::book::{
@@ -40,7 +41,8 @@ pub struct ActiveBook<T> {
     opened_in: Mode,
     /// The open page's name if its file went away, and the spot that the reader was put at instead.
     lost_page: Option<(Name, Spot)>,
-    wake: Wake,
+    pub(super) found: FoundPanels,
+    pub(super) wake: Wake,
 }
 
 fn treatment_of(mode: Mode) -> Treatment {
@@ -70,6 +72,7 @@ impl<T> ActiveBook<T> {
             survey: None,
             opened_in: mode,
             lost_page: None,
+            found: FoundPanels::default(),
             wake,
         };
         book.index_pages();
@@ -151,7 +154,7 @@ impl<T> ActiveBook<T> {
 
     /// Whether nothing is being read or decoded.
     pub fn is_idle(&self) -> bool {
-        self.loader.is_idle() && self.survey.as_ref().is_none_or(Survey::is_finished)
+        self.loader.is_idle() && self.found.is_idle() && self.survey.as_ref().is_none_or(Survey::is_finished)
     }
 
     fn index_pages(&mut self) {
@@ -201,6 +204,7 @@ impl<T> ActiveBook<T> {
         let earlier = std::mem::replace(&mut self.loader, loader);
         self.loader.inherit(earlier, |id| new_ids.get(&id).copied());
         self.survey = None;
+        self.found = FoundPanels::default();
     }
 
     /// The pages that have failed since the last call in a way that may pass.
@@ -245,6 +249,7 @@ impl<T> ActiveBook<T> {
             mode.direction = after.direction;
         }
         if after.is_scrolled != before.metadata.is_scrolled {
+            mode.is_webtoon = after.is_scrolled == Some(true);
             match after.is_scrolled {
                 Some(true) => mode.layout = Layout::Scroll,
                 _ if before.metadata.is_scrolled == Some(true) => mode.layout = Layout::Spread,
@@ -275,7 +280,7 @@ impl<T> ActiveBook<T> {
     /// Takes up the arrangement of a draft, as one step. Returns how many of its pages the book no longer has.
     pub(super) fn restore(&mut self, drafted: &Book) -> usize {
         let found = drafted.ids_in(self.book());
-        let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
+let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
         self.edit_metadata(|editor| editor.change(|book| *book = restored));
         drafted.pages.iter().filter(|page| !found.contains_key(&page.id)).count()
     }

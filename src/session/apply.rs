@@ -7,7 +7,7 @@ use super::{
     Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PageCommand, PathPurpose, ReaderTools, Screen,
     Selecting, Session, TextCommand, Write,
 };
-use crate::book::{Adjustments, Edit, PageIndex};
+use crate::book::{Adjustments, Edit, Layout, PageIndex};
 use crate::library::{SettingChange, StripPlace};
 use crate::reader::{Action, Spot};
 use crate::turn::Way;
@@ -35,6 +35,10 @@ impl<T: Send + 'static> Session<T> {
             Command::Shelf => self.next_shelf(),
 
             Command::Text(command) => self.apply_to_text(command),
+            Command::Panels(command) => self.apply_to_panels(command),
+            Command::Arrange(command @ (Arrange::Move(_) | Arrange::Hide)) if is_reading => {
+                self.arrange_panels(command)
+            }
             Command::Point(input) => self.point(input),
             Command::Write(Write::CopyPage) if is_reading && self.text.has_selection() => {
                 self.apply_to_text(TextCommand::Copy)
@@ -119,7 +123,9 @@ impl<T: Send + 'static> Session<T> {
         let is_editable = self.books.editable().is_some();
         let Some(book) = self.books.active_mut() else { return };
         match (command, &mut self.screen) {
-            (Command::Read(Action::ToggleSpread), _) if book.reader.layout() != book.reader.mode().layout => {
+            (Command::Read(Action::ToggleSpread), _)
+                if (book.reader.mode().layout, book.reader.layout()) == (Layout::Spread, Layout::Single) =>
+            {
                 self.notices.tell("The window is too narrow for two pages.");
             }
             (&Command::Read(action), _) => book.act(action),
@@ -200,6 +206,7 @@ impl<T: Send + 'static> Session<T> {
         match (&mut self.screen, self.books.active_mut()) {
             (_, Some(book)) if offers_volume => book.reader.leave_end(),
             (Screen::Overview(_) | Screen::Home, Some(_)) => self.back_to_reading(),
+            (Screen::Reader(tools), _) if tools.corrects_panels => tools.corrects_panels = false,
             (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
             (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
             (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Answer, LibraryCommand, TextCommand};
+use super::{Answer, LibraryCommand, PanelCommand, TextCommand};
 use crate::book::{Adjustments, DetailsForm, PageIndex, Side};
 use crate::library::SettingChange;
 use crate::picture::Picture;
@@ -17,6 +17,7 @@ pub enum Command {
     Write(Write),
     Library(LibraryCommand),
     Text(TextCommand),
+    Panels(PanelCommand),
     OpenFile,
     OpenFolder,
     OpenTyped,

@@ -1,6 +1,6 @@
 //! Which commands can be given just now, and which switches are on.
 
-use super::{Arrange, Command, LibraryCommand, PageCommand, Screen, Session, TextCommand};
+use super::{Arrange, Command, LibraryCommand, PageCommand, PanelCommand, Screen, Session, TextCommand};
 use crate::book::{Direction, Layout};
 use crate::library::StripPlace;
 use crate::reader::Action;
@@ -30,6 +30,16 @@ impl<T> Session<T> {
             Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
                 self.text.has_words()
             }
+            Command::Panels(PanelCommand::Correct) => editable.is_some(),
+            Command::Panels(PanelCommand::Join) => self.selected_panels().is_some_and(|(_, count)| count > 1),
+            Command::Panels(PanelCommand::SplitAcross(_) | PanelCommand::SplitDown(_)) => {
+                self.selected_panels().is_some()
+            }
+            Command::Panels(PanelCommand::Reset) => {
+                editable.is_some_and(|book| book.reader.open_pages().iter().any(|page| !book.page(page).own_panels.is_empty()))
+            }
+            Command::Panels(_) => editable.is_some() && self.is_correcting_panels(),
+            Command::Arrange(Arrange::Move(_) | Arrange::Hide) if is_reading => self.selected_panels().is_some(),
             Command::Text(TextCommand::SelectingTool) => false,
             Command::Text(TextCommand::Copy) => self.text.has_selection(),
             Command::Text(TextCommand::Recognise) => editable.is_some(),
@@ -77,6 +87,8 @@ impl<T> Session<T> {
             Command::Read(Action::ToggleSpread) => mode.layout == Layout::Spread,
             Command::Read(Action::SetLayout(layout)) => mode.layout == *layout,
             Command::Read(Action::ToggleScroll) => mode.layout == Layout::Scroll,
+            Command::Read(Action::TogglePanels) => mode.layout == Layout::Panels,
+            Command::Panels(PanelCommand::Correct) => self.is_correcting_panels(),
             Command::Read(Action::Mirror) => mode.direction == Direction::RightToLeft,
             Command::Read(Action::ShiftPairing) => mode.is_shifted,
             Command::Read(Action::SplitWidePages) => mode.splits_wide_pages,

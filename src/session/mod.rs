@@ -10,8 +10,10 @@ mod bookmarks;
 mod books;
 mod command;
 mod command_state;
+mod corrections;
 mod dialog;
 mod editor;
+mod guide;
 mod home;
 mod next_volume;
 mod notices;
@@ -33,12 +35,14 @@ use std::sync::Arc;
 use crate::library::{Folders, Report, Settings, Store, Unsaved};
 use crate::loader::Want;
 use crate::picture::Picture;
-use crate::reader::{Action, Viewport};
+use crate::reader::{Action, Guidance, Viewport};
 use crate::work::Wake;
 pub use active_book::ActiveBook;
 use books::Books;
 pub use command::{Arrange, Command, Effect, GridCommand, PageCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
+pub use corrections::PanelCommand;
+use corrections::PanelSelection;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
 pub use home::{BookDetails, CorrectionForm, Filter, Home, LibraryCommand, Order, Section, Shelf, Tile, View, Wish};
 use next_volume::NextCover;
@@ -77,6 +81,7 @@ pub enum Screen {
 pub struct ReaderTools {
     pub has_loupe: bool,
     pub is_adjusting: bool,
+    pub corrects_panels: bool,
 }
 
 /// What the session knows of its window.
@@ -101,6 +106,7 @@ pub struct Session<T> {
     dialog: Option<OpenDialog>,
     saving: Saving,
     text: TextState,
+    panel_selection: PanelSelection,
     notices: Notices,
     host: Host,
     /// Counts the screens and dialogs that have been put up, so that the window can tell a new one.
@@ -137,6 +143,7 @@ impl<T: Send + 'static> Session<T> {
             dialog: None,
             saving: Saving::Idle,
             text: TextState::default(),
+            panel_selection: PanelSelection::default(),
             notices,
             host,
             serial: 0,
@@ -159,10 +166,12 @@ impl<T: Send + 'static> Session<T> {
         if let Some(home) = &mut self.home {
             home.advance(&mut self.notices, &upload);
         }
+        let guidance = Guidance { whole_page: self.settings().whole_page, is_paused: self.is_correcting_panels() };
         if let Some(book) = self.books.active_mut() {
             if self.dialog.is_some() && book.reader.player().is_playing() {
                 book.act(Action::Play);
             }
+            book.guide(guidance);
             book.advance(now_s, self.host.viewport, &upload);
             book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
         }

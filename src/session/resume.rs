@@ -72,8 +72,8 @@ impl Resumption {
         let record = &identity.record;
         let treatment = Treatment { quarter_turns: record.quarter_turns, trims_margins: false };
         let shape_of = |page: &Page| Some((page.id, treatment.shape(source.header(page.id).ok()?.size)));
-        let may_pair = overrides.layout.or(record.layout).is_none_or(|layout| layout == Layout::Spread);
-        let sampled = source.book.shown().take(if may_pair { SAMPLED_PAGES } else { 0 });
+        let needs_shapes = overrides.layout.or(record.layout) != Some(Layout::Single);
+        let sampled = source.book.shown().take(if needs_shapes { SAMPLED_PAGES } else { 0 });
         let mut shapes: Vec<(PageId, Shape)> = sampled.filter_map(shape_of).collect();
 
         let is_webtoon = 2 * shapes.iter().filter(|(_, shape)| shape.is_tall()).count() >= shapes.len().max(1);
@@ -94,6 +94,7 @@ impl Resumption {
         let mode = Mode {
             layout: overrides.layout.unwrap_or(own.layout),
             direction: overrides.direction.unwrap_or(own.direction),
+            is_webtoon: is_scrolled,
             ..own
         };
         // With a guessed height, a place far down the last strip would seem to lie past the book's end.

@@ -65,7 +65,7 @@ impl WriteJob {
                 let target = target()?;
                 export::adopt_hashes(&mut book, &source.location, &target);
                 let described = export::describe(source, book, Some(&target), Depth::Hash, progress)?;
-                target.write(&described.json)?;
+                described.write(&target)?;
                 Ok(Written::Manifest(described.book.into(), ContentHash::of(&described.json)))
             }
             Write::Pack => export::pack(words, &book, &target()?, self.losses, progress).map(Written::Package),

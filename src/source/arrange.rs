@@ -11,7 +11,7 @@ use super::folder::loose_file;
 use super::identify::ManifestFile;
 use super::listing::{Entry, Listing};
 use super::origin::Origin;
-use super::{ContentHash, Error, frames};
+use super::{ContentHash, Error, frames, guides};
 use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind};
 use crate::display::counted;
 use crate::limits;
@@ -25,6 +25,8 @@ pub struct Scope {
     pub new_pages: NewPages,
     /// The book's folder, if the manifest may name any file by a path from there. Only one that the user named may.
     pub open_root: Option<PathBuf>,
+    /// For a manifest that is a file of its own: its folder, and what stands before a page's name in its links.
+    pub file: Option<(PathBuf, Name)>,
 }
 
 /// Where a picture that the manifest does not list counts as a new page.
@@ -42,7 +44,11 @@ impl Scope {
     pub fn of_named(file: &ManifestFile, root: Option<PathBuf>) -> Self {
         let folders = || file.manifest.book.pages.iter().map(|page| page.name.folder()).collect();
         let new_pages = if claims_whole_folder(file) { NewPages::Anywhere } else { NewPages::In(folders()) };
-        Self { folder: Name::default(), new_pages, open_root: root }
+        Self { new_pages, open_root: root, ..Self::default() }.with_file(file)
+    }
+
+    pub fn with_file(self, file: &ManifestFile) -> Self {
+        Self { file: file.path.parent().map(|folder| (folder.into(), file.manifest.home.prefix())), ..self }
     }
 
     fn admits(&self, page: &Name) -> bool {
@@ -88,7 +94,7 @@ impl InnerManifest {
             page.name = folder.join(&page.name);
         }
         let new_pages = if has_subfolders { NewPages::Anywhere } else { NewPages::OwnFolder };
-        Ok(Some(Self { book, scope: Scope { folder, new_pages, open_root: None }, hash: ContentHash::of(&bytes) }))
+        Ok(Some(Self { book, scope: Scope { folder, new_pages, ..Scope::default() }, hash: ContentHash::of(&bytes) }))
     }
 }
 
@@ -139,6 +145,7 @@ pub fn by_manifest(listing: &mut Listing, book: Book, scope: &Scope) -> Result<(
 fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &Scope) -> Result<Book, Error> {
     limits::PAGES.check(book.pages.len() as u64)?;
     let found = listing.book.pages[range].to_vec();
+    guides::apply_linked(listing, &mut book, scope);
     take_from_found(&mut book, &found);
     let mentioned = mentioned_files(&book, &scope.folder);
     let is_unlisted = |page: &Page| !mentioned.contains(&page.name) && scope.admits(&page.name);
@@ -195,7 +202,7 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     Ok(book)
 }
 
-/// Gives the manifest's pages the names that they have now, and their printed numbers if it has none of its own.
+/// Gives the manifest's pages the names that they have now, and their printed numbers and panels if it has none.
 fn take_from_found(book: &mut Book, found: &[Page]) {
     let has_labels = book.pages.iter().any(|page| !page.labels.is_empty());
     let renamed = found.iter().filter_map(|page| Some((page.former_name.as_ref()?, page)));
@@ -209,6 +216,9 @@ fn take_from_found(book: &mut Book, found: &[Page]) {
         }
         if !has_labels {
             page.labels.clone_from(&same.labels);
+        }
+        if page.listed_panels.is_empty() {
+            page.listed_panels = same.listed_panels.clone();
         }
         page.name = same.name.clone();
         page.former_name = same.former_name.clone();

@@ -17,7 +17,7 @@ use super::recent::Recent;
 use super::volumes::{Scheme, VolumeSet};
 use super::{
     Collection, Error, Extent, Location, Options, archive, arrange, collection, covers, djvu, epub, folder, frames,
-    mobi, nested, pdf, tags,
+    guides, mobi, nested, pdf, tags,
 };
 use crate::book::{Name, Page, Problem, ProblemKind};
 use crate::manifest;
@@ -232,6 +232,12 @@ impl Lister {
         listing.is_partial |= is_partial;
         if self.depth <= 1 {
             tags::apply(&mut listing, files, tagged.first().copied());
+        }
+        let (guides, is_partial) =
+            self.affordable(files, names.iter().copied().filter(|name| name.extension() == "acbf"));
+        listing.is_partial |= is_partial;
+        if let Some(name) = guides.first() {
+            guides::apply_acbf(&mut listing, files, name);
         }
         // Taggers count pages in the plain order of their names, so this comes after.
         covers::put_in_place(&mut listing.book);

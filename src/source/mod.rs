@@ -18,6 +18,7 @@ mod error;
 mod files;
 mod folder;
 mod frames;
+mod guides;
 mod identify;
 mod list;
 mod listing;

@@ -101,7 +101,11 @@ impl OpenBook {
 
     /// The same files in the order, and with the details, of `book`, whose pages are matched by name.
     pub(super) fn arranged_as(&self, book: Book) -> Result<Self, Error> {
-        let arranged = self.arranged_within(book, self.scope.clone())?;
+        self.arranged_whole(book, self.scope.clone())
+    }
+
+    fn arranged_whole(&self, book: Book, scope: Scope) -> Result<Self, Error> {
+        let arranged = self.arranged_within(book, scope)?;
         if arranged.book.cover().is_some() { Ok(arranged) } else { Err(Error::NoPages) }
     }
 
@@ -122,7 +126,8 @@ impl OpenBook {
             return Err(Error::OtherBook(other.into()));
         }
         let reference = ManifestRef { path: manifest.into(), hash: file.hash, was_named: false };
-        Ok(Self { manifest: Some(reference), manifest_error: None, ..self.arranged_as(file.manifest.book)? })
+        let scope = self.scope.clone().with_file(&file);
+        Ok(Self { manifest: Some(reference), manifest_error: None, ..self.arranged_whole(file.manifest.book, scope)? })
     }
 
     /// The same book, with a placeholder for each of these pages. It is among the returned pages, but not in `book`.

@@ -50,6 +50,19 @@ impl Builder {
         Self { page: PageText::default(), sheet, gap: Gap::default() }
     }
 
+    /// Goes on after a page's words, with boxes in fractions.
+    pub fn after(page: PageText) -> Self {
+        Self { page, sheet: Rect::UNIT, gap: Gap::Paragraph }
+    }
+
+    /// Adds a paragraph of which only the place of the whole is known.
+    pub fn push_paragraph(&mut self, text: &str, rect: Rect) {
+        let first = self.page.words.len();
+        self.push(text, rect, Flow::Right);
+        self.page.words[first..].iter_mut().for_each(|word| word.rect = rect);
+        self.end_paragraph();
+    }
+
     pub fn end_line(&mut self) {
         if self.gap < Gap::Line {
             self.gap = Gap::Line;

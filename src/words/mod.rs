@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use crate::book::PageId;
+use crate::book::{PageId, Panel};
 use crate::source::{self, OpenBook};
-use crate::text::{PageText, ocr};
+use crate::text::{Builder, PageText, ocr};
 use crate::work::{self, Cancelled, Progress};
 use store::Store;
 use tesseract::Tesseract;
@@ -40,6 +40,8 @@ pub enum Error {
 pub struct BookText {
     pub source: Arc<OpenBook>,
     store: Store,
+    /// The panels of those pages whose publisher has put them into words.
+    described: HashMap<PageId, Vec<Panel>>,
     /// What was recognised in this run.
     recognised: Mutex<HashMap<PageId, Arc<PageText>>>,
     kept: Option<Mutex<HashMap<PageId, Arc<PageText>>>>,
@@ -50,12 +52,17 @@ impl BookText {
     pub fn new(source: Arc<OpenBook>, data: Option<&Path>) -> Self {
         // The words of a book that needed a password are as secret as its pages.
         let store = Store::new(data.filter(|_| !source.needed_password));
-        Self { source, store, recognised: Mutex::default(), kept: None }
+        let described = source.book.pages.iter().filter(|page| page.panels().iter().any(Panel::has_words));
+        let described = described.map(|page| (page.id, page.panels())).collect();
+        Self { source, store, described, recognised: Mutex::default(), kept: None }
     }
 
     /// Whether it is worth reading any page for its words.
     pub fn may_have_any(&self) -> bool {
-        self.source.may_have_text() || !self.recognised.lock().is_empty() || self.store.knows(&self.source)
+        !self.described.is_empty()
+            || self.source.may_have_text()
+            || !self.recognised.lock().is_empty()
+            || self.store.knows(&self.source)
     }
 
     /// From now on, pages that have been read are kept, so that the next search need not read them again.
@@ -79,8 +86,19 @@ impl BookText {
         })
     }
 
-    /// A page's own words come first, and then those that were recognised.
+    /// What is printed on a page, and then what its panels are said to show and say.
     fn read_anew(&self, pages: &[PageId]) -> Vec<Outcome> {
+        let with_panels = |(printed, page): (Outcome, &PageId)| {
+            let Some(panels) = self.described.get(page) else { return printed };
+            let mut builder = Builder::after(Arc::unwrap_or_clone(printed?));
+            panels.iter().flat_map(Panel::words).for_each(|(text, rect)| builder.push_paragraph(text, rect));
+            Ok(builder.finish().into())
+        };
+        self.read_printed(pages).into_iter().zip(pages).map(with_panels).collect()
+    }
+
+    /// A page's own words, or else those that were recognised.
+    pub fn read_printed(&self, pages: &[PageId]) -> Vec<Outcome> {
         let with_recognised = |(own, &page): (Result<PageText, _>, &PageId)| {
             if own.as_ref().is_ok_and(PageText::has_words) {
                 return own.map(Arc::new);

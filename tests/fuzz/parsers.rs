@@ -5,7 +5,7 @@ use std::path::Component;
 
 use quick_xml::events::Event;
 use riffle::book::{Book, Name, Page, PageId, order};
-use riffle::manifest::{self, comicinfo, other_tags};
+use riffle::manifest::{self, acbf, comicinfo, guided, other_tags};
 use riffle::picture::Request;
 use riffle::source;
 use riffle::text::{PageText, Query, mokuro, ocr};
@@ -14,12 +14,13 @@ use riffle::text::{PageText, Query, mokuro, ocr};
 pub type Trial = fn(&[u8]) -> bool;
 
 /// Each has a folder of that name in `seeds`.
-pub const PARSERS: [(&str, Trial); 12] = [
+pub const PARSERS: [(&str, Trial); 13] = [
     ("name", names),
     ("manifest", manifest),
     ("comicinfo", comicinfo),
     ("tags", tags),
     ("words", words),
+    ("panels", panels),
     ("epub", epub),
     ("tiff", file),
     ("jpeg", file),
@@ -93,6 +94,20 @@ fn words(bytes: &[u8]) -> bool {
     let pages = mokuro::read(bytes).unwrap_or_else(|_| ocr::read(bytes));
     pages.iter().for_each(|page| use_words(&page.text));
     !pages.is_empty()
+}
+
+/// Whatever is read lies on its page, and can be written and read again.
+fn panels(bytes: &[u8]) -> bool {
+    let size_of = |_: &Name| Some(glam::vec2(100.0, 200.0));
+    let read = guided::read(bytes, size_of).unwrap_or_else(|_| acbf::read(bytes, size_of));
+    assert!(read.iter().all(
+        |(_, panel)| panel.rect.area() > 0.0 && panel.rect.to_array().iter().all(|side| (0.0..=1.0).contains(side))
+    ));
+    let mut pages = [Page::named("a".into())];
+    guided::give(&mut pages, read.into_iter().map(|(_, panel)| ("a".into(), panel)), true);
+    let again = guided::read(&guided::write(pages.iter(), &Name::default()).unwrap(), size_of).unwrap();
+    assert_eq!(again.len(), pages[0].panels().len());
+    !again.is_empty()
 }
 
 /// Each word can be found again, marked and quoted, and the page written.

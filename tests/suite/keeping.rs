@@ -149,6 +149,7 @@ fn version_1_files_open_whole() {
         quarter_turns: 2,
         trims_margins: false,
         column_zoom: 1.0,
+        is_webtoon: false,
     };
     assert_eq!((rig.showing(), rig.reader().mode()), (vec![3], mode));
     assert!(!rig.says("Page 4") && rig.press("Alt+Y").says("Bookmark, page 7"));

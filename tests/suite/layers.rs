@@ -8,7 +8,7 @@ const LAYERS: [&[&str]; 9] = [
     &["display", "geometry", "limits", "testing", "xml"],
     &["book", "turn", "work"],
     &["manifest", "picture", "reader", "render", "text"],
-    &["source"],
+    &["panels", "source"],
     &["words"],
     &["export", "library", "loader"],
     &["session"],

@@ -12,6 +12,7 @@ mod disks;
 mod driver;
 mod finding;
 mod fixtures;
+mod guiding;
 mod home;
 mod keeping;
 mod layers;
@@ -22,6 +23,7 @@ mod mangling;
 mod manifest;
 mod packaging;
 mod packing;
+mod panels;
 mod paper;
 #[path = "../fuzz/parsers.rs"]
 mod parsers;

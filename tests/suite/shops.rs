@@ -157,7 +157,7 @@ fn scrambled_pages_are_drm_and_scrambled_fonts_are_not() {
 }
 
 /// A Kindle book of one record of text, which is compressed already, and these pictures.
-fn kindle(text: &[u8], compression: u8, pictures: usize, fields: &[(u32, &[u8])]) -> Vec<u8> {
+pub fn kindle(text: &[u8], compression: u8, pictures: usize, fields: &[(u32, &[u8])]) -> Vec<u8> {
     let word = |number: usize| (number as u32).to_be_bytes();
     let mut header = vec![0; 16 + 232];
     for (at, number) in [(0, usize::from(compression) << 16), (8, 1 << 16), (20, 232), (28, 65001), (108, 2), (240, 2)]

@@ -45,6 +45,10 @@ impl Paged {
         }
     }
 
+    pub fn has_leaves(&self) -> bool {
+        !self.flight.leaves().is_empty()
+    }
+
     fn stage<'a>(&'a self, view: &'a View) -> Stage<'a> {
         Stage::new(view, &self.spreads, &self.pans)
     }
@@ -208,7 +212,7 @@ impl Navigator for Paged {
     }
 
     fn least_zoom(&self, view: &View) -> f32 {
-        if view.mode.fit == Fit::Page { 1.0 } else { 0.25 }
+        if view.fit() == Fit::Page { 1.0 } else { 0.25 }
     }
 
     fn takes_scroll(&self, view: &View, direction: Vec2) -> bool {
@@ -259,7 +263,7 @@ impl Navigator for Paged {
         self.pair(view);
     }
 
-    fn advance(&mut self, view: &View, drag: Option<Drag>) {
+    fn advance(&mut self, view: &mut View, drag: Option<Drag>) {
         self.flight.speed = view.viewport.turn_speed.unwrap_or(1.0);
         self.pair(view);
         self.flight.advance(view.now_s);

@@ -26,7 +26,7 @@ impl Spreads {
         let list = if view.layout() == Layout::Spread {
             spread::pairs(view.pages.positions().map(seat), view.mode.is_shifted)
         } else {
-            spread::singles(view.pages.positions().map(|page| view.mode.splits_wide_pages && is_wide(page)))
+            spread::singles(view.pages.positions().map(|page| view.splits_wide_pages() && is_wide(page)))
         };
         Self { list, made_for: view.pairing() }
     }

@@ -70,11 +70,11 @@ impl<'a> Stage<'a> {
     pub fn bounds(&self) -> Bounds {
         let room = self.room();
         if !self.is_spread() {
-            let wide = if self.view.mode.splits_wide_pages { room.with_x(2.0 * room.x) } else { room };
+            let wide = if self.view.splits_wide_pages() { room.with_x(2.0 * room.x) } else { room };
             return Bounds { upright: room, wide };
         }
         let upright = room.with_x((room.x / 2.0).floor());
-        let typical = self.view.pages.known_typical().filter(|_| self.view.mode.fit == Fit::Page);
+        let typical = self.view.pages.known_typical().filter(|_| self.view.fit() == Fit::Page);
         let sheet = typical.map(|shape| Bounds::of(upright).fit(shape));
         let wide = sheet.map_or(room, |sheet| room.with_x((2.0 * sheet.x * WIDEST_SHEET).floor().min(room.x)));
         Bounds { upright, wide }
@@ -86,7 +86,7 @@ impl<'a> Stage<'a> {
         let own = shape.size.as_vec2();
         let Bounds { upright, wide } = self.bounds();
         let room = if shape.is_wide { wide } else { upright };
-        let room = match self.view.mode.fit {
+        let room = match self.view.fit() {
             Fit::Page => room,
             Fit::Width => room.with_y(f32::INFINITY),
             Fit::Actual => own,
@@ -154,7 +154,7 @@ impl<'a> Stage<'a> {
         let start_x = if side == Way::Forward { spine_x } else { spine_x - onward * width };
         let part = face.map_or(Part::Whole, |face| face.part);
         let hidden = if part == Part::SecondHalf { size.x - width } else { 0.0 };
-        let is_panorama = self.is_spread() && part != Part::Whole && self.view.mode.fit == Fit::Page;
+        let is_panorama = self.is_spread() && part != Part::Whole && self.view.fit() == Fit::Page;
         let paper = self.view.pages.known_typical().filter(|_| is_panorama).map_or(size.y, |_| self.page_size(None).y);
         let margin = if size.y < SHORTEST_SHEET * paper { ((paper - size.y) / 2.0).round() } else { 0.0 };
         Some(PlacedPage {

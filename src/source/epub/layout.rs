@@ -83,6 +83,8 @@ pub struct Layout<'a> {
     pub layers: Vec<Layer>,
     /// Its text, seen or clear, and what its pictures are said to say.
     pub runs: Vec<Run>,
+    /// Kindle's panels, each with its number.
+    pub regions: Vec<(u64, Rect)>,
     /// The elements whose text does not show.
     pub unseen: HashSet<usize>,
     /// Whether it has shapes, gradients or pictures from elsewhere.
@@ -112,6 +114,7 @@ impl<'a> Layout<'a> {
             cascade,
             layers: Vec::new(),
             runs: Vec::new(),
+            regions: Vec::new(),
             unseen: HashSet::new(),
             has_undrawn: false,
             has_turned: false,
@@ -277,6 +280,7 @@ impl<'a> Layout<'a> {
         context.is_vertical |=
             ["writing-mode", "-epub-writing-mode"].iter().any(|it| style.word(it).starts_with("vertical"));
         self.note_text(element, rect, &mut context);
+        self.regions.extend(super::kindle::ordinal_of(element).map(|ordinal| (ordinal, on_page(rect, &around))));
 
         let first_layer = self.layers.len();
         if let (Some((name, size)), Some(shape)) = (picture, own_size) {

@@ -3,10 +3,12 @@
 mod composed;
 mod contents;
 mod css;
+mod kindle;
 mod layout;
 mod lettering;
 mod package;
 mod page;
+mod regions;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -16,11 +18,12 @@ use super::files::{Files, is_picture};
 use super::listing::Listing;
 use super::origin::Origin;
 use crate::book::{Heading, Name, Page, Problem, ProblemKind, Side};
-use crate::text::PageText;
+use crate::manifest::guided;
 use contents::List;
+pub use kindle::{MAGNIFY, PlacedRegions};
 pub use package::{CONTAINER, lost_container, root_of};
 use package::{Package, has_word};
-use page::Content;
+use page::{Content, Extras};
 
 /// A book is one long column if a single document has at least this many of its pictures, and nearly all of them.
 const LONG_DOCUMENT_PICTURES: usize = 4;
@@ -35,6 +38,7 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     let mut listing = Listing { files: Some(files.clone()), problems: files.problems.clone(), ..Listing::default() };
     listing.book.metadata = package.metadata();
     let mut positions = HashMap::new();
+    let mut sizes = HashMap::new();
     let mut drawn = HashSet::new();
     let mut picture_items = 0;
     let mut text_items = 0;
@@ -51,9 +55,11 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
         let properties = reference.get("properties");
         let side = SIDES.into_iter().find(|(word, _)| has_word(properties, word)).map(|(_, side)| side);
         let is_fixed = has_word(properties, "layout-pre-paginated") || package.is_fixed;
+        let mut extras = Extras::default();
+        let read = page::read(&package, item, &name, is_fixed, &mut extras);
+        let Extras { words, panels, size } = extras;
+        sizes.extend(size.map(|size| (name.clone(), size)));
         let page = |name: &Name| Page { side, ..Page::named(name.clone()) };
-        let mut words = PageText::default();
-        let read = page::read(&package, item, &name, is_fixed, &mut words);
         if words.has_words() {
             let first = if let Ok((Content::Pictures(pictures), _)) = &read { &pictures[0] } else { &name };
             listing.lettering.insert(first.clone(), words);
@@ -85,6 +91,9 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
                     .push(Page { former_name, ..page(&name) }, Ok(Origin { source: Arc::new(composed), entry: 0 }))?;
             }
         }
+        if let [page] = &mut listing.book.pages[position..] {
+            page.listed_panels = panels;
+        }
         if let Some(page) = listing.book.pages.get(position).filter(|_| !faults.is_empty()) {
             listing.problems.push(Problem::of_page(ProblemKind::Incomplete, page.id, &page.name, faults.join("; ")));
         }
@@ -113,6 +122,13 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
             listing.book.pages[position].labels.push(Heading::new(label.title, 0));
         }
     }
+    let page_of = |item: &Name| Some(&listing.book.pages.get(*positions.get(item)?)?.name);
+    let own_size = super::guides::sizes(&listing.entries);
+    let regions = regions::read(&package, |item| sizes.get(item).copied().or_else(|| own_size(page_of(item)?)));
+    drop(own_size);
+    let regions: Vec<_> =
+        regions.into_iter().filter_map(|(item, panel)| Some((page_of(&item)?.clone(), panel))).collect();
+    guided::give(&mut listing.book.pages, regions, false);
     let unshown = files.in_order().into_iter().filter(|name| is_picture(name) && !drawn.contains(name));
     for name in unshown.filter(|name| !positions.contains_key(name)) {
         listing.problems.push(match name.is_in(root) {

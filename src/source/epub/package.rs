@@ -49,6 +49,11 @@ impl Part {
         let bytes = files.text(name).map_err(|error| error.within(name))?;
         Ok(Self { document: Document::parse(&bytes), folder: name.folder() })
     }
+
+    /// The size that it gives its page.
+    pub fn viewport(&self) -> Option<Vec2> {
+        viewport(self.document.all("meta").find(|meta| meta.get("name") == "viewport")?.get("content"))
+    }
 }
 
 /// An open EPUB.
@@ -67,16 +72,21 @@ fn folded(name: &Name) -> String {
 }
 
 impl Package {
-    pub fn read(files: &Arc<Files>, root: &Name) -> Result<Self, Error> {
-        let container = Part::read(files, &root.join(&CONTAINER.into()))?;
-        let mut package = Self {
-            files: files.clone(),
-            opf: container,
+    /// One that says nothing of its files.
+    pub fn around(files: Arc<Files>) -> Self {
+        Self {
+            files,
+            opf: Part { document: Document::default(), folder: Name::default() },
             is_fixed: false,
             sheets: Sheets::default(),
-            root: root.clone(),
+            root: Name::default(),
             by_folded_name: OnceCell::new(),
-        };
+        }
+    }
+
+    pub fn read(files: &Arc<Files>, root: &Name) -> Result<Self, Error> {
+        let container = Part::read(files, &root.join(&CONTAINER.into()))?;
+        let mut package = Self { opf: container, root: root.clone(), ..Self::around(files.clone()) };
         if package.has_drm() {
             return Err(Error::Drm);
         }
@@ -133,9 +143,7 @@ impl Package {
 
     /// The size of the pages that do not give their own.
     pub fn viewport(&self) -> Option<Vec2> {
-        let kindle = self.meta("original-resolution").split_once('x');
-        let kindle = kindle.and_then(|(width, height)| Some(Vec2::new(width.parse().ok()?, height.parse().ok()?)));
-        viewport(self.meta("rendition:viewport")).or(kindle)
+        viewport(self.meta("rendition:viewport")).or_else(|| resolution(self.meta("original-resolution")))
     }
 
     pub fn cover(&self, items: &HashMap<&str, &Element>) -> Option<Name> {
@@ -190,8 +198,14 @@ impl Package {
     }
 }
 
+/// Reads `600x900`.
+pub fn resolution(text: &str) -> Option<Vec2> {
+    let (width, height) = text.split_once('x')?;
+    Some(Vec2::new(width.parse().ok()?, height.parse().ok()?))
+}
+
 /// Reads `width=600, height=900`.
-pub fn viewport(text: &str) -> Option<Vec2> {
+fn viewport(text: &str) -> Option<Vec2> {
     let side = |name: &str| {
         let pairs = text.split([',', ';']).filter_map(|pair| pair.split_once('='));
         pairs

@@ -4,10 +4,11 @@ use glam::Vec2;
 
 use super::composed::Composed;
 use super::layout::{Layer, Layout, Paint, view_box};
-use super::lettering;
-use super::package::{Package, Part, viewport};
-use crate::book::Name;
+use super::package::{Package, Part};
+use super::{kindle, lettering};
+use crate::book::{Name, Panel};
 use crate::display::counted;
+use crate::geometry::Rect;
 use crate::source::Error;
 use crate::text::PageText;
 use crate::xml::Element;
@@ -24,13 +25,22 @@ pub enum Content {
     Composed(Composed),
 }
 
-/// The content, and what of it is not drawn as it should be. `words` is given its text, even if that is all it has.
+/// What an item of the spine has besides its pictures.
+#[derive(Default)]
+pub struct Extras {
+    pub words: PageText,
+    pub panels: std::sync::Arc<[Panel]>,
+    /// The size that it gives its page.
+    pub size: Option<Vec2>,
+}
+
+/// The content, and what of it is not drawn as it should be. `extras` is filled even if the item has only text.
 pub fn read(
     package: &Package,
     item: &Element,
     name: &Name,
     is_fixed: bool,
-    words: &mut PageText,
+    extras: &mut Extras,
 ) -> Result<(Content, Vec<String>), Error> {
     let media_type = item.get("media-type");
     if media_type.starts_with("image/") && !media_type.contains("svg") {
@@ -41,8 +51,7 @@ pub fn read(
     if !document.elements.iter().any(|element| ["body", "svg", "img"].contains(&element.name.as_str())) {
         return Err(Error::unreadable("it is neither XHTML nor SVG"));
     }
-    let own =
-        document.all("meta").find(|meta| meta.get("name") == "viewport").and_then(|meta| viewport(meta.get("content")));
+    let own = part.viewport();
     let of_drawing = || Some(view_box(document.all("svg").next()?)?.size());
     let stated = own
         .or_else(|| package.viewport())
@@ -57,7 +66,7 @@ pub fn read(
 
     // A novel is refused, and its text need not be laid out first.
     if !layout.runs.is_empty() && (is_fixed || !layout.layers.is_empty()) {
-        *words = lettering::text_of(&layout.runs, page);
+        extras.words = lettering::text_of(&layout.runs, page);
     }
     let pictures = pictures_of(&layout.layers);
     let lettering = document.characters_without(|element| layout.unseen.contains(&element.index));
@@ -94,6 +103,9 @@ pub fn read(
         ),
     ];
     let faults = faults.into_iter().filter(|(holds, _)| *holds).map(|(_, fault)| fault).collect();
+    let picture = pictures.first().filter(|_| !is_composed).map(|(.., layer)| layer.rect);
+    extras.panels = kindle::panels(layout.regions, picture.unwrap_or(Rect::new(Vec2::ZERO, page)));
+    extras.size = stated;
     let content = if is_composed {
         Content::Composed(Composed::new(package.files.clone(), page, layout.layers)?)
     } else {

@@ -1,6 +1,7 @@
 //! Kindle comics: MOBI and AZW3. Their pages are the pictures that their text shows, in its order.
 
 mod records;
+mod regions;
 mod text;
 
 use std::collections::HashSet;
@@ -41,7 +42,8 @@ pub fn list(blob: &Blob) -> Result<Listing, Error> {
     let second = first.number(Field::NewFormatStart).and_then(|start| Header::read(&records, start).ok());
     let header = second.as_ref().unwrap_or(&first);
     let flows = text::flows(&records, header)?;
-    let document = Document::parse(header.encoding.decode(&flows[0]).0.as_bytes());
+    let markup = header.encoding.decode(&flows[0]).0;
+    let document = Document::parse(markup.as_bytes());
     let mut shown = pictures_in(&document, &flows);
     shown.dedup();
     let lettering = lettering_in(&document);
@@ -62,9 +64,11 @@ pub fn list(blob: &Blob) -> Result<Listing, Error> {
     };
     let mut listing = Listing::default();
     listing.book.metadata = metadata(header);
+    let mut panels = regions::read(&markup, &flows, &header.text(Field::Resolution));
     for &picture in &shown {
         let origin = Origin { source: source.clone(), entry: first.first_resource.saturating_add(picture) };
-        let id = listing.push(Page::named(name_of(picture)), Ok(origin))?;
+        let panels = panels.remove(&picture).unwrap_or_default();
+        let id = listing.push(Page { listed_panels: panels, ..Page::named(name_of(picture)) }, Ok(origin))?;
         if Some(picture) == cover {
             listing.book.cover.get_or_insert(id);
         }

@@ -20,6 +20,7 @@ pub enum Field {
     Date = 106,
     NewFormatStart = 121,
     FixedLayout = 122,
+    Resolution = 126,
     Cover = 201,
     Thumbnail = 202,
     Title = 503,

@@ -3,7 +3,7 @@
 use eframe::egui::{self, Ui};
 
 use super::parts::{buttons, choice_row, heading};
-use crate::book::{Direction, Fit, Layout};
+use crate::book::{Direction, Fit, Layout, WholePage};
 use crate::library::{SettingChange, Settings, StripPlace, Theme};
 use crate::session::{Answer, Command};
 
@@ -12,8 +12,14 @@ const STRIP_PLACES: [(StripPlace, &str); 3] =
     [(StripPlace::Bottom, "Bottom"), (StripPlace::Left, "Left"), (StripPlace::Right, "Right")];
 const DIRECTIONS: [(Option<Direction>, &str); 2] =
     [(None, "Left to right"), (Some(Direction::RightToLeft), "Right to left")];
-const LAYOUTS: [(Option<Layout>, &str); 3] =
-    [(None, "Two pages"), (Some(Layout::Single), "One page"), (Some(Layout::Scroll), "One column")];
+const LAYOUTS: [(Option<Layout>, &str); 4] = [
+    (None, "Two pages"),
+    (Some(Layout::Single), "One page"),
+    (Some(Layout::Scroll), "One column"),
+    (Some(Layout::Panels), "Guided view"),
+];
+const WHOLE_PAGES: [(WholePage, &str); 3] =
+    [(WholePage::First, "Whole page first"), (WholePage::Last, "Whole page last"), (WholePage::Never, "Only panels")];
 const FITS: [(Option<Fit>, &str); 3] =
     [(None, "Page"), (Some(Fit::Width), "Width"), (Some(Fit::Actual), "Actual size")];
 
@@ -31,6 +37,12 @@ pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Optio
         choice_row(ui, "Strip", &mut strip_place, &STRIP_PLACES);
         if strip_place != settings.strip_place {
             change(SettingChange::StripPlace(strip_place));
+        }
+
+        let mut whole_page = settings.whole_page;
+        choice_row(ui, "Guided view", &mut whole_page, &WHOLE_PAGES);
+        if whole_page != settings.whole_page {
+            change(SettingChange::WholePage(whole_page));
         }
 
         let mut speed = settings.turn_speed;

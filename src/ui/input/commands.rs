@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 use crate::book::{Fit, Layout, Side};
 use crate::reader::Action;
-use crate::session::{Arrange, Command, LibraryCommand, TextCommand, Write};
+use crate::session::{Arrange, Command, LibraryCommand, PanelCommand, TextCommand, Write};
 use crate::turn::Way::{Backward, Forward};
 
 /// A command that keys, menus and buttons can give.
@@ -30,7 +30,7 @@ const fn entry(
 use Command::{Arrange as Arr, Library as Lib, Read};
 
 #[rustfmt::skip]
-pub static GROUPS: [(&str, &[Entry]); 10] = [
+pub static GROUPS: [(&str, &[Entry]); 11] = [
     ("Book", &[
         entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
         entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
@@ -91,6 +91,7 @@ pub static GROUPS: [(&str, &[Entry]); 10] = [
         entry(Read(Action::ToggleSpread), "spread", "Two pages", Icon::BookOpen, &["D"]),
         entry(Read(Action::SetLayout(Layout::Single)), "single", "One page", Icon::RectangleVertical, &["Shift+D"]),
         entry(Read(Action::ToggleScroll), "scroll", "One long column", Icon::GalleryVertical, &["V"]),
+        entry(Read(Action::TogglePanels), "panels", "Guided view", Icon::LayoutDashboard, &["Z"]),
         entry(Read(Action::Mirror), "mirror", "Right to left", Icon::ArrowLeftRight, &["M"]),
         entry(Read(Action::ShiftPairing), "shift", "Shift pairing by a page", Icon::BetweenVerticalStart, &["J"]),
         entry(Read(Action::SplitWidePages), "split", "Split wide pages", Icon::Columns2, &["X"]),
@@ -129,6 +130,13 @@ pub static GROUPS: [(&str, &[Entry]); 10] = [
         entry(Arr(Arrange::Undo), "undo", "Undo", Icon::Undo, &["Ctrl+Z"]),
         entry(Arr(Arrange::Redo), "redo", "Redo", Icon::Redo, &["Ctrl+Shift+Z", "Ctrl+Y"]),
         entry(Command::Write(Write::Save), "save", "Save arrangement", Icon::Save, &["Ctrl+S"]),
+    ]),
+    ("Panels", &[
+        entry(Command::Panels(PanelCommand::Correct), "correct-panels", "Correct panels", Icon::VectorSquare, &["Shift+A"]),
+        entry(Command::Panels(PanelCommand::SplitAcross(None)), "split-across", "Split across", Icon::Rows2, &["Alt+H"]),
+        entry(Command::Panels(PanelCommand::SplitDown(None)), "split-down", "Split down", Icon::Columns2, &["Alt+V"]),
+        entry(Command::Panels(PanelCommand::Join), "join", "Join", Icon::Combine, &["Alt+J"]),
+        entry(Command::Panels(PanelCommand::Reset), "reset-panels", "Forget corrections", Icon::RotateCcw, &[]),
     ]),
     ("Riffle", &[
         entry(Command::Choose, "choose", "Open the chosen item", Icon::CornerDownLeft, &["Enter"]),

@@ -46,6 +46,7 @@ struct SelectingPress {
 #[derive(Clone, Copy)]
 pub struct PointerUse {
     pub takes_wheel: bool,
+    pub takes_buttons: bool,
     /// Whether the book has words, which a drag with Shift selects.
     pub has_words: bool,
     /// Whether any drag selects them.
@@ -79,7 +80,12 @@ impl BookPointer {
         let response = ui.interact(area, ui.scope_id().with("book"), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Document, true, "Book"));
         let is_under_dialog = ui.memory(|memory| memory.top_modal_layer().is_some());
-        let mut commands = self.read_buttons(ui, canvas, if is_under_dialog { Rect::NOTHING } else { area }, uses);
+        let mut commands = self.read_buttons(
+            ui,
+            canvas,
+            if is_under_dialog || !uses.takes_buttons { Rect::NOTHING } else { area },
+            uses,
+        );
 
         let mut inputs = Vec::new();
         let pinch = ui.input(|input| input.multi_touch());
@@ -90,7 +96,9 @@ impl BookPointer {
         }
         let hover = ui.ctx().pointer_hover_pos().filter(|_| response.contains_pointer() && !is_under_dialog);
         self.position = hover.map(|position| canvas.pixel(position));
-        inputs.push(PointerInput::Hover(self.position.filter(|_| self.is_hovering && !uses.is_selecting)));
+        inputs.push(PointerInput::Hover(
+            self.position.filter(|_| self.is_hovering && !uses.is_selecting && uses.takes_buttons),
+        ));
         if let Some(about) = self.position.filter(|_| uses.takes_wheel && !ui.ctx().any_popup_open()) {
             let factor = ui.input(|input| input.zoom_delta());
             if factor != 1.0 && pinch.is_none() {

@@ -7,7 +7,7 @@ use super::words;
 use crate::book::Layout;
 use crate::geometry::Rect;
 use crate::loader::Urgency;
-use crate::reader::{FlyingLeaf, PageLayout, PlacedPage, Stack};
+use crate::reader::{FlyingLeaf, Focus, PageLayout, PlacedPage, Stack};
 use crate::render::{Colour, Face, Leaf, Print, Quad};
 use crate::session::TextState;
 use crate::ui::ActiveBook;
@@ -20,6 +20,8 @@ use crate::ui::widgets::text::Typesetter;
 const STACK_TONES: [Colour; 4] =
     [[150, 144, 132, 255], [222, 217, 205, 255], [178, 172, 160, 255], [205, 199, 187, 255]];
 const PLACEHOLDER_INK: Color32 = Color32::from_rgb(0x55, 0x52, 0x5A);
+/// The share of its light that guided view takes from the rest of the page.
+const DIMMING: f32 = 0.8;
 const RIBBON_PT: Vec2 = Vec2::new(17.0, 46.0);
 /// Between a ribbon and the page's outer edge.
 const RIBBON_INSET_PT: f32 = 14.0;
@@ -33,8 +35,9 @@ pub fn draw(ui: &Ui, canvas: &mut Canvas, book: &ActiveBook, text: &TextState, l
     let under_pages = shadow.into_iter().chain(layout.stacks.iter().flat_map(stack_lines));
     canvas.scene.pages.extend(under_pages.filter_map(|quad| quad.clipped(area)));
     for placed in &layout.resting {
-        canvas.scene.pages.extend(marked_page(canvas, book, text, placed, area));
-        want_tiles(canvas, book, placed, area, Urgency::Now);
+        let quads = marked_page(canvas, book, text, placed, area);
+        canvas.scene.pages.extend(dimmed(quads, layout.focus));
+        want_tiles(canvas, book, &layout.destination.unwrap_or(*placed), area, Urgency::Now);
         if layout.leaves.is_empty() {
             explain_failure(ui, canvas, book, placed, area);
         }
@@ -49,6 +52,17 @@ pub fn draw(ui: &Ui, canvas: &mut Canvas, book: &ActiveBook, text: &TextState, l
     }
     canvas.scene.leaves = layout.leaves.iter().map(|flying| leaf(canvas, book, text, flying)).collect();
     canvas.scene.leaf_bounds = reader.pans().then_some(area);
+}
+
+/// What lies outside guided view's focus is drawn darker.
+fn dimmed(quads: Vec<Quad>, focus: Option<Focus>) -> Vec<Quad> {
+    let Some(Focus { lit, dimness, .. }) = focus else { return quads };
+    let darker = |quad: Quad| {
+        let [red, green, blue, alpha] = quad.colour;
+        let [red, green, blue] = [red, green, blue].map(|level| (f32::from(level) * (1.0 - DIMMING * dimness)) as u8);
+        Quad { colour: [red, green, blue, alpha], ..quad }
+    };
+    quads.into_iter().flat_map(|quad| quad.outside(lit).map(darker).chain(quad.clipped(lit))).collect()
 }
 
 /// With its ribbons, and the marks on its words.

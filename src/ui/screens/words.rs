@@ -48,6 +48,17 @@ pub fn describe_open_pages(ui: &Ui, canvas: &Canvas, text: &TextState, book: &Ac
     }
 }
 
+/// A screen reader says what each panel shows as guided view comes to it.
+pub fn describe_panel(ui: &Ui, canvas: &Canvas, book: &ActiveBook, layout: &PageLayout) {
+    let Some((lit, index)) = layout.focus.and_then(|focus| Some((focus.lit, focus.panel?))) else { return };
+    let panels = book.current_page().panels();
+let words = panels.get(index).into_iter().flat_map(|panel| panel.words());
+    let label = words.fold(format!("Panel {}.", index + 1), |label, (text, _)| label + " " + text);
+    let response = ui.interact(canvas.points(lit), ui.scope_id().with("panel"), egui::Sense::hover());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &label));
+    ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(egui::accesskit::Live::Polite));
+}
+
 /// The pointer's shape, where it would not take the page. An outside link also shows its address.
 pub fn cursor_at(ui: &Ui, text: &TextState, book: &ActiveBook, pointer: Vec2) -> Option<CursorIcon> {
     if text.is_selecting() || text.has_words() && ui.input(|input| input.modifiers.shift) {

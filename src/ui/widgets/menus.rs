@@ -10,7 +10,7 @@ use crate::book::{Fit, Layout, PageIndex, Side};
 use crate::library::Status;
 use crate::reader::Action;
 use crate::render::Texture;
-use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, TextCommand, Write};
+use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, PanelCommand, TextCommand, Write};
 use crate::text::Unit;
 use crate::turn::Way;
 use crate::ui::input::commands::GROUPS;
@@ -80,7 +80,16 @@ pub fn for_page(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex, point
     ui.separator();
     controls.menu_items(ui, fits.map(Command::Read));
     submenu(ui, controls, Icon::ZoomIn, "Zoom", [Action::ZoomIn, Action::ZoomOut, ResetZoom].map(Command::Read));
-    let layouts = [ToggleSpread, SetLayout(Layout::Single), ToggleScroll, Mirror, ShiftPairing, Rotate, TrimMargins];
+    let layouts = [
+        ToggleSpread,
+        SetLayout(Layout::Single),
+        ToggleScroll,
+        Action::TogglePanels,
+        Mirror,
+        ShiftPairing,
+        Rotate,
+        TrimMargins,
+    ];
     submenu(ui, controls, Icon::BookOpen, "Layout", layouts.map(Command::Read));
     ui.separator();
     controls.menu_items(ui, [Command::Loupe, Command::Adjustments, Command::Read(Action::Play), Command::Fullscreen]);
@@ -108,6 +117,7 @@ pub fn for_card(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
         ui,
         moves.into_iter().chain([Arrange::Hide, Arrange::Cover, Arrange::Chapter]).map(Command::Arrange),
     );
+    controls.menu_items(ui, [Command::Panels(PanelCommand::Correct)]);
     submenu(
         ui,
         controls,

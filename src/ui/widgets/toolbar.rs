@@ -16,7 +16,7 @@ use super::theme::{self, Palette};
 use crate::book::{Fit, Side};
 use crate::display::counted;
 use crate::reader::{Action, Player, Reader};
-use crate::session::{Arrange, Command, Screen, TextCommand, Write};
+use crate::session::{Arrange, Command, PanelCommand, Screen, TextCommand, Write};
 use crate::turn::Way;
 use crate::ui::{ActiveBook, Session};
 
@@ -102,6 +102,9 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
             let power = session.settings().loupe_power();
             format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
         }
+        _ if session.is_correcting_panels() && !session.has_unsaved_changes() => {
+            "Drag to draw a panel. Click one to change it".into()
+        }
         _ if session.text().is_selecting() => {
             "Drag to select. Two clicks take a word, three a line, four a paragraph".into()
         }
@@ -141,11 +144,20 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
     let sizing = [zoom.clone(), [Fit::Page, Fit::Width].map(|fit| Read(Action::SetFit(fit)))].concat();
     match (session.screen(), session.book(), room) {
         (Screen::Home, ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
+        (Screen::Reader(tools), ..) if tools.corrects_panels => vec![
+            [PanelCommand::SplitAcross(None), PanelCommand::SplitDown(None), PanelCommand::Join]
+                .map(Command::Panels)
+                .into(),
+            [Arrange::Move(Way::Backward), Arrange::Move(Way::Forward), Arrange::Hide].map(Edit).into(),
+            vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
+            vec![Command::Panels(PanelCommand::Correct)],
+        ],
         (Screen::Reader(_), _, Room::Wide) => vec![
             finding,
             sizing,
             vec![
                 Read(Action::ToggleSpread),
+                Read(Action::TogglePanels),
                 Read(Action::Mirror),
                 Command::Adjustments,
                 Command::Strip,
@@ -153,10 +165,17 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
             ],
             vec![Command::Write(Write::Export)],
         ],
-        (Screen::Reader(_), _, Room::Medium) => vec![finding, sizing, vec![Read(Action::Mirror), Command::Fullscreen]],
-        (Screen::Reader(_), _, Room::Narrow) => vec![vec![Command::Overview]],
+        (Screen::Reader(_), _, Room::Medium) => {
+            vec![finding, sizing, vec![Read(Action::TogglePanels), Read(Action::Mirror), Command::Fullscreen]]
+        }
+        (Screen::Reader(_), _, Room::Narrow) => vec![vec![Read(Action::TogglePanels), Command::Overview]],
         (Screen::Overview(overview), _, Room::Medium | Room::Wide) if overview.is_arranging => vec![
-            vec![Edit(Arrange::Hide), Edit(Arrange::Cover), Edit(Arrange::Chapter)],
+            vec![
+                Edit(Arrange::Hide),
+                Edit(Arrange::Cover),
+                Edit(Arrange::Chapter),
+                Command::Panels(PanelCommand::Correct),
+            ],
             [Side::Left, Side::Centre, Side::Right].map(|side| Edit(Arrange::Pin(side))).into(),
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
             zoom.into(),
@@ -222,7 +241,7 @@ impl Items<'_> {
                 self.pace(reader.player());
             }
         }
-        if reader.zoom() != 1.0 && self.room > Room::Narrow {
+        if reader.zoom() != 1.0 && reader.layout() != crate::book::Layout::Panels && self.room > Room::Narrow {
             self.button(Command::Read(Action::ResetZoom), &format!("Zoom {:.0}%", reader.zoom() * 100.0), quiet);
         }
         if reader.can_go_back() && self.room > Room::Narrow {

@@ -106,8 +106,8 @@ impl Strip {
         }
         self.previews |= ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
         self.previews &= std::mem::replace(&mut self.spot, book.reader.spot()) == self.spot;
-        // Pages that lie open are in sight already, but a column shows only a part of one.
-        let is_in_sight = |page| open.contains(page) && book.reader.layout() != Layout::Scroll;
+        // Pages that lie open are in sight already, but a column and guided view show only a part of one.
+        let is_in_sight = |page| open.contains(page) && matches!(book.reader.layout(), Layout::Spread | Layout::Single);
         if let Some(hovered) =
             hovered.filter(|hovered| self.previews && !is_in_sight(hovered.page) && !ui.ctx().any_popup_open())
         {

@@ -1,0 +1,29 @@
+//! Finding a page's panels, and the order in which they are read.
+
+mod detect;
+
+use glam::Vec2;
+use image::imageops;
+
+use crate::book::Direction;
+use crate::geometry::Rect;
+use crate::picture::{Error, PageImage, Request};
+pub use detect::detect;
+
+/// The shorter side of the picture that is searched. A gutter of two pixels in 1,400 still shows at this size.
+const SEARCHED_PX: f32 = 640.0;
+/// A very long strip is searched at a smaller size.
+const MOST_PIXELS: f32 = 12e6;
+
+/// The panels of a page that is read turned clockwise, in fractions of its upright picture. There is at least one.
+pub fn find(image: &dyn PageImage, direction: Direction, quarter_turns: u8) -> Result<Vec<Rect>, Error> {
+    let own = image.header().size.as_vec2();
+    let scale = (SEARCHED_PX / own.min_element()).min((MOST_PIXELS / own.element_product()).sqrt()).min(1.0);
+    let upright = image.draw(&Request::whole((own * scale).round().max(Vec2::ONE).as_uvec2()))?.pixels;
+    let turned = (0..quarter_turns).fold(upright, |picture, _| imageops::rotate90(&picture));
+    let turned_back =
+        |Rect { min, max }| Rect { min: Vec2::new(min.y, 1.0 - max.x), max: Vec2::new(max.y, 1.0 - min.x) };
+    let found = detect(&turned, direction == Direction::RightToLeft).into_iter();
+    let found: Vec<_> = found.map(|panel| (0..quarter_turns).fold(panel, |panel, _| turned_back(panel))).collect();
+    Ok(if found.is_empty() { vec![Rect::UNIT] } else { found })
+}

@@ -1,0 +1,50 @@
+//! The panels of an EPUB's region-based navigation.
+
+use glam::Vec2;
+
+use super::package::{Package, Part, has_word};
+use crate::book::{Name, Panel, Saying};
+use crate::manifest::guided;
+use crate::xml::{Document, Element};
+
+/// Each panel with the item of the spine that it is on. `size_of` gives an item's size.
+pub fn read(package: &Package, size_of: impl Fn(&Name) -> Option<Vec2>) -> Vec<(Name, Panel)> {
+    let item = package.opf.document.all("item").find(|item| has_word(item.get("properties"), "data-nav"));
+    let Some(part) = item.and_then(|item| Part::read(&package.files, &package.linked(item.get("href"))?).ok()) else {
+        return Vec::new();
+    };
+    let document = &part.document;
+    let Some(navigation) = document.all("nav").find(|nav| has_word(nav.get("type"), "region-based")) else {
+        return Vec::new();
+    };
+    let place_of = |entry: &Element| {
+        let href = link_of(document, entry)?.get("href");
+        let item = package.resolve(&part.folder, href)?;
+        Some((Panel::at(guided::region(href, || size_of(&item))?)?, item))
+    };
+    let label_of = |entry: &Element| link_of(document, entry).map_or("", |link| document.text(link));
+    let mut panels = Vec::<(Name, Panel)>::new();
+    let mut panel_depth = usize::MAX;
+    for entry in document.inside(navigation).iter().filter(|element| element.name == "li") {
+        let place = place_of(entry);
+        if entry.depth > panel_depth {
+            let saying = Saying { text: label_of(entry).into(), rect: place.map(|(it, _)| it.rect), roles: Vec::new() };
+            if let Some((_, panel)) = panels.last_mut().filter(|_| !saying.text.is_empty()) {
+                panel.sayings.push(saying);
+            }
+            continue;
+        }
+        // A group with a region is followed by its panels.
+        let is_group = has_word(entry.get("type"), "panel-group") && document.children(entry).any(|it| it.name == "ol");
+        panel_depth = usize::MAX;
+        if let Some((panel, item)) = place.filter(|_| !is_group) {
+            panel_depth = entry.depth;
+            panels.push((item, Panel { description: label_of(entry).into(), ..panel }));
+        }
+    }
+    panels
+}
+
+fn link_of<'a>(document: &'a Document, entry: &'a Element) -> Option<&'a Element> {
+    document.children(entry).find(|child| child.name == "a")
+}
