@@ -31,6 +31,16 @@ pub struct Element {
     text: Range<usize>,
 }
 
+/// XML 1.0 has no way to write most control characters.
+pub fn writable(text: &str) -> String {
+    text.chars().filter(|it| matches!(it, '\t' | '\n' | ' '..='\u{FFFD}' | '\u{10000}'..)).collect()
+}
+
+/// Text as it stands in an element or an attribute.
+pub fn escaped(text: &str) -> String {
+    quick_xml::escape::escape(writable(text)).into()
+}
+
 fn lower(name: &[u8]) -> String {
     String::from_utf8_lossy(name).to_lowercase()
 }

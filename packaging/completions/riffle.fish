@@ -41,12 +41,19 @@ complete -c riffle -n "__fish_riffle_needs_command" -a "text" -d 'Print a book\'
 complete -c riffle -n "__fish_riffle_needs_command" -a "find" -d 'Print the page, its printed number and the context of each place that has these words'
 complete -c riffle -n "__fish_riffle_needs_command" -a "panels" -d 'Write each page\'s panels as a Readium Guided Navigation document'
 complete -c riffle -n "__fish_riffle_needs_command" -a "check" -d 'Decode every page, and name those that are damaged, changed, missing or new'
-complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into one .divina or .cbz file'
+complete -c riffle -n "__fish_riffle_needs_command" -a "pack" -d 'Turn a book into a comic archive, a PDF, an EPUB or a flip-book for the web'
 complete -c riffle -n "__fish_riffle_needs_command" -a "library" -d 'Keep a library of folders, and list its books'
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s o -l output -d 'The file to write, instead of standard output' -r -F
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l accept -d 'Accept this page, which changed since its hash was recorded; may be given many times' -r
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l title -d 'Give the book this title' -r
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l author -d 'Give it this author, who may be "Surname, Given"; may be given many times' -r
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l series -d 'Put it in this series' -r
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l number -d 'Give it this number in its series' -r
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l language -d 'Give it this language, such as en or pt-BR' -r
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l force -d 'Replace a file that differs'
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l rehash -d 'Accept every page that changed since its hash was recorded'
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l rtl -d 'Read from right to left'
+complete -c riffle -n "__fish_riffle_using_subcommand manifest" -l ltr -d 'Read from left to right'
 complete -c riffle -n "__fish_riffle_using_subcommand manifest" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand page" -s o -l output -d 'The .png, .jpg, .webp or .bmp file to write' -r -F
 complete -c riffle -n "__fish_riffle_using_subcommand page" -l size -d 'Scale the longer side to this many pixels' -r
@@ -63,11 +70,20 @@ complete -c riffle -n "__fish_riffle_using_subcommand panels" -l force -d 'Repla
 complete -c riffle -n "__fish_riffle_using_subcommand panels" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -l json -d 'Report as JSON on standard output'
 complete -c riffle -n "__fish_riffle_using_subcommand check" -s h -l help -d 'Print help'
-complete -c riffle -n "__fish_riffle_using_subcommand pack" -s o -l output -d 'The .divina or .cbz file to write' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -s o -l output -d 'The .cbz, .pdf, .epub, .html or .divina file to write, or a folder with a / at its end for a site' -r -F
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l max-size -d 'Make a small copy, whose pages are at most this many pixels on their longer side' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l quality -d 'Make a small copy, in JPEG of this quality from 1 to 100' -r
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l accept -d 'Accept this page, which changed since its hash was recorded; may be given many times' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l title -d 'Give the book this title' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l author -d 'Give it this author, who may be "Surname, Given"; may be given many times' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l series -d 'Put it in this series' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l number -d 'Give it this number in its series' -r
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l language -d 'Give it this language, such as en or pt-BR' -r
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l allow-incomplete -d 'Pack what there is of a damaged book, and name the rest'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l force -d 'Replace a file that differs'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -l rehash -d 'Accept every page that changed since its hash was recorded'
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l rtl -d 'Read from right to left'
+complete -c riffle -n "__fish_riffle_using_subcommand pack" -l ltr -d 'Read from left to right'
 complete -c riffle -n "__fish_riffle_using_subcommand pack" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -s h -l help -d 'Print help'
 complete -c riffle -n "__fish_riffle_using_subcommand library; and not __fish_seen_subcommand_from add scan remove import list" -f -a "add" -d 'Add a folder, and index its books'

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::numbering::Style;
 use super::{Book, Heading, Page, PageId, PageIndex, Side};
 
 /// A change to the selected pages.
@@ -17,6 +18,17 @@ pub enum Edit {
     MakeCover,
     /// Starts or renames a chapter at the first of them. An empty title removes it.
     Chapter(String),
+    /// By this many quarters, clockwise.
+    Rotate(u8),
+    Unmend,
+    /// Puts them in the opposite order. This and the next take all that are shown, if only one is selected.
+    Reverse,
+    /// Takes their first half for the fronts of the leaves, and the second for the backs.
+    Interleave {
+        is_second_pass_reversed: bool,
+    },
+    /// Numbers them from this on, or takes their numbers away. One page stands for all from there to the end.
+    Number(Option<(Style, usize)>),
 }
 
 impl Book {
@@ -26,7 +38,7 @@ impl Book {
         self.remove(&hidden);
     }
 
-    fn remove(&mut self, ids: &BTreeSet<PageId>) {
+    pub(super) fn remove(&mut self, ids: &BTreeSet<PageId>) {
         let mut waiting: Vec<Heading> = Vec::new();
         self.pages.retain_mut(|page| {
             if let Some(outermost) = page.headings.first() {
@@ -39,6 +51,16 @@ impl Book {
             }
             stays
         });
+    }
+
+    /// Puts the selected pages that are shown into one another's places. `order` gives each place its page, by their count.
+    fn permute(&mut self, selection: &BTreeSet<PageId>, order: impl Fn(usize, usize) -> usize) {
+        let is_taken = |page: &Page| !page.is_hidden && (selection.len() < 2 || selection.contains(&page.id));
+        let places: Vec<_> = (0..self.pages.len()).filter(|&index| is_taken(&self.pages[index])).collect();
+        let mut pages: Vec<_> = places.iter().map(|&index| std::mem::take(&mut self.pages[index])).collect();
+        for (number, &index) in places.iter().enumerate() {
+            self.pages[index] = std::mem::take(&mut pages[order(number, places.len())]);
+        }
     }
 
     /// The last page that is shown cannot be hidden.
@@ -62,6 +84,24 @@ impl Book {
             Edit::Pin(side) => {
                 for page in selected {
                     page.side = *side;
+                }
+            }
+            Edit::Rotate(quarters) => selected.for_each(|page| page.mend = page.mend.turned(*quarters)),
+            Edit::Unmend => self.unmend(selection),
+            Edit::Reverse => self.permute(selection, |place, count| count - 1 - place),
+            &Edit::Interleave { is_second_pass_reversed } => {
+                self.permute(selection, |place, count| match (place % 2, is_second_pass_reversed) {
+                    (0, _) => place / 2,
+                    (_, true) => count - 1 - place / 2,
+                    (_, false) => count.div_ceil(2) + place / 2,
+                })
+            }
+            Edit::Number(start) => {
+                let onward = self.pages.iter_mut().skip_while(|page| !is_selected(page));
+                let pages = onward.filter(|page| !page.is_hidden && (selection.len() == 1 || is_selected(page)));
+                for (offset, page) in pages.enumerate() {
+                    page.labels =
+                        Vec::from_iter(start.map(|(style, first)| Heading::new(style.spell(first + offset), 0)));
                 }
             }
             Edit::MakeCover => self.cover = selected.next().map(|page| page.id).or(self.cover),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Direction, Metadata, Role, language_tag, series_number};
+use super::{Direction, Metadata, Role, date_of, identifier_of, language_tag, series_number};
 use crate::display::shortened;
 
 /// Between authors. A comma can be part of a name.
@@ -17,6 +17,11 @@ pub struct DetailsForm {
     pub series: String,
     pub number: String,
     pub language: String,
+    pub date: String,
+    pub publisher: String,
+    pub identifier: String,
+    pub rights: String,
+    pub description: String,
     pub direction: Direction,
     pub is_scrolled: Option<bool>,
 }
@@ -30,6 +35,11 @@ impl DetailsForm {
             series: shortened(&metadata.series).into(),
             number: metadata.number.map(|number| number.to_string()).unwrap_or_default(),
             language: shortened(&metadata.language).into(),
+            date: metadata.date.clone(),
+            publisher: shortened(&metadata.people(Role::Publisher).join(&format!("{SEPARATOR} "))).into(),
+            identifier: shortened(&metadata.identifier).into(),
+            rights: shortened(&metadata.rights).into(),
+            description: shortened(&metadata.description).into(),
             direction: metadata.direction,
             is_scrolled: metadata.is_scrolled,
         }
@@ -39,15 +49,31 @@ impl DetailsForm {
     pub fn applied_to(&self, metadata: &Metadata) -> Result<Metadata, &'static str> {
         let shown = Self::of(metadata);
         let mut metadata = Metadata { direction: self.direction, is_scrolled: self.is_scrolled, ..metadata.clone() };
-        if self.title != shown.title {
-            metadata.title = self.title.trim().into();
+        let texts = [
+            (&self.title, &shown.title, &mut metadata.title),
+            (&self.series, &shown.series, &mut metadata.series),
+            (&self.rights, &shown.rights, &mut metadata.rights),
+            (&self.description, &shown.description, &mut metadata.description),
+        ];
+        for (typed, _, field) in texts.into_iter().filter(|(typed, shown, _)| typed != shown) {
+            *field = typed.trim().into();
         }
-        if self.series != shown.series {
-            metadata.series = self.series.trim().into();
+        let people =
+            [(Role::Author, &self.authors, &shown.authors), (Role::Publisher, &self.publisher, &shown.publisher)];
+        for (role, typed, _) in people.into_iter().filter(|(_, typed, shown)| typed != shown) {
+            metadata.set_people(role, typed.split(SEPARATOR));
         }
-        if self.authors != shown.authors {
-            metadata.set_people(Role::Author, self.authors.split(SEPARATOR));
+        if self.identifier != shown.identifier {
+            metadata.identifier = match self.identifier.trim() {
+                "" => String::new(),
+                text => identifier_of(text)
+                    .ok_or("The identifier is an ISBN, a DOI or an address such as ark:/13960/t0.")?,
+            };
         }
+        metadata.date = match self.date.trim() {
+            "" => String::new(),
+            text => date_of(text).ok_or("The date is written like 1923, 1923-05 or 1923-05-17.")?,
+        };
         if metadata.title.is_empty() {
             return Err("A book needs a title.");
         }

@@ -3,12 +3,14 @@
 mod arrange;
 mod details;
 mod index;
+mod mend;
 mod metadata;
 mod mode;
 mod name;
 pub mod numbering;
 pub mod order;
 mod panel;
+mod parts;
 mod problem;
 mod rebase;
 mod shape;
@@ -23,7 +25,8 @@ use serde::{Deserialize, Serialize};
 pub use arrange::Edit;
 pub use details::DetailsForm;
 pub use index::{PageIndex, PageRange, Position, SpreadNumber};
-pub use metadata::{Metadata, Role, language_tag, series_number};
+pub use mend::Mend;
+pub use metadata::{Metadata, Role, date_of, identifier_of, language_tag, series_number};
 pub use mode::{Fit, Layout, Mode, WholePage};
 pub use name::{Name, path_from_bytes};
 pub use panel::{Panel, PanelEdit, Saying, bounds_of};
@@ -61,14 +64,15 @@ pub struct Page {
     pub url: Option<String>,
     pub side: Option<Side>,
     pub is_hidden: bool,
+    pub mend: Mend,
     /// The chapters that start here, outermost first.
     pub headings: Vec<Heading>,
     /// Its printed numbers. A scan of two pages may have two.
     pub labels: Vec<Heading>,
-/// The publisher's panels, in reading order.
-pub listed_panels: Arc<[Panel]>,
-/// The user's corrections, which are saved with the manifest.
-pub own_panels: Arc<[Panel]>,
+    /// The publisher's panels, in reading order and in fractions of the unmended file.
+    pub listed_panels: Arc<[Panel]>,
+    /// The user's corrections, which are saved with the manifest.
+    pub own_panels: Arc<[Panel]>,
     /// What a manifest says of the page's file.
     pub recorded: FileInfo,
     pub extra_fields: ExtraFields,
@@ -103,6 +107,9 @@ pub struct Heading {
     pub depth: usize,
     pub extra_fields: ExtraFields,
 }
+
+/// A chapter, and those inside it.
+pub type Nest<'a, C> = (C, &'a [C]);
 
 /// Where a page is pinned in a spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -187,10 +194,22 @@ impl Page {
         self.labels.first().map(|label| label.title.as_str())
     }
 
-/// Without any, they are found when they are needed.
-pub fn panels(&self) -> Vec<Panel> {
-if self.own_panels.is_empty() { self.listed_panels.to_vec() } else { self.own_panels.to_vec() }
-}
+    /// The user's, or else the publisher's, in fractions of the file.
+    pub fn panels_in_file(&self) -> &[Panel] {
+        if self.own_panels.is_empty() { &self.listed_panels } else { &self.own_panels }
+    }
+
+    /// As they lie on the mended page. Without any, they are found when they are needed.
+    pub fn panels(&self) -> Vec<Panel> {
+        self.panels_under(self.mend)
+    }
+
+    pub fn panels_under(&self, mend: Mend) -> Vec<Panel> {
+        let kept = |panels: &[Panel]| -> Vec<_> {
+            panels.iter().filter_map(|panel| panel.moved(|rect| mend.kept(rect))).collect()
+        };
+        Some(kept(&self.own_panels)).filter(|own| !own.is_empty()).unwrap_or_else(|| kept(&self.listed_panels))
+    }
 
     /// Whether a stored name means this page.
     pub fn answers_to(&self, name: &Name) -> bool {
@@ -208,6 +227,19 @@ impl FileInfo {
 impl Heading {
     /// Folders make no deeper chapters, and deeper ones are written at this depth: JSON cannot nest without end.
     pub const DEEPEST: usize = 16;
+
+    /// The outermost of these chapters, each with its deeper followers.
+    pub fn nested<'a, 'h, T: Copy>(mut chapters: &'a [(T, &'h Self)]) -> Vec<Nest<'a, (T, &'h Self)>> {
+        let depth = |heading: &Self| heading.depth.min(Self::DEEPEST);
+        let mut level = Vec::new();
+        while let [first, after @ ..] = chapters {
+            let (inner, rest) =
+                after.split_at(after.iter().take_while(|(_, next)| depth(next) > depth(first.1)).count());
+            level.push((*first, inner));
+            chapters = rest;
+        }
+        level
+    }
 
     pub fn new(title: impl Into<String>, depth: usize) -> Self {
         Self { title: title.into(), depth, extra_fields: ExtraFields::new() }

@@ -51,6 +51,22 @@ impl Style {
     }
 }
 
+/// The style and the value of a number in Arabic or Roman numerals, as [`Style::spell`] writes it.
+pub fn read(text: &str) -> Option<(Style, usize)> {
+    let lower = text.to_lowercase();
+    let mut rest = lower.as_str();
+    let mut roman = 0;
+    for (value, numeral) in ROMAN {
+        while let Some(after) = rest.strip_prefix(numeral) {
+            (rest, roman) = (after, roman + value);
+        }
+    }
+    let (style, number) = text
+        .parse::<u32>()
+        .map_or((Style::Roman { is_capital: lower != text }, roman), |number| (Style::Arabic, number as usize));
+    (number > 0 && style.spell(number) == text).then_some((style, number))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -59,6 +75,8 @@ mod tests {
     fn numbers_are_spelt_as_printers_do() {
         let roman = Style::Roman { is_capital: false };
         assert_eq!([4, 12, 49, 1994, 4000].map(|number| roman.spell(number)), ["iv", "xii", "xlix", "mcmxciv", "4000"]);
+        assert!((1..4000).all(|number| read(&roman.spell(number)) == Some((roman, number))));
+        assert_eq!(["012", "iiii", "Xi", "", "0"].map(read), [None; 5]);
         assert_eq!([1, 26, 28].map(|number| Style::Letters { is_capital: true }.spell(number)), ["A", "Z", "BB"]);
     }
 }

@@ -12,7 +12,7 @@ const LEAST_SIDE: f32 = 0.0005;
 /// One stop in reading a page.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Panel {
-    /// In fractions of the upright page, before any trimming.
+    /// In fractions of the page, before any trimming.
     pub rect: Rect,
     /// What it shows, for someone who cannot see it.
     pub description: String,
@@ -51,6 +51,12 @@ impl Panel {
         let is_finite = rect.min.is_finite() && rect.max.is_finite();
         let rect = rect.intersect(Rect::UNIT);
         (is_finite && rect.size().min_element() >= LEAST_SIDE).then(|| Self { rect, ..Self::default() })
+    }
+
+    /// The same panel, with each of its rectangles where `place` puts it. `None` if that drops its own.
+    pub fn moved(&self, place: impl Fn(Rect) -> Option<Rect>) -> Option<Self> {
+        let sayings = self.sayings.iter().map(|saying| Saying { rect: saying.rect.and_then(&place), ..saying.clone() });
+        Some(Self { rect: place(self.rect)?, description: self.description.clone(), sayings: sayings.collect() })
     }
 
     pub fn has_words(&self) -> bool {

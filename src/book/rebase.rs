@@ -51,15 +51,22 @@ impl Book {
             }
         }
 
-        let mut pages = followers.remove(&None).unwrap_or_default();
+        let mut pages = Vec::new();
         for page in &self.pages {
             let Some(&now) = ids.get(&page.id).and_then(|id| by_id.get(id)) else { continue };
             let recorded = if page.recorded.sha256.is_some() { &page.recorded } else { &now.recorded };
-            pages.push(Page { id: now.id, name: now.name.clone(), recorded: recorded.clone(), listed_panels: now.listed_panels.clone(), ..page.clone() });
-            pages.extend(followers.remove(&Some(now.id)).unwrap_or_default());
+            pages.push(Page {
+                id: now.id,
+                name: now.name.clone(),
+                recorded: recorded.clone(),
+                listed_panels: now.listed_panels.clone(),
+                ..page.clone()
+            });
         }
         let cover = self.cover.and_then(|cover| ids.get(&cover).copied());
-        let rebased = Self { metadata: self.metadata.clone(), pages, cover, extra_fields: self.extra_fields.clone() };
+        let mut rebased =
+            Self { metadata: self.metadata.clone(), pages, cover, extra_fields: self.extra_fields.clone() };
+        rebased.insert_followers(followers);
         if rebased.cover().is_some() { rebased } else { current.clone() }
     }
 }

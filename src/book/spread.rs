@@ -14,6 +14,18 @@ pub enum Seat {
     Across,
 }
 
+impl Seat {
+    pub fn of(is_first: bool, is_wide: bool, side: Option<super::Side>, direction: super::Direction) -> Self {
+        match side {
+            _ if is_wide => Self::Across,
+            // A closed book is centred anyway.
+            Some(super::Side::Centre) if is_first => Self::Recto,
+            Some(side) => side.seat(direction),
+            None => Self::Any,
+        }
+    }
+}
+
 /// Which part of a page a face shows. Halves count in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {

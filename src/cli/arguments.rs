@@ -40,7 +40,7 @@ pub struct Read {
     pub no_animation: bool,
 }
 
-// The flags that the window and `panels` share.
+// The flags that give a direction.
 #[derive(Debug, Args)]
 pub struct Reading {
     /// Read from right to left
@@ -123,16 +123,22 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Turn a book into one .divina or .cbz file
+    /// Turn a book into a comic archive, a PDF, an EPUB or a flip-book for the web
     Pack {
         book: PathBuf,
-        /// The .divina or .cbz file to write
+        /// The .cbz, .pdf, .epub, .html or .divina file to write, or a folder with a / at its end for a site
         #[arg(short, long, value_name = "FILE", value_hint = ValueHint::FilePath)]
         #[arg(value_parser = PathBufValueParser::new().try_map(package_path))]
         output: PathBuf,
         /// Pack what there is of a damaged book, and name the rest
         #[arg(long)]
         allow_incomplete: bool,
+        /// Make a small copy, whose pages are at most this many pixels on their longer side
+        #[arg(long, value_name = "PX", value_parser = clap::value_parser!(u32).range(1..))]
+        max_size: Option<u32>,
+        /// Make a small copy, in JPEG of this quality from 1 to 100
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=100))]
+        quality: Option<u8>,
         #[command(flatten)]
         writing: Writing,
     },
@@ -181,6 +187,23 @@ pub struct Writing {
     /// Accept every page that changed since its hash was recorded
     #[arg(long)]
     pub rehash: bool,
+    /// Give the book this title
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+    /// Give it this author, who may be "Surname, Given"; may be given many times
+    #[arg(long, value_name = "NAME")]
+    pub author: Vec<String>,
+    /// Put it in this series
+    #[arg(long, value_name = "TEXT")]
+    pub series: Option<String>,
+    /// Give it this number in its series
+    #[arg(long, value_name = "N")]
+    pub number: Option<String>,
+    /// Give it this language, such as en or pt-BR
+    #[arg(long, value_name = "TAG", value_parser = language)]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 fn from_one(text: &str) -> Result<usize, &'static str> {
@@ -209,6 +232,5 @@ fn layouts() -> impl TypedValueParser<Value = Layout> {
 }
 
 fn package_path(path: PathBuf) -> Result<PathBuf, &'static str> {
-    let kind = PackageKind::from_extension(&path.extension().unwrap_or_default().to_string_lossy());
-    kind.map(|_| path).ok_or(PackageKind::HINT)
+    PackageKind::of(&path).map(|_| path).ok_or(PackageKind::HINT)
 }

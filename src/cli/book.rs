@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::arguments::Writing;
 use super::progress::with_progress;
-use crate::book::{Book, Name, Problem, ProblemKind};
+use crate::book::{Book, DetailsForm, Metadata, Name, Problem, ProblemKind, Role};
 use crate::display::complain;
 use crate::export::{self, Overwrite, Target};
 use crate::source::{self, Extent, OpenBook, Opened, Options, Suspects};
@@ -43,12 +43,34 @@ pub fn follow_renames(path: &Path, book: OpenBook) -> Result<OpenBook, String> {
     Ok(followed.map_err(|error| about(path, error))?.unwrap_or(book))
 }
 
-pub fn target(path: &Path, output: &Path, book: &OpenBook, force: bool) -> Result<Target, String> {
-    let overwrite = if force { Overwrite::Always } else { Overwrite::IfSame };
-    Target::new(output, book, overwrite).map_err(|error| explain(path, &error))
+pub fn overwrite(force: bool) -> Overwrite {
+    if force { Overwrite::Always } else { Overwrite::IfSame }
 }
 
-/// The book with new records for the changed pages that the flags accept. Each of them is named.
+pub fn target(path: &Path, output: &Path, book: &OpenBook, force: bool) -> Result<Target, String> {
+    Target::new(output, book, overwrite(force)).map_err(|error| explain(path, &error))
+}
+
+fn with_details(metadata: &Metadata, writing: &Writing) -> Result<Metadata, &'static str> {
+    let shown = DetailsForm::of(metadata);
+    let mut form = DetailsForm { direction: writing.reading.direction().unwrap_or(shown.direction), ..shown.clone() };
+    let fields = [
+        (&writing.title, &mut form.title),
+        (&writing.series, &mut form.series),
+        (&writing.number, &mut form.number),
+        (&writing.language, &mut form.language),
+    ];
+    for (given, field) in fields {
+        given.iter().for_each(|given| field.clone_from(given));
+    }
+    let mut metadata = if form == shown { metadata.clone() } else { form.applied_to(metadata)? };
+    if !writing.author.is_empty() {
+        metadata.set_people(Role::Author, writing.author.iter().map(String::as_str));
+    }
+    Ok(metadata)
+}
+
+/// The book with the details that the flags give, and new records for the changed pages that the flags accept. Each of them is named.
 pub fn with_changes_accepted(path: &Path, source: &OpenBook, writing: &Writing) -> Result<Book, String> {
     let is_called = |name: &Name, given: &String| {
         let file = name.clone().with_frame(0);
@@ -59,7 +81,8 @@ pub fn with_changes_accepted(path: &Path, source: &OpenBook, writing: &Writing) 
     {
         return Err(about(path, format!("has no page called {unknown}")));
     }
-    let mut book = source.book.clone();
+    let metadata = with_details(&source.book.metadata, writing).map_err(|error| about(path, error))?;
+    let mut book = Book { metadata, ..source.book.clone() };
     let mut changes = source.problems.of(&book).into_iter().filter(|it| it.kind == ProblemKind::Changed).peekable();
     for page in &mut book.pages {
         let found = changes.next_if(|change| change.page == Some(page.id)).and_then(|change| change.found);

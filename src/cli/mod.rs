@@ -20,6 +20,7 @@ use tracing_subscriber::prelude::*;
 
 use crate::book::Position;
 use crate::display::{complain, printable};
+use crate::export::{Losses, Reduction};
 use crate::picture::avif;
 use crate::session::{Launch, Overrides};
 use crate::{ui, work};
@@ -45,8 +46,9 @@ pub fn main() -> ExitCode {
         Some(Command::Manifest { book, output, writing }) => manifest::run(&book, output.as_deref(), &writing),
         Some(Command::Page { book, page, output, size, force }) => page::run(&book, page, &output, size, force),
         Some(Command::Check { books, json }) => check::run(books, json),
-        Some(Command::Pack { book, output, allow_incomplete, writing }) => {
-            pack::run(&book, &output, allow_incomplete, &writing)
+        Some(Command::Pack { book, output, allow_incomplete, max_size, quality, writing }) => {
+            let losses = if allow_incomplete { Losses::Allow } else { Losses::Refuse };
+            pack::run(&book, &output, losses, Reduction { max_side_px: max_size, quality }, &writing)
         }
         Some(Command::Text { book, page, recognise, language }) => text::text(&book, page, recognise, language),
         Some(Command::Find { book, words }) => text::find(&book, &words.join(" ")),

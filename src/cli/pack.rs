@@ -5,17 +5,16 @@ use std::path::Path;
 use super::arguments::Writing;
 use super::progress::with_progress;
 use super::{Outcome, book, text};
-use crate::export::{self, Losses};
+use crate::export::{self, Edition, Losses, Reduction};
 use crate::source::Extent;
 
-pub fn run(path: &Path, output: &Path, allows_incomplete: bool, writing: &Writing) -> Outcome {
+pub fn run(path: &Path, output: &Path, losses: Losses, reduction: Reduction, writing: &Writing) -> Outcome {
     let source = book::open(path, Extent::Whole)?;
-    let target = book::target(path, output, &source, writing.force)?;
     let source = book::follow_renames(path, source)?;
     let accepted = book::with_changes_accepted(path, &source, writing)?;
-    let losses = if allows_incomplete { Losses::Allow } else { Losses::Refuse };
     let words = text::words_of(source);
-    match with_progress(|progress| export::pack(&words, &accepted, &target, losses, progress)) {
+    let edition = Edition { words: &words, book: &accepted, treatment: Default::default(), reduction, losses };
+    match with_progress(|progress| export::pack(&edition, output, book::overwrite(writing.force), progress)) {
         Ok(problems) => {
             book::report(path, &problems);
             Ok(())

@@ -3,12 +3,18 @@
 //! The window and the command line both call these. None needs a display. What they find wrong goes on the book's own
 //! list of problems.
 
+mod archive;
 mod check;
+mod comic;
+mod edition;
+mod epub;
 mod manifest;
 mod output;
 mod pack;
 mod page;
 mod panels;
+mod pdf;
+mod sheet;
 
 use std::io;
 use std::path::PathBuf;
@@ -19,9 +25,10 @@ use crate::limits::Exceeded;
 use crate::source;
 use crate::work::{Cancelled, Panicked};
 pub use check::{CheckReport, check};
+pub use edition::{Edition, Losses, Reduction};
 pub use manifest::{Depth, Described, adopt_hashes, describe};
 pub use output::{Overwrite, Target};
-pub use pack::{Losses, PackageKind, pack};
+pub use pack::{PackageKind, pack};
 pub use page::{picture, save_page};
 pub use panels::list_panels;
 

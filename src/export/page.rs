@@ -1,19 +1,20 @@
 //! One page as a picture, or as a file.
 
-use std::io;
-
 use glam::Vec2;
 use image::ImageFormat;
 
 use super::{Error, Target};
 use crate::book::{Page, PageId};
 use crate::geometry::fit;
-use crate::picture::{self, Format, Picture, Request};
+use crate::picture::{self, Format, PageImage, Picture, Request};
 use crate::source::{self, OpenBook};
 
 /// A page upright and in sRGB, at its own size or with its longer side at `side_px`.
 pub fn picture(source: &OpenBook, page: PageId, side_px: Option<u32>) -> Result<Picture, source::Error> {
-    let image = source.image(page)?;
+    drawn(&*source.image(page)?, side_px)
+}
+
+fn drawn(image: &dyn PageImage, side_px: Option<u32>) -> Result<Picture, source::Error> {
     let own = image.header().size;
     let size = side_px.map_or(own, |side| fit(own.as_vec2(), Vec2::splat(side as f32)).as_uvec2());
     picture::check_size(size)?;
@@ -32,6 +33,8 @@ pub fn save_page(source: &OpenBook, page: &Page, side_px: Option<u32>, target: &
         Some(Format::Bmp) => ImageFormat::Bmp,
         _ => return Err(Error::UnknownKind(target.path().into(), "a page is saved as .png, .jpg, .webp or .bmp")),
     };
-    let picture = picture(source, page.id, side_px).map_err(|error| error.within(&page.name))?;
-    target.write(&picture.encode(format).map_err(|error| target.failed(io::Error::other(error)))?)
+    let image = source.image(page.id).map_err(|error| error.within(&page.name))?;
+    let picture = drawn(&*image, side_px).map_err(|error| error.within(&page.name))?;
+    let dpi = image.dpi().map(|dpi| dpi * picture.size().x as f32 / image.header().size.x as f32);
+    target.write(&picture.encode_with(format, picture::FINE_QUALITY, dpi).map_err(|error| target.failed(error))?)
 }

@@ -23,7 +23,12 @@ pub fn list_panels(
         work::contain::<_, source::Error>(|| Ok(crate::panels::find(&*source.image(page)?, direction, 0)?))
     };
     work::in_order(&lacking, progress, find, |&(index, _), found| {
-        pages[index].listed_panels = found.unwrap_or(vec![Rect::UNIT]).into_iter().filter_map(Panel::at).collect();
+        let page = &mut pages[index];
+        page.own_panels = found
+            .unwrap_or(vec![Rect::UNIT])
+            .into_iter()
+            .filter_map(|rect| Panel::at(page.mend.in_file(rect)))
+            .collect();
         Ok::<_, Error>(())
     })?;
     Ok(guided::write(pages.iter(), &home.prefix())?)

@@ -26,7 +26,7 @@ pub struct Unsaved {
     pub marks: Vec<PageHash>,
     pub book: Option<Arc<Book>>,
     /// Text that was typed into "Book details", and not yet applied.
-    pub details: Option<DetailsForm>,
+    pub details: Option<Box<DetailsForm>>,
 }
 
 impl PartialEq for Unsaved {
@@ -48,13 +48,13 @@ struct DraftFile {
     manifest: Option<Value>,
     /// The corrected ones, as a Guided Navigation document.
     panels: Option<Value>,
-    details: Option<DetailsForm>,
+    details: Option<Box<DetailsForm>>,
 }
 
 /// A draft that an earlier window left behind. No other window is offered it for as long as this is held.
 pub struct FoundDraft {
     pub book: Option<Book>,
-    pub details: Option<DetailsForm>,
+    pub details: Option<Box<DetailsForm>>,
     file: LockedDraft,
 }
 
@@ -159,10 +159,9 @@ fn write(folder: &Path, own: &mut Option<LockedDraft>, unsaved: &Unsaved) -> io:
         path: unsaved.path.clone(),
         marks: unsaved.marks.clone(),
         manifest: unsaved.book.as_ref().map(|book| manifest::document(book, &Home::here())),
-        panels: unsaved
-            .book
-            .as_ref()
-            .map(|book| guided::document(book.pages.iter().filter(|page| !page.own_panels.is_empty()), &Name::default())),
+        panels: unsaved.book.as_ref().map(|book| {
+            guided::document(book.pages.iter().filter(|page| !page.own_panels.is_empty()), &Name::default())
+        }),
         details: unsaved.details.clone(),
     };
     let mut file = AtomicWriteFile::open(&draft.path)?;

@@ -7,7 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use crate::book::{Book, Direction, Heading, PageId, Position, Role, Side, language_tag, series_number};
-use crate::xml::Document;
+use crate::xml::{Document, writable};
 
 pub const FILE_NAME: &str = "ComicInfo.xml";
 
@@ -49,7 +49,8 @@ pub fn apply(bytes: &[u8], book: &mut Book) -> Vec<PageId> {
     // Some programs write -1 for none.
     metadata.volume =
         Some(document.text_of("volume")).filter(|volume| !volume.starts_with('-')).unwrap_or_default().into();
-    metadata.set_year(document.text_of("year"));
+    let [year, month, day] = ["year", "month", "day"].map(|part| document.text_of(part));
+    metadata.set_date(&format!("{year}-{month:0>2}-{day:0>2}"));
     metadata.set_tags(["genre", "tags"].into_iter().flat_map(|element| document.text_of(element).split(',')));
     metadata.description = document.text_of("summary").into();
     metadata.language = language_tag(document.text_of("languageiso")).unwrap_or_default();
@@ -88,9 +89,9 @@ pub fn apply(bytes: &[u8], book: &mut Book) -> Vec<PageId> {
     deleted.into_iter().collect()
 }
 
-/// XML 1.0 has no way to write most control characters.
-fn writable(text: &str) -> String {
-    text.chars().filter(|it| matches!(it, '\t' | '\n' | ' '..='\u{FFFD}' | '\u{10000}'..)).collect()
+/// A comma parts two people here, so `Surname, Given` is turned about.
+fn without_comma(name: &str) -> String {
+    name.rsplit(',').map(str::trim).collect::<Vec<_>>().join(" ")
 }
 
 /// Other readers refuse the whole file for one value that the schema does not allow.
@@ -118,7 +119,15 @@ fn own_text(book: &Book, element: &str, earlier: &str) -> Option<String> {
         "LanguageISO" => metadata.language.clone(),
         "Manga" if metadata.direction == Direction::RightToLeft => "YesAndRightToLeft".into(),
         "Manga" if earlier.to_lowercase().starts_with("yes") => "Yes".into(),
-        element => metadata.people(ROLES.iter().find(|(_, name)| *name == element)?.0).join(", "),
+        "Year" | "Month" | "Day" if !metadata.date.is_empty() => {
+            let part = metadata.date.split('-').zip(["Year", "Month", "Day"]).find(|(_, name)| *name == element);
+            part.map_or("", |(number, _)| number.trim_start_matches('0')).into()
+        }
+        "Publisher" => metadata.people(Role::Publisher).join(", "),
+        element => {
+            let people = metadata.people(ROLES.iter().find(|(_, name)| *name == element)?.0);
+            people.iter().map(|name| without_comma(name)).collect::<Vec<_>>().join(", ")
+        }
     })
 }
 

@@ -1,5 +1,7 @@
 //! Panels to and from a Readium Guided Navigation document.
 
+use std::collections::{HashMap, HashSet};
+
 use glam::Vec2;
 use serde_json::{Value, json};
 
@@ -31,7 +33,7 @@ pub fn take_links(book: &mut Book) -> Vec<Name> {
     let of_pages = book.pages.iter().filter_map(|page| page.extra_fields.get("alternate"));
     let mut names: Vec<_> =
         book.extra_fields.get("links").into_iter().chain(of_pages).flat_map(list).filter_map(linked).collect();
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
     if let Some(Value::Array(links)) = book.extra_fields.get_mut("links").filter(|_| names.iter().any(is_own)) {
         links.retain(|link| !linked(link).is_some_and(|name| is_own(&name)));
@@ -122,7 +124,7 @@ pub fn read(bytes: &[u8], size_of: impl Fn(&Name) -> Option<Vec2>) -> Result<Vec
     Ok(nodes.into_iter().filter(|node| is_panel(node)).filter_map(panel).collect())
 }
 
-fn image_reference(href: &str, rect: Rect) -> String {
+pub fn image_reference(href: &str, rect: Rect) -> String {
     let [left, top, right, foot] = rect.to_array().map(|share| (f64::from(share) * 1e6).round());
     let [x, y, width, height] = [left, top, right - left, foot - top].map(|millionths| millionths / 1e4);
     format!("{href}{}xywh=percent:{x},{y},{width},{height}", if href.contains('#') { '&' } else { '#' })
@@ -143,7 +145,7 @@ pub fn document<'a>(pages: impl Iterator<Item = &'a Page>, prefix: &Name) -> Val
             }
             child
         };
-        for panel in page.panels() {
+        for panel in page.panels_in_file().iter().filter(|panel| page.mend.kept(panel.rect).is_some()) {
             let mut node = json!({"role": ["panel"], "imgref": image_reference(&href, panel.rect)});
             if !panel.description.is_empty() {
                 node["description"] = json!({"text": panel.description});
@@ -166,14 +168,18 @@ pub fn write<'a>(pages: impl Iterator<Item = &'a Page>, prefix: &Name) -> Result
 
 /// Gives each page its panels, as the user's own or as the publisher's, unless it has such already.
 pub fn give(pages: &mut [Page], panels: impl IntoIterator<Item = (Name, Panel)>, are_own: bool) {
-    let mut by_page = std::collections::HashMap::<_, Vec<_>>::new();
+    let mut by_page = HashMap::<_, Vec<_>>::new();
     for (name, panel) in panels {
         by_page.entry(name).or_default().push(panel);
     }
-for page in pages {
-let list = if are_own { &mut page.own_panels } else { &mut page.listed_panels };
-if let Some(panels) = by_page.remove(&page.name).filter(|_| list.is_empty()) {
-*list = Panel::list(panels);
-}
-}
+    let by_page: HashMap<_, _> = by_page.into_iter().map(|(name, panels)| (name, Panel::list(panels))).collect();
+    for page in pages {
+        let list = if are_own { &mut page.own_panels } else { &mut page.listed_panels };
+        if let Some(panels) = by_page.get(&page.name).filter(|_| list.is_empty()) {
+            // Each half of a split scan has its own corrections.
+            let is_kept = |panel: &&Panel| page.mend.kept(panel.rect).is_some();
+            *list =
+                if are_own { Panel::list(panels.iter().filter(is_kept).cloned().collect()) } else { panels.clone() };
+        }
+    }
 }

@@ -6,6 +6,10 @@ use crate::book::{Direction, ExtraFields, Metadata, Role, language_tag, series_n
 
 const DIVINA: &str = "https://readium.org/webpub-manifest/profiles/divina";
 
+const RIGHTS_KEY: &str = "http://purl.org/dc/terms/rights";
+/// `published` must be a whole day, so this says how much of it is known.
+const PUBLISHED_KEY: &str = "urn:riffle:published";
+
 const ROLES: [(Role, &str); 9] = [
     (Role::Author, "author"),
     (Role::Penciller, "penciler"),
@@ -67,10 +71,13 @@ pub(super) fn read(raw: &Value) -> Metadata {
         } else {
             raw["layout"].as_str().map(|it| it.eq_ignore_ascii_case("scrolled"))
         },
+        identifier: text(&raw["identifier"]).into(),
+        rights: text(&raw[RIGHTS_KEY]).into(),
         says_left_to_right: progression == "ltr",
         ..Metadata::default()
     };
-    metadata.set_year(text(&raw["published"]));
+    let (published, known) = (text(&raw["published"]), text(&raw[PUBLISHED_KEY]));
+    metadata.set_date(if !known.is_empty() && published.starts_with(known) { known } else { published });
     metadata.set_tags(list(&raw["subject"]).iter().map(text));
     for (role, key) in ROLES {
         metadata.set_people(role, list(&raw[key]).iter().map(text));
@@ -107,8 +114,18 @@ pub(super) fn write(metadata: &Metadata, raw: &Value) -> ExtraFields {
     if !language.eq_ignore_ascii_case(text(first(&raw["language"]))) {
         set(&mut object, "language", optional(&language));
     }
-    if metadata.description != before.description {
-        set(&mut object, "description", optional(&metadata.description));
+    let texts = [
+        ("description", &metadata.description, &before.description),
+        ("identifier", &metadata.identifier, &before.identifier),
+        (RIGHTS_KEY, &metadata.rights, &before.rights),
+    ];
+    for (key, text, _) in texts.into_iter().filter(|(_, text, before)| text != before) {
+        set(&mut object, key, optional(text));
+    }
+    if metadata.date != before.date {
+        let day = format!("{}-01-01", metadata.date);
+        set(&mut object, "published", day.get(..10));
+        set(&mut object, PUBLISHED_KEY, Some(&*metadata.date).filter(|date| (1..10).contains(&date.len())));
     }
     set(&mut object, "layout", metadata.is_scrolled.map(|is_scrolled| if is_scrolled { "scrolled" } else { "fixed" }));
     set(&mut object, "readingProgression", json!(metadata.direction));

@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use super::metadata::{self, list};
 use super::{
-    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, Manifest, SHA256_KEY, STARTS_KEY,
-    SUBFOLDERS_KEY,
+    CHAPTERS_KEY, CONTAINER_KEY, CROP_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, Manifest, ROTATE_KEY,
+    SHA256_KEY, STARTS_KEY, SUBFOLDERS_KEY,
 };
-use crate::book::{Book, FileInfo, Heading, Name, Page, PageId, Side};
+use crate::book::{Book, FileInfo, Heading, Mend, Name, Page, PageId, Side};
 
 /// Why a file cannot be taken as a manifest.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -100,6 +100,14 @@ fn name(href: &str) -> Name {
     Name::from_href(href).unwrap_or_else(|| href.split('#').next().unwrap_or(href).into())
 }
 
+fn mend(properties: &Value) -> Mend {
+    let sides: Vec<_> =
+        list(&properties[CROP_KEY]).iter().filter_map(Value::as_f64).map(|percent| (percent / 100.0) as f32).collect();
+    let crop = crate::book::bounds_of(&sides).filter(|_| sides.len() == 4);
+    let degrees = properties[ROTATE_KEY].as_f64().unwrap_or(0.0);
+    crop.map_or(Mend::NONE, |crop| Mend::NONE.cropped(crop)).turned((degrees / 90.0).round().rem_euclid(4.0) as u8)
+}
+
 fn page(link: &Value) -> Option<Page> {
     let href = link["href"].as_str()?;
     let positive = |key| link[key].as_f64().map(|number| number as u64).filter(|&number| number > 0);
@@ -113,6 +121,7 @@ fn page(link: &Value) -> Option<Page> {
             Some("center" | "centre") => Some(Side::Centre),
             _ => None,
         },
+        mend: mend(&link["properties"]),
         recorded: FileInfo {
             media_type: link["type"].as_str().map(String::from),
             size_px: side_px("width").zip(side_px("height")).map(Into::into),

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::metadata::{self, list, list_value, set};
 use super::read::is_cover;
 use super::{
-    CHAPTERS_KEY, CONTAINER_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, REPEAT_KEY, SHA256_KEY,
-    STARTS_KEY, SUBFOLDERS_KEY,
+    CHAPTERS_KEY, CONTAINER_KEY, CROP_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, REPEAT_KEY, ROTATE_KEY,
+    SHA256_KEY, STARTS_KEY, SUBFOLDERS_KEY,
 };
 use crate::book::{Book, ExtraFields, Heading, Name, Page, Side};
 use crate::display::printable_json;
@@ -116,6 +116,9 @@ fn link(page: &Page, prefix: &Name, is_the_cover: bool) -> ExtraFields {
         Side::Centre => "center",
     });
     set_property(&mut link, "page", side);
+    let crop = page.mend.crop.to_array().map(|share| (f64::from(share) * 1e4).round() / 100.0);
+    set_property(&mut link, CROP_KEY, (crop != [0.0, 0.0, 100.0, 100.0]).then_some(crop));
+    set_property(&mut link, ROTATE_KEY, Some(90 * u32::from(page.mend.quarter_turns)).filter(|&degrees| degrees > 0));
     set_property(&mut link, SHA256_KEY, facts.sha256.as_deref());
     link
 }

@@ -5,7 +5,7 @@ mod detect;
 use glam::Vec2;
 use image::imageops;
 
-use crate::book::Direction;
+use crate::book::{Direction, Mend};
 use crate::geometry::Rect;
 use crate::picture::{Error, PageImage, Request};
 pub use detect::detect;
@@ -21,9 +21,8 @@ pub fn find(image: &dyn PageImage, direction: Direction, quarter_turns: u8) -> R
     let scale = (SEARCHED_PX / own.min_element()).min((MOST_PIXELS / own.element_product()).sqrt()).min(1.0);
     let upright = image.draw(&Request::whole((own * scale).round().max(Vec2::ONE).as_uvec2()))?.pixels;
     let turned = (0..quarter_turns).fold(upright, |picture, _| imageops::rotate90(&picture));
-    let turned_back =
-        |Rect { min, max }| Rect { min: Vec2::new(min.y, 1.0 - max.x), max: Vec2::new(max.y, 1.0 - min.x) };
+    let turning = Mend::NONE.turned(quarter_turns);
     let found = detect(&turned, direction == Direction::RightToLeft).into_iter();
-    let found: Vec<_> = found.map(|panel| (0..quarter_turns).fold(panel, |panel, _| turned_back(panel))).collect();
+    let found: Vec<_> = found.map(|panel| turning.in_file(panel)).collect();
     Ok(if found.is_empty() { vec![Rect::UNIT] } else { found })
 }

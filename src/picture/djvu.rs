@@ -15,12 +15,14 @@ pub fn image<D: Send + Sync>(
     page: impl Fn(&D) -> Result<&DjVuPage, Error> + Send + Sync,
 ) -> Result<impl PageImage, Error> {
     let stored = Stored { size: upright_size(page(&document)?), orientation: Orientation::NoTransforms };
-    WholePage::new(Format::Png, stored, move |_| {
+    let dpi = page(&document)?.dpi();
+    let image = WholePage::new(Format::Png, stored, move |_| {
         let page = page(&document)?;
         let decoded = decode(page);
         page.evict_render_cache();
         decoded
-    })
+    });
+    Ok(super::Measured::new(image?, dpi.into()))
 }
 
 fn stored_size(page: &DjVuPage) -> UVec2 {

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::io::{BufReader, Read, Seek};
 
 use super::tiff::{self, Directory, Tag};
-use super::{Error, Format, PageImage, WholePage};
+use super::{Error, Format, Measured, PageImage, WholePage, resolution, stream};
 use crate::{limits, work};
 
 /// One image of a TIFF file.
@@ -36,10 +36,16 @@ pub fn list(file: impl Read + Seek) -> (Vec<Frame>, Option<Error>) {
 }
 
 impl Frame {
-    pub fn within<R: Read + Seek + Clone + Send + Sync>(&self, file: R) -> Result<impl PageImage + use<R>, Error> {
+    pub fn within<R: Read + Seek + Clone + Send + Sync + 'static>(
+        &self,
+        file: R,
+    ) -> Result<impl PageImage + use<R>, Error> {
         let offset = Some(self.directory);
         let open = move || Directory::open(BufReader::new(file.clone()), offset);
-        let stored = tiff::inspect(&mut open()?)?;
-        WholePage::new(Format::Tiff, stored, move |_| tiff::decode(&mut open()?))
+        let mut directory = open()?;
+        let reopen = open.clone();
+        let image = WholePage::new(Format::Tiff, tiff::inspect(&mut directory)?, move |_| tiff::decode(&mut open()?))?;
+        let stream = Box::new(move || stream::of_tiff(&mut reopen().ok()?));
+        Ok(Measured { image, dpi: resolution::of_tiff(&mut directory), stream: Some(stream) })
     }
 }

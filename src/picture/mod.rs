@@ -9,6 +9,7 @@ mod common;
 mod crop;
 mod decoded;
 pub mod djvu;
+mod encode;
 pub mod fax;
 mod format;
 pub mod frames;
@@ -16,9 +17,12 @@ mod jpeg;
 mod jpeg2000;
 mod jxl;
 mod markers;
+pub mod paper;
 mod raster;
 mod resample;
+mod resolution;
 mod salvage;
+mod stream;
 mod tiff;
 mod tone;
 pub mod treat;
@@ -29,8 +33,6 @@ use std::io::{BufRead, Cursor, Seek};
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2, Vec2};
-use image::ColorType;
-use image::codecs::jpeg::JpegEncoder;
 use image::metadata::Orientation;
 
 use crate::geometry::fit;
@@ -39,15 +41,16 @@ use crate::work::{self, Cancel, Cancelled, Panicked};
 pub use animation::Animation;
 pub use crop::Crop;
 use decoded::{DecodeOnce, Decoded, WholePage};
+pub use encode::FINE_QUALITY;
 pub use format::Format;
-use raster::Model;
+pub use resolution::Measured;
+pub use stream::{Coding, Stream};
 
 /// A draft has at least this share of the size that was asked for.
 pub const DRAFT_SHARE: f32 = 0.4;
 
 /// A check decodes every sample, but nothing is gained by resampling to more than this.
 const CHECKED_PX: f32 = 128.0;
-const JPEG_QUALITY: u8 = 92;
 const CUT_SHORT: &str = "the picture is cut short or damaged";
 
 /// Why a picture cannot be had.
@@ -139,6 +142,16 @@ pub trait PageImage: Send + Sync {
     /// Whether a draft of the whole page at `size` is much quicker than the real thing.
     fn has_draft(&self, _size: UVec2) -> bool {
         false
+    }
+
+    /// How many of its pixels make an inch, if it says.
+    fn dpi(&self) -> Option<f32> {
+        None
+    }
+
+    /// Its data as it is stored, if a PDF can hold that.
+    fn stream(&self) -> Option<Stream> {
+        None
     }
 
     /// Its frames, if it may have more than one. [`Self::draw`] draws the first.
@@ -269,6 +282,19 @@ impl PageImage for Encoded {
         }
     }
 
+    fn dpi(&self) -> Option<f32> {
+        resolution::of_file(&self.bytes, self.header.format)
+    }
+
+    fn stream(&self) -> Option<Stream> {
+        stream::of_file(
+            &self.bytes,
+            self.header.format,
+            crop::turned(self.header.size, self.orientation),
+            self.orientation,
+        )
+    }
+
     fn animation(&self) -> Option<Animation<'_>> {
         animation::of(&self.bytes, self.header, self.orientation)
     }
@@ -302,20 +328,5 @@ impl Picture {
             to.copy_from_slice(&from[columns.clone()]);
         }
         Self { pixels, damage: self.damage.clone() }
-    }
-
-    /// The picture as a file, in grey if it has no colour.
-    pub fn encode(self, format: image::ImageFormat) -> Result<Vec<u8>, image::ImageError> {
-        let is_grey = self.pixels.pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]);
-        let (width, height) = self.pixels.dimensions();
-        let (model, colour) = if is_grey { (Model::Grey, ColorType::L8) } else { (Model::Rgb, ColorType::Rgb8) };
-        let samples = raster::without_alpha(self.pixels.into_raw(), model);
-        let mut file = Cursor::new(Vec::new());
-        if format == image::ImageFormat::Jpeg {
-            JpegEncoder::new_with_quality(&mut file, JPEG_QUALITY).encode(&samples, width, height, colour.into())?;
-        } else {
-            image::write_buffer_with_format(&mut file, &samples, width, height, colour, format)?;
-        }
-        Ok(file.into_inner())
     }
 }

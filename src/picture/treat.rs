@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, UVec2, Vec2};
+use glam::UVec2;
 use image::metadata::Orientation;
 
-use super::{Crop, Error, Header, PageImage, Picture, Request, crop};
-use crate::book::Shape;
-use crate::geometry::{Rect, fit};
+use super::{Crop, Error, Header, PageImage, Picture, Request, crop, paper};
+use crate::book::{Mend, Shape};
+use crate::geometry::Rect;
 
 /// The rotation and trimming that the reader has chosen for all of a book's pages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,10 +41,25 @@ impl Treated {
         const SURVEY_PX: f32 = 300.0;
         let mut content = Crop::WHOLE;
         if treatment.trims_margins {
-            let size = fit(image.header().size.as_vec2(), Vec2::splat(SURVEY_PX)).as_uvec2();
-            content = content_of(&image.draw(&Request { is_draft: true, ..Request::whole(size) })?);
+            let survey = paper::survey(&*image, SURVEY_PX)?;
+            let Rect { min, max } = paper::without_margins(&survey, paper::without_lid(&survey));
+            content = Crop { min: min.as_dvec2(), max: max.as_dvec2() };
         }
         Ok(Self { image, treatment, content })
+    }
+
+    /// The crop lies on whole pixels, so that it blurs nothing.
+    pub fn mended(image: Arc<dyn PageImage>, mend: Mend) -> Arc<dyn PageImage> {
+        if mend == Mend::NONE {
+            return image;
+        }
+        let size = image.header().size;
+        let [min, max] = <[UVec2; 2]>::from(mend.crop_px(size)).map(|corner| corner.as_dvec2() / size.as_dvec2());
+        Arc::new(Self {
+            image,
+            treatment: Treatment { quarter_turns: mend.quarter_turns, trims_margins: false },
+            content: Crop { min, max },
+        })
     }
 
     /// Another frame of the same page, trimmed alike.
@@ -74,29 +89,8 @@ impl PageImage for Treated {
     fn has_draft(&self, size: UVec2) -> bool {
         self.image.has_draft(size)
     }
-}
 
-/// What is left of a page without the plain lines, of any one tone, at each edge.
-fn content_of(survey: &Picture) -> Crop {
-    /// A title alone on a page is not blown up to fill the window.
-    const MOST_PER_EDGE: f64 = 0.2;
-    const TONE_TOLERANCE: u8 = 28;
-    /// Dust does not end a margin.
-    const SPECKS_PER_LINE: usize = 1;
-    let size = survey.size();
-    let margin = |axis: usize, from_far_edge: bool| {
-        let tone = |line: u32, along: u32| {
-            let line = if from_far_edge { size[axis] - 1 - line } else { line };
-            survey.pixels[if axis == 0 { (line, along) } else { (along, line) }][1]
-        };
-        let paper = tone(0, size[1 - axis] / 2);
-        let marks =
-            |line| (0..size[1 - axis]).filter(|&along| tone(line, along).abs_diff(paper) > TONE_TOLERANCE).count();
-        let plain = (0..size[axis]).take_while(|&line| marks(line) <= SPECKS_PER_LINE).count();
-        (plain.saturating_sub(1) as f64 / f64::from(size[axis])).min(MOST_PER_EDGE)
-    };
-    Crop {
-        min: DVec2::new(margin(0, false), margin(1, false)),
-        max: 1.0 - DVec2::new(margin(0, true), margin(1, true)),
+    fn dpi(&self) -> Option<f32> {
+        self.image.dpi()
     }
 }

@@ -42,10 +42,12 @@ pub struct ActiveBook<T> {
     /// The open page's name if its file went away, and the spot that the reader was put at instead.
     lost_page: Option<(Name, Spot)>,
     pub(super) found: FoundPanels,
+    /// While pages are cropped by hand.
+    shows_uncropped: bool,
     pub(super) wake: Wake,
 }
 
-fn treatment_of(mode: Mode) -> Treatment {
+pub(super) fn treatment_of(mode: Mode) -> Treatment {
     Treatment { quarter_turns: mode.quarter_turns, trims_margins: mode.trims_margins }
 }
 
@@ -73,6 +75,7 @@ impl<T> ActiveBook<T> {
             opened_in: mode,
             lost_page: None,
             found: FoundPanels::default(),
+            shows_uncropped: false,
             wake,
         };
         book.index_pages();
@@ -225,7 +228,33 @@ impl<T> ActiveBook<T> {
         self.lay_out_pages(Some(id));
     }
 
+    /// Goes on with a source that has more ids than this one.
+    pub(super) fn take_source(&mut self, source: OpenBook) {
+        self.source = Arc::new(source);
+        self.restart_loader(&self.book().pages.iter().map(|page| (page.id, page.id)).collect());
+    }
+
+    pub(super) fn show_uncropped(&mut self, shows_uncropped: bool) {
+        if std::mem::replace(&mut self.shows_uncropped, shows_uncropped) != shows_uncropped {
+            self.edit(|_| {});
+        }
+    }
+
+    /// Has the source give each page as it is now mended. The others keep their pictures and shapes.
+    fn follow_mends(&mut self) {
+        let wanted = |page: &Page| (page.id, if self.shows_uncropped { page.mend.uncropped() } else { page.mend });
+        let mends = self.book().pages.iter().map(wanted);
+        let same: HashMap<_, _> =
+            mends.clone().filter(|&(id, mend)| self.source.mend_of(id) == mend).map(|(id, _)| (id, id)).collect();
+        if same.len() < self.book().pages.len() {
+            self.source = Arc::new(self.source.with_mends(mends));
+            self.reader.change_ids(&same);
+            self.restart_loader(&same);
+        }
+    }
+
     fn lay_out_pages(&mut self, staying_at: Option<PageId>) {
+        self.follow_mends();
         self.index_pages();
         let index = self.book().pages.iter().position(|page| Some(page.id) == staying_at);
         let position = index.map_or(self.reader.spot().page, |index| self.position_of(PageIndex(index)));
@@ -280,7 +309,7 @@ impl<T> ActiveBook<T> {
     /// Takes up the arrangement of a draft, as one step. Returns how many of its pages the book no longer has.
     pub(super) fn restore(&mut self, drafted: &Book) -> usize {
         let found = drafted.ids_in(self.book());
-let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
+        let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
         self.edit_metadata(|editor| editor.change(|book| *book = restored));
         drafted.pages.iter().filter(|page| !found.contains_key(&page.id)).count()
     }

@@ -7,7 +7,7 @@ use super::write_job::WriteJob;
 use super::{Answer, Dialog, Effect, OpenDialog, Review, Screen, Session, Write};
 use crate::book::{DetailsForm, Edit, Page, Position, ProblemKind, path_from_bytes};
 use crate::display::counted;
-use crate::export::{Losses, Overwrite};
+use crate::export::{Losses, Overwrite, Reduction};
 use crate::library::FoundDraft;
 use crate::reader::Spot;
 
@@ -16,7 +16,12 @@ impl<T: Send + 'static> Session<T> {
         let Some(OpenDialog { dialog, serial, .. }) = self.dialog.take() else { return };
         let complaint = match (&dialog, &answer) {
             (Dialog::GoTo, Answer::Text(text)) => self.go_to_typed(text).err(),
-            (Dialog::Path(..), Answer::Text(text)) if text.trim().is_empty() => Some("Type a path.".into()),
+            (Dialog::Number, Answer::Text(text)) => self.number_pages(text).err(),
+            (Dialog::Path(..), Answer::Text(text) | Answer::Pack { path: text, browses: false, .. })
+                if text.trim().is_empty() =>
+            {
+                Some("Type a path.".into())
+            }
             (Dialog::Details(form), Answer::Yes | Answer::No) => self.apply_details(form).err(),
             _ => None,
         };
@@ -39,6 +44,14 @@ impl<T: Send + 'static> Session<T> {
             }
             (Dialog::Path(request, _), Answer::Text(text)) => {
                 self.use_path(request, typed_path(&text), Overwrite::IfSame)
+            }
+            (Dialog::Path(mut request, _), Answer::Pack { path, is_small, browses }) => {
+                request.reduction = if is_small { Reduction::SMALL } else { Reduction::default() };
+                if browses {
+                    self.pick_path(request, typed_path(&path))
+                } else {
+                    self.use_path(request, typed_path(&path), Overwrite::IfSame)
+                }
             }
             (Dialog::Chapter(_), Answer::Text(title)) => {
                 if let (Screen::Overview(overview), Some(book)) = (&mut self.screen, self.books.active_mut()) {
@@ -103,7 +116,7 @@ impl<T: Send + 'static> Session<T> {
             }
         }
         if let Some(form) = draft.details.take() {
-            self.show_dialog(Dialog::Details(form));
+            self.show_dialog(Dialog::Details(*form));
         }
         // This window's own draft takes over before the old one goes.
         self.persist();
@@ -146,7 +159,12 @@ fn typed_path(text: &str) -> PathBuf {
         return path_from_bytes(&percent_encoding::percent_decode_str(url).collect::<Vec<_>>());
     }
     let path = Path::new(text);
-    path.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
+    // A slash at the end asks for a folder, and stays.
+    let rest = text
+        .strip_prefix('~')
+        .filter(|_| path.starts_with("~"))
+        .map(|rest| rest.trim_start_matches(std::path::is_separator));
+    rest.zip(std::env::home_dir()).map_or(path.into(), |(rest, home)| home.join(rest))
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use super::editor::Editor;
 use super::saving::PathRequest;
 use super::switching::Departure;
 use super::{
-    Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PageCommand, PathPurpose, ReaderTools, Screen,
-    Selecting, Session, TextCommand, Write,
+    Arrange, Command, Dialog, Effect, GridCommand, MendCommand, OpenDialog, Overview, PageCommand, PathPurpose,
+    ReaderTools, Screen, Selecting, Session, TextCommand, Write,
 };
 use crate::book::{Adjustments, Edit, Layout, PageIndex};
 use crate::library::{SettingChange, StripPlace};
@@ -22,10 +22,11 @@ impl<T: Send + 'static> Session<T> {
             return;
         }
         let is_reading = matches!(self.screen, Screen::Reader(_));
+        let is_overview = matches!(self.screen, Screen::Overview(_));
         match command {
-            Command::OpenFolder => self.ask_for_path(PathRequest::to_open(PathPurpose::OpenFolder)),
-            Command::OpenFile => self.ask_for_path(PathRequest::to_open(PathPurpose::OpenFile)),
-            Command::OpenTyped => self.ask_for_typed_path(PathRequest::to_open(PathPurpose::OpenFile)),
+            Command::OpenFolder => self.ask_for_path(PathRequest::new(PathPurpose::OpenFolder)),
+            Command::OpenFile => self.ask_for_path(PathRequest::new(PathPurpose::OpenFile)),
+            Command::OpenTyped => self.ask_for_typed_path(PathRequest::new(PathPurpose::OpenFile)),
             Command::OpenSample => self.open(None),
             Command::Open(path) => self.open(Some(path)),
             Command::Volume(way) => self.open_neighbour(way),
@@ -35,6 +36,11 @@ impl<T: Send + 'static> Session<T> {
             Command::Shelf => self.next_shelf(),
 
             Command::Text(command) => self.apply_to_text(command),
+            Command::Mend(command) => self.mend(command),
+            // Among all pages, these keys act on the selection.
+            Command::Read(Action::Rotate) if is_overview => self.apply(Command::Mend(MendCommand::Rotate(1))),
+            Command::Read(Action::TrimMargins) if is_overview => self.apply(Command::Mend(MendCommand::Crop)),
+            Command::Read(Action::SplitWidePages) if is_overview => self.apply(Command::Mend(MendCommand::Split)),
             Command::Panels(command) => self.apply_to_panels(command),
             Command::Arrange(command @ (Arrange::Move(_) | Arrange::Hide)) if is_reading => {
                 self.arrange_panels(command)
@@ -199,14 +205,14 @@ impl<T: Send + 'static> Session<T> {
             }
             return;
         }
-        if self.escape_at_home() || self.escape_from_text() {
+        if self.stop_looking() || self.escape_at_home() || self.escape_from_text() {
             return;
         }
         let offers_volume = self.offered_volume().is_some();
         match (&mut self.screen, self.books.active_mut()) {
             (_, Some(book)) if offers_volume => book.reader.leave_end(),
             (Screen::Overview(_) | Screen::Home, Some(_)) => self.back_to_reading(),
-            (Screen::Reader(tools), _) if tools.corrects_panels => tools.corrects_panels = false,
+            (Screen::Reader(tools), _) if tools.corrects_panels || tools.crops => self.back_to_reading(),
             (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
             (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
             (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),

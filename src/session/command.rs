@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Answer, LibraryCommand, PanelCommand, TextCommand};
+use super::{Answer, LibraryCommand, MendCommand, PanelCommand, TextCommand};
 use crate::book::{Adjustments, DetailsForm, PageIndex, Side};
 use crate::library::SettingChange;
 use crate::picture::Picture;
@@ -18,6 +18,7 @@ pub enum Command {
     Library(LibraryCommand),
     Text(TextCommand),
     Panels(PanelCommand),
+    Mend(MendCommand),
     OpenFile,
     OpenFolder,
     OpenTyped,
@@ -129,6 +130,7 @@ pub enum PathPurpose {
     OpenFile,
     AddFolder,
     Import,
+    Replace,
     Write(Write),
 }
 
@@ -160,9 +162,10 @@ impl PathPurpose {
             Self::OpenFolder | Self::OpenFile => "Open a book",
             Self::AddFolder => "Add a folder to the library",
             Self::Import => "Import from YACReader or MComix",
+            Self::Replace => "Replace the page",
             Self::Write(Write::Save) => "Save the arrangement",
             Self::Write(Write::Export) => "Export the manifest",
-            Self::Write(Write::Pack) => "Pack as .cbz or .divina",
+            Self::Write(Write::Pack) => "Pack the book",
             Self::Write(Write::SavePage | Write::CopyPage) => "Save the page",
         }
     }

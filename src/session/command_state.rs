@@ -1,6 +1,6 @@
 //! Which commands can be given just now, and which switches are on.
 
-use super::{Arrange, Command, LibraryCommand, PageCommand, PanelCommand, Screen, Session, TextCommand};
+use super::{Arrange, Command, LibraryCommand, MendCommand, PageCommand, PanelCommand, Screen, Session, TextCommand};
 use crate::book::{Direction, Layout};
 use crate::library::StripPlace;
 use crate::reader::Action;
@@ -30,14 +30,19 @@ impl<T> Session<T> {
             Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
                 self.text.has_words()
             }
+            Command::Mend(MendCommand::Reverse | MendCommand::Interleave { .. } | MendCommand::Number)
+                if is_reading =>
+            {
+                false
+            }
+            Command::Mend(_) => editable.is_some() && self.mending.is_idle(),
             Command::Panels(PanelCommand::Correct) => editable.is_some(),
             Command::Panels(PanelCommand::Join) => self.selected_panels().is_some_and(|(_, count)| count > 1),
             Command::Panels(PanelCommand::SplitAcross(_) | PanelCommand::SplitDown(_)) => {
                 self.selected_panels().is_some()
             }
-            Command::Panels(PanelCommand::Reset) => {
-                editable.is_some_and(|book| book.reader.open_pages().iter().any(|page| !book.page(page).own_panels.is_empty()))
-            }
+            Command::Panels(PanelCommand::Reset) => editable
+                .is_some_and(|book| book.reader.open_pages().iter().any(|page| !book.page(page).own_panels.is_empty())),
             Command::Panels(_) => editable.is_some() && self.is_correcting_panels(),
             Command::Arrange(Arrange::Move(_) | Arrange::Hide) if is_reading => self.selected_panels().is_some(),
             Command::Text(TextCommand::SelectingTool) => false,
@@ -89,6 +94,7 @@ impl<T> Session<T> {
             Command::Read(Action::ToggleScroll) => mode.layout == Layout::Scroll,
             Command::Read(Action::TogglePanels) => mode.layout == Layout::Panels,
             Command::Panels(PanelCommand::Correct) => self.is_correcting_panels(),
+            Command::Mend(MendCommand::CropByHand) => self.is_cropping(),
             Command::Read(Action::Mirror) => mode.direction == Direction::RightToLeft,
             Command::Read(Action::ShiftPairing) => mode.is_shifted,
             Command::Read(Action::SplitWidePages) => mode.splits_wide_pages,

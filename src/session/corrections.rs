@@ -123,7 +123,9 @@ impl<T: Send + 'static> Session<T> {
         let mut panels = before.clone();
         edit.apply(&mut panels, &mut self.panel_selection.panels);
         let index = book.index_of(page);
-let correct = |book: &mut Book| book.pages[index.0].own_panels = panels.as_slice().into();
+        let mend = book.page(page).mend;
+        let in_file = panels.iter().filter_map(|panel| panel.moved(|rect| Some(mend.in_file(rect))));
+        let correct = |book: &mut Book| book.pages[index.0].own_panels = in_file.collect();
         if panels != before {
             book.edit(|editor| editor.change(correct));
         }
@@ -153,7 +155,7 @@ let correct = |book: &mut Book| book.pages[index.0].own_panels = panels.as_slice
     fn reset_panels(&mut self) {
         let Some(book) = self.books.active_mut() else { return };
         let open: Vec<_> = book.reader.open_pages().iter().map(|position| book.index_of(position)).collect();
-let reset = |book: &mut Book| open.iter().for_each(|index| book.pages[index.0].own_panels = [].into());
+        let reset = |book: &mut Book| open.iter().for_each(|index| book.pages[index.0].own_panels = [].into());
         book.edit(|editor| editor.change(reset));
         self.panel_selection = PanelSelection::default();
     }

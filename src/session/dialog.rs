@@ -45,6 +45,8 @@ pub enum Dialog {
     Path(PathRequest, String),
     /// With the chapter's present title.
     Chapter(String),
+    /// Asks for the printed number of the first selected page.
+    Number,
     /// The file that this job would write holds something else.
     Replace(WriteJob),
     /// The package that this job would write has these problems.
@@ -76,6 +78,12 @@ pub enum Answer {
     /// Goes on without saving or accepting.
     No,
     Text(String),
+    /// With `browses`, the system's dialog starts from the path.
+    Pack {
+        path: String,
+        is_small: bool,
+        browses: bool,
+    },
     GoTo(Spot),
     RemoveMissingPages,
     ReviewChanges,

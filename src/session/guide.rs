@@ -56,8 +56,8 @@ impl<T> ActiveBook<T> {
             AROUND.into_iter().chain(further).filter_map(|step| open.checked_add_signed(step).filter(|&it| it < count));
         let mut lacking = None;
         for position in around.map(Position) {
-let id = self.page(position).id;
-let panels = self.panels(position).map(|panels| panels.iter().map(|panel| panel.rect).collect());
+            let id = self.page(position).id;
+            let panels = self.panels(position).map(|panels| panels.iter().map(|panel| panel.rect).collect());
             lacking = lacking.or(panels.is_none().then_some(id));
             self.reader.set_panels(id, panels);
         }

@@ -15,6 +15,7 @@ mod dialog;
 mod editor;
 mod guide;
 mod home;
+mod mending;
 mod next_volume;
 mod notices;
 mod opening;
@@ -45,6 +46,8 @@ pub use corrections::PanelCommand;
 use corrections::PanelSelection;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
 pub use home::{BookDetails, CorrectionForm, Filter, Home, LibraryCommand, Order, Section, Shelf, Tile, View, Wish};
+pub use mending::MendCommand;
+use mending::Mending;
 use next_volume::NextCover;
 pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
@@ -82,6 +85,7 @@ pub struct ReaderTools {
     pub has_loupe: bool,
     pub is_adjusting: bool,
     pub corrects_panels: bool,
+    pub crops: bool,
 }
 
 /// What the session knows of its window.
@@ -107,6 +111,7 @@ pub struct Session<T> {
     saving: Saving,
     text: TextState,
     panel_selection: PanelSelection,
+    mending: Mending,
     notices: Notices,
     host: Host,
     /// Counts the screens and dialogs that have been put up, so that the window can tell a new one.
@@ -144,6 +149,7 @@ impl<T: Send + 'static> Session<T> {
             saving: Saving::Idle,
             text: TextState::default(),
             panel_selection: PanelSelection::default(),
+            mending: Mending::default(),
             notices,
             host,
             serial: 0,
@@ -163,10 +169,14 @@ impl<T: Send + 'static> Session<T> {
     pub fn advance(&mut self, now_s: f64, upload: impl Fn(&Picture) -> T) {
         self.follow_books();
         self.follow_saving();
+        self.follow_mending();
         if let Some(home) = &mut self.home {
             home.advance(&mut self.notices, &upload);
         }
-        let guidance = Guidance { whole_page: self.settings().whole_page, is_paused: self.is_correcting_panels() };
+        let guidance = Guidance {
+            whole_page: self.settings().whole_page,
+            is_paused: self.is_correcting_panels() || self.is_cropping(),
+        };
         if let Some(book) = self.books.active_mut() {
             if self.dialog.is_some() && book.reader.player().is_playing() {
                 book.act(Action::Play);
@@ -223,7 +233,7 @@ impl<T: Send + 'static> Session<T> {
                 path: book.record.path().clone(),
                 marks: book.record.marks().into(),
                 book: book.editor.is_changed().then(|| book.editor.shared_book().clone()),
-                details: typed.cloned(),
+                details: typed.cloned().map(Box::new),
             });
         self.store.drafts.keep(unsaved);
         self.books.remember(&self.store.records);
@@ -233,6 +243,7 @@ impl<T: Send + 'static> Session<T> {
         // No other screen would hear of the release of a leaf in the hand.
         if let Some(book) = self.books.active_mut() {
             book.reader.point(crate::reader::PointerInput::LetGo);
+            book.show_uncropped(matches!(screen, Screen::Reader(tools) if tools.crops));
         }
         if matches!(self.screen, Screen::Home) && !matches!(screen, Screen::Home) {
             self.leave_home();
@@ -255,6 +266,10 @@ impl<T> Session<T> {
 
     pub fn is_animated(&self) -> bool {
         self.settings().animation && !self.host.no_animation
+    }
+
+    pub fn has_file_dialogs(&self) -> bool {
+        self.host.has_file_dialogs
     }
 
     pub fn book(&self) -> Option<&ActiveBook<T>> {
@@ -310,6 +325,7 @@ impl<T> Session<T> {
             && self.home.as_ref().is_none_or(Home::is_idle)
             && self.books.is_idle()
             && self.text.is_idle()
+            && self.mending.is_idle()
             && matches!(self.saving, Saving::Idle)
     }
 

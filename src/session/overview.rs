@@ -31,6 +31,10 @@ impl Overview {
         within(self.cursor, book)
     }
 
+    pub(super) fn selection(&self) -> &BTreeSet<PageId> {
+        &self.selection
+    }
+
     pub fn is_selected(&self, page: PageId) -> bool {
         self.selection.contains(&page)
     }

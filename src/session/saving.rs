@@ -8,7 +8,7 @@ use super::switching::Departure;
 use super::write_job::{WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
 use crate::book::{Book, Page, PageIndex, ProblemKind};
-use crate::export::{self, Overwrite};
+use crate::export::{self, Overwrite, Reduction};
 use crate::library::StoredPath;
 use crate::source::{ContentHash, ManifestRef};
 use crate::work::{Progress, Task};
@@ -39,11 +39,12 @@ pub struct PathRequest {
     /// The page to write, if it is not the one that lies open.
     page: Option<Page>,
     then: Option<Departure>,
+    pub(super) reduction: Reduction,
 }
 
 impl PathRequest {
-    pub(super) fn to_open(purpose: PathPurpose) -> Self {
-        Self { purpose, page: None, then: None }
+    pub(super) fn new(purpose: PathPurpose) -> Self {
+        Self { purpose, page: None, then: None, reduction: Reduction::default() }
     }
 }
 
@@ -89,14 +90,16 @@ impl<T: Send + 'static> Session<T> {
         };
         match known_place {
             Some((path, overwrite)) => self.start_writing(WriteJob::new(what, path, overwrite, then)),
-            None => self.ask_for_path(PathRequest { purpose: PathPurpose::Write(what), page: None, then }),
+            // Its own dialog says what each kind of package is for.
+            None if what == Write::Pack => self.ask_for_typed_path(PathRequest::new(PathPurpose::Write(what))),
+            None => self.ask_for_path(PathRequest { then, ..PathRequest::new(PathPurpose::Write(what)) }),
         }
     }
 
     /// Copies or saves one page.
     pub(super) fn write_page(&mut self, what: Write, index: PageIndex) {
         let page = self.books.active().map(|book| book.book()[index].clone());
-        let request = PathRequest { purpose: PathPurpose::Write(what), page, then: None };
+        let request = PathRequest { page, ..PathRequest::new(PathPurpose::Write(what)) };
         if what == Write::CopyPage {
             self.use_path(request, PathBuf::new(), Overwrite::IfSame);
         } else {
@@ -105,12 +108,17 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn ask_for_path(&mut self, request: PathRequest) {
+        let suggestion = suggestion(&request, self.books.active());
+        self.pick_path(request, suggestion);
+    }
+
+    pub(super) fn pick_path(&mut self, request: PathRequest, suggestion: PathBuf) {
         if !self.host.has_file_dialogs {
             self.ask_for_typed_path(request);
         } else if !matches!(self.saving, Saving::Idle) {
             self.notices.tell(BUSY);
         } else {
-            self.host.effects.push(Effect::PickPath(request.purpose, suggestion(&request, self.books.active())));
+            self.host.effects.push(Effect::PickPath(request.purpose, suggestion));
             self.saving = Saving::PickingPath(request);
         }
     }
@@ -140,14 +148,21 @@ impl<T: Send + 'static> Session<T> {
 
     pub(super) fn use_path(&mut self, request: PathRequest, path: PathBuf, overwrite: Overwrite) {
         match request.purpose {
-            PathPurpose::Write(what) => self
-                .start_writing(WriteJob { page: request.page, ..WriteJob::new(what, path, overwrite, request.then) }),
+            PathPurpose::Write(what) => self.start_writing(WriteJob {
+                page: request.page,
+                reduction: request.reduction,
+                ..WriteJob::new(what, path, overwrite, request.then)
+            }),
+            PathPurpose::Replace => self.replace_page(&path),
             PathPurpose::OpenFolder | PathPurpose::OpenFile => self.open(Some(path)),
             purpose @ (PathPurpose::AddFolder | PathPurpose::Import) => self.use_library_path(purpose, path),
         }
     }
 
     pub(super) fn start_writing(&mut self, job: WriteJob) {
+        if self.is_cropping() && !matches!(job.what, Write::Save | Write::Export) {
+            self.back_to_reading();
+        }
         let Some(active) = self.books.editable() else {
             return self.notices.warn("Nothing was written, since another book is opening.");
         };
@@ -165,7 +180,8 @@ impl<T: Send + 'static> Session<T> {
         let task = Task::spawn(&self.host.wake, {
             let job = job.clone();
             let progress = progress.clone();
-            move || job.run(&words, book, &page, &progress)
+            let treatment = super::active_book::treatment_of(active.reader.mode());
+            move || job.run(&words, book, &page, treatment, &progress)
         });
         self.saving = Saving::Writing { job, progress, started: Instant::now(), task };
     }
@@ -255,7 +271,7 @@ impl<T: Send + 'static> Session<T> {
             export::Error::Incomplete(_, problems) => self.show_dialog(Dialog::PackIncomplete(job, problems)),
             export::Error::Write(..) if job.what == Write::Save => {
                 self.notices.tell(format!("{error}. Choose another place."));
-                self.ask_for_path(PathRequest { purpose: PathPurpose::Write(Write::Save), page: None, then: job.then });
+                self.ask_for_path(PathRequest { then: job.then, ..PathRequest::new(PathPurpose::Write(Write::Save)) });
             }
             error => self.notices.warn(error),
         }

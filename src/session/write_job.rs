@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use super::Write;
 use super::switching::Departure;
 use crate::book::{Book, Page, Problem};
-use crate::export::{self, Depth, Losses, Overwrite, PackageKind, Target};
+use crate::export::{self, Depth, Edition, Losses, Overwrite, PackageKind, Reduction, Target};
 use crate::picture::Picture;
+use crate::picture::treat::Treatment;
 use crate::source::ContentHash;
 use crate::words::BookText;
 use crate::work::{self, Progress};
@@ -23,6 +24,7 @@ pub struct WriteJob {
     pub(super) page: Option<Page>,
     pub(super) overwrite: Overwrite,
     pub(super) losses: Losses,
+    pub(super) reduction: Reduction,
     /// Whether the user has been asked about the changed pages already.
     pub(super) is_reviewed: bool,
     /// What follows once it is written.
@@ -41,13 +43,21 @@ pub enum Written {
 
 impl WriteJob {
     pub(super) fn new(what: Write, mut path: PathBuf, mut overwrite: Overwrite, then: Option<Departure>) -> Self {
-        let is_package = PackageKind::from_extension(&path.extension().unwrap_or_default().to_string_lossy()).is_some();
-        if what == Write::Pack && !is_package {
+        if what == Write::Pack && PackageKind::of(&path).is_none() {
             path.add_extension("cbz");
             // The user has not seen this name, so has not agreed to replace it.
             overwrite = Overwrite::IfSame;
         }
-        Self { what, path, page: None, overwrite, losses: Losses::Refuse, is_reviewed: false, then }
+        Self {
+            what,
+            path,
+            page: None,
+            overwrite,
+            losses: Losses::Refuse,
+            reduction: Reduction::default(),
+            is_reviewed: false,
+            then,
+        }
     }
 
     pub(super) fn run(
@@ -55,6 +65,7 @@ impl WriteJob {
         words: &BookText,
         mut book: Book,
         page: &Page,
+        treatment: Treatment,
         progress: &Progress,
     ) -> Result<Written, export::Error> {
         let source = &*words.source;
@@ -68,7 +79,10 @@ impl WriteJob {
                 described.write(&target)?;
                 Ok(Written::Manifest(described.book.into(), ContentHash::of(&described.json)))
             }
-            Write::Pack => export::pack(words, &book, &target()?, self.losses, progress).map(Written::Package),
+            Write::Pack => {
+                let edition = Edition { words, book: &book, treatment, reduction: self.reduction, losses: self.losses };
+                export::pack(&edition, &self.path, self.overwrite, progress).map(Written::Package)
+            }
             Write::SavePage => export::save_page(source, page, None, &target()?).map(|()| Written::Page),
             Write::CopyPage => {
                 let side_px = source.header(page.id)?.size.max_element().min(LARGEST_COPY_PX);

@@ -192,11 +192,7 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
         let file = scope.folder.join(&manifest::FILE_NAME.into());
         listing.problems.push(Problem::of_file(ProblemKind::Excluded, &file, message));
     }
-    for page in std::mem::replace(&mut book.pages, followers.remove(&None).unwrap_or_default()) {
-        let after = followers.remove(&Some(page.id)).unwrap_or_default();
-        book.pages.push(page);
-        book.pages.extend(after);
-    }
+    book.insert_followers(followers);
     limits::PAGES.check(book.pages.len() as u64)?;
     drop_repeated_headings(&mut book, &listed);
     Ok(book)

@@ -46,7 +46,7 @@ pub fn list(blob: &Blob) -> Result<Listing, Error> {
         metadata.title = found.title.unwrap_or_default();
         metadata.set_people(Role::Author, found.author.as_deref());
         metadata.set_people(Role::Publisher, found.publisher.as_deref());
-        metadata.set_year(&found.year.unwrap_or_default());
+        metadata.set_date(&found.year.unwrap_or_default());
     }
     Ok(listing)
 }

@@ -22,6 +22,7 @@ mod guides;
 mod identify;
 mod list;
 mod listing;
+mod mended;
 mod mobi;
 mod nested;
 mod open_book;

@@ -3,6 +3,7 @@
 //! Every read and every decode goes through here, so that none can fail, or half succeed, without the book's list of
 //! problems hearing of it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,7 +13,8 @@ use super::identify::ManifestFile;
 use super::listing::{Entry, Listing};
 use super::origin::{LoadedPage, Source};
 use super::{ContentHash, Error, FileStamp, Location};
-use crate::book::{Book, FileInfo, Name, Page, PageId, Problem, ProblemKind, Problems};
+use crate::book::{Book, FileInfo, Mend, Name, Page, PageId, Problem, ProblemKind, Problems};
+use crate::picture::treat::Treated;
 use crate::picture::{self, Header, PageImage, Picture, Request, unsupported};
 use crate::text::PageText;
 use crate::work;
@@ -34,7 +36,8 @@ pub struct OpenBook {
     /// The pages as they were found, for arranging them anew.
     listing: Arc<Listing>,
     /// Indexed by [`PageId`].
-    pub(super) entries: Arc<[Entry]>,
+    pub(super) entries: Arc<Vec<Entry>>,
+    pub(super) mends: Arc<HashMap<PageId, Mend>>,
     scope: Scope,
 }
 
@@ -59,6 +62,7 @@ impl OpenBook {
             manifest_error: None,
             problems: Arc::default(),
             entries: Arc::default(),
+            mends: Arc::default(),
             listing: listing.clone(),
             scope: Scope::default(),
         };
@@ -67,6 +71,9 @@ impl OpenBook {
     }
 
     fn take_pages(&mut self, book: Book, entries: Vec<Entry>, problems: Vec<Problem>) {
+        self.mends = Arc::new(
+            book.pages.iter().filter(|page| page.mend != Mend::NONE).map(|page| (page.id, page.mend)).collect(),
+        );
         self.book = book;
         self.entries = entries.into();
         self.problems = Arc::default();
@@ -91,6 +98,7 @@ impl OpenBook {
             problems: Arc::default(),
             listing: self.listing.clone(),
             entries: Arc::default(),
+            mends: Arc::default(),
             scope,
             start: self.start,
             needed_password: self.needed_password,
@@ -134,11 +142,17 @@ impl OpenBook {
     pub fn with_placeholders<'a>(&self, absent: impl Iterator<Item = &'a Page>) -> (Self, Vec<Page>) {
         let mut entries = self.entries.to_vec();
         let problems = Problems::clone(&self.problems);
+        let origins: HashMap<_, _> =
+            self.entries.iter().filter_map(|entry| Some((&entry.name, entry.origin.as_ref().ok()?))).collect();
         let mut placeholders = Vec::new();
         for page in absent {
             let id = PageId(entries.len());
-            entries.push(Entry { name: page.name.clone(), origin: Err(Error::Missing), is_from_manifest: true });
-            problems.add(Problem::of_page(ProblemKind::Missing, id, &page.name, Error::Missing));
+            // The second half of a scan that was split has the first one's file.
+            let origin = origins.get(&page.name).map_or(Err(Error::Missing), |&origin| Ok(origin.clone()));
+            if origin.is_err() {
+                problems.add(Problem::of_page(ProblemKind::Missing, id, &page.name, Error::Missing));
+            }
+            entries.push(Entry { name: page.name.clone(), origin, is_from_manifest: true });
             placeholders.push(Page { id, ..page.clone() });
         }
         (Self { entries: entries.into(), problems: problems.into(), ..self.clone() }, placeholders)
@@ -198,12 +212,17 @@ impl OpenBook {
     }
 
     pub fn header(&self, page: PageId) -> Result<Header, Error> {
-        self.read(page, |source, entry| source.header(entry))
+        let header = self.read(page, |source, entry| source.header(entry))?;
+        Ok(Header { size: self.mend_of(page).size_of(header.size), ..header })
     }
 
+    /// The page as it is mended.
     pub fn image(&self, page: PageId) -> Result<Box<dyn PageImage>, Error> {
         let image = self.read(page, |source, entry| source.image(entry))?;
-        Ok(Box::new(Reported { image, reporter: self.reporter(page) }))
+        Ok(Box::new(Reported {
+            image: Treated::mended(image.into(), self.mend_of(page)),
+            reporter: self.reporter(page),
+        }))
     }
 
     /// Reads and hashes the whole page, and notes a change from what was recorded of it.
@@ -213,13 +232,14 @@ impl OpenBook {
         Ok(info)
     }
 
-    /// The same, with the page's picture and file. What an earlier reading found wrong is found again, if it holds.
+    /// The same, with the page's unmended picture and its file. What an earlier reading found wrong is found again, if it holds.
     pub fn load(&self, page: &Page) -> Result<LoadedPage, Error> {
         self.problems.forget(page.id, &[ProblemKind::Missing, ProblemKind::Unreadable]);
         let loaded = self.read(page.id, |source, entry| source.load(entry))?;
         self.compare(page, &loaded.info);
         let reporter = self.reporter(page.id);
-        let image = reporter.checked(loaded.image).map(|image| Box::new(Reported { image, reporter }) as _);
+        let image =
+            reporter.checked(loaded.image).map(|image| Box::new(Reported { image: image.into(), reporter }) as _);
         Ok(LoadedPage { image, ..loaded })
     }
 
@@ -249,7 +269,8 @@ impl OpenBook {
     }
 
     pub fn texts(&self, pages: &[PageId]) -> Vec<Result<PageText, Error>> {
-        self.listing.texts(&pages.iter().map(|page| &self.entries[page.0]).collect::<Vec<_>>())
+        let texts = self.listing.texts(&pages.iter().map(|page| &self.entries[page.0]).collect::<Vec<_>>());
+        texts.into_iter().zip(pages).map(|(text, &page)| Ok(text?.mended(self.mend_of(page)))).collect()
     }
 
     /// Whether the page had a file when the book was opened.
@@ -341,7 +362,7 @@ impl Reporter {
 
 /// A page whose every draw reports its damage.
 struct Reported {
-    image: Box<dyn PageImage>,
+    image: Arc<dyn PageImage>,
     reporter: Reporter,
 }
 
@@ -364,6 +385,14 @@ impl PageImage for Reported {
 
     fn has_draft(&self, size: glam::UVec2) -> bool {
         self.image.has_draft(size)
+    }
+
+    fn dpi(&self) -> Option<f32> {
+        self.image.dpi()
+    }
+
+    fn stream(&self) -> Option<picture::Stream> {
+        self.image.stream()
     }
 
     fn animation(&self) -> Option<picture::Animation<'_>> {

@@ -6,6 +6,7 @@ pub mod assemble;
 mod builder;
 mod find;
 pub mod fold;
+mod mend;
 pub mod mokuro;
 pub mod ocr;
 mod order;
@@ -92,7 +93,7 @@ fn is_unspaced(character: char) -> bool {
     matches!(character, '\u{2E80}'..='\u{30FF}' | '\u{31F0}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | '\u{FE10}'..='\u{FE4F}' | '\u{FF00}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}')
 }
 
-fn is_right_to_left(character: char) -> bool {
+pub fn is_right_to_left(character: char) -> bool {
     use unicode_bidi::BidiClass::{AL, R};
     character >= '\u{590}' && matches!(unicode_bidi::bidi_class(character), R | AL)
 }

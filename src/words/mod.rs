@@ -52,8 +52,8 @@ impl BookText {
     pub fn new(source: Arc<OpenBook>, data: Option<&Path>) -> Self {
         // The words of a book that needed a password are as secret as its pages.
         let store = Store::new(data.filter(|_| !source.needed_password));
-        let described = source.book.pages.iter().filter(|page| page.panels().iter().any(Panel::has_words));
-        let described = described.map(|page| (page.id, page.panels())).collect();
+        let described = source.book.pages.iter().filter(|page| page.panels_in_file().iter().any(Panel::has_words));
+        let described = described.map(|page| (page.id, page.panels_under(source.mend_of(page.id)))).collect();
         Self { source, store, described, recognised: Mutex::default(), kept: None }
     }
 

@@ -9,7 +9,7 @@ use std::sync::OnceLock;
 use atomic_write_file::AtomicWriteFile;
 
 use super::Error;
-use crate::book::{Page, PageId};
+use crate::book::{Mend, Page, PageId};
 use crate::source::OpenBook;
 use crate::text::{PageText, ocr};
 
@@ -32,14 +32,17 @@ impl Store {
         Self { folder: data.map(|data| data.join("text")), is_known: OnceLock::new() }
     }
 
-    fn path(&self, book: &OpenBook, id: PageId, extension: &str) -> Option<PathBuf> {
+    /// A mended page's words are those of the page as it was seen.
+    fn path(&self, book: &OpenBook, id: PageId, mend: Mend, extension: &str) -> Option<PathBuf> {
         let folder = self.folder.as_ref()?;
         let hash = book.hash_of(id)?;
-        Some(folder.join(format!("{hash}-{}.{extension}", book.name_of(id).frame + 1)))
+        let crop = mend.crop.to_array().map(|share| format!("-{:.0}", share * 1e4)).concat();
+        let mend = if mend == Mend::NONE { String::new() } else { format!("{crop}-{}", mend.quarter_turns) };
+        Some(folder.join(format!("{hash}-{}{mend}.{extension}", book.name_of(id).frame + 1)))
     }
 
     fn marks(&self, book: &OpenBook) -> impl Iterator<Item = PathBuf> {
-        book.book.pages.iter().take(MARKED_PAGES).filter_map(|page: &Page| self.path(book, page.id, "book"))
+        book.book.pages.iter().take(MARKED_PAGES).filter_map(|page: &Page| self.path(book, page.id, Mend::NONE, "book"))
     }
 
     pub fn knows(&self, book: &OpenBook) -> bool {
@@ -48,12 +51,21 @@ impl Store {
     }
 
     pub fn read(&self, book: &OpenBook, page: PageId) -> Option<PageText> {
-        let bytes = fs::read(self.knows(book).then(|| self.path(book, page, "hocr"))??).ok()?;
-        ocr::read(&bytes).pop().map(|found| found.text)
+        let read = |mend| {
+            let bytes = fs::read(self.knows(book).then(|| self.path(book, page, mend, "hocr"))??).ok()?;
+            ocr::read(&bytes).pop().map(|found| found.text)
+        };
+        // Words that were recognised before the page was cropped still hold. Those of a sideways page are no words.
+        let mend = book.mend_of(page);
+        let cropped = || Some(read(mend.uncropped())?.mended(Mend::NONE.cropped(mend.uncropped().seen(mend.crop))));
+        read(mend).or_else(|| (mend != mend.uncropped()).then(cropped)?)
     }
 
     pub fn has(&self, book: &OpenBook, page: PageId, language: &str) -> bool {
-        let bytes = self.path(book, page, "hocr").filter(|_| self.knows(book)).and_then(|path| fs::read(path).ok());
+        let bytes = self
+            .path(book, page, book.mend_of(page), "hocr")
+            .filter(|_| self.knows(book))
+            .and_then(|path| fs::read(path).ok());
         bytes.is_some_and(|bytes| bytes.ends_with(language_note(language).as_bytes()))
     }
 
@@ -63,7 +75,7 @@ impl Store {
     }
 
     pub fn keep(&self, book: &OpenBook, page: PageId, language: &str, hocr: &[u8]) -> Result<(), Error> {
-        self.path(book, page, "hocr")
+        self.path(book, page, book.mend_of(page), "hocr")
             .map_or(Ok(()), |path| write(&path, &[hocr, language_note(language).as_bytes()].concat()))
     }
 }

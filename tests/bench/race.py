@@ -210,9 +210,13 @@ def commands(screen: Screen) -> Iterator[tuple[str, Figures]]:
         "riffle manifest, 2,000 pages": f"'{RIFFLE}' manifest '{long}'",
         "sha256sum": f"sha256sum '{long}'/*",
         "riffle pack": f"'{RIFFLE}' pack '{long}' -o out.cbz",
+        "riffle pack, as PDF": f"'{RIFFLE}' pack '{long}' -o out.pdf",
+        "riffle pack, as EPUB": f"'{RIFFLE}' pack '{long}' -o out.epub",
         "sha256sum and zip -0": f"sha256sum '{long}'/*; zip -qr0 out.zip '{long}'",
         "riffle page, a scan at 256 px": f"'{RIFFLE}' page '{folder(14, SCAN)}' 1 --size 256 -o out.png",
     }
+    if shutil.which("img2pdf"):
+        scripts["img2pdf"] = f"img2pdf '{long}'/* -o out.pdf"
     for kind, tool in {"7z": "7z x", "rar": "rars x", "tar.gz": "tar xf"}.items():
         if shutil.which(tool.split()[0]):
             archive = container(pages, kind)
@@ -286,6 +290,18 @@ def words(screen: Screen) -> Iterator[tuple[str, Figures]]:
     yield "Key until hits are marked on the open page", {"ms": median(first_hit(book) for _ in range(3))}
 
 
+def panels(screen: Screen) -> Iterator[tuple[str, Figures]]:
+    for name, book in {"comic": folder(40, COMIC), "scan": folder(14, SCAN)}.items():
+        with used_home(screen, PLAIN) as home, screen.start([RIFFLE, "--layout", "panels", book], home):
+            glides = []
+            for _ in range(3):
+                time.sleep(3)
+                pressed = screen.press("space")
+                changes = screen.changes([0.3], 0.3)
+                glides.append({"frames a second": frames_a_second(changes), "sharp ms": 1000 * (changes[-1] - pressed)})
+            yield name, medians(glides)
+
+
 def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
     grid = (0.3, 0.55, 0.8)
 
@@ -327,7 +343,7 @@ def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, decoders, words, collections)}
+    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, decoders, words, panels, collections)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="+", choices=parts)
     with Screen() as screen:

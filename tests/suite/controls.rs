@@ -100,8 +100,8 @@ fn tab_runs_from_left_to_right_in_the_toolbar_and_in_a_dialog() {
             .map(|&id| rig.harness.ctx.read_response(id).unwrap().rect.left())
             .collect()
     };
-    let toolbar = stops(&mut rig, 17);
-    assert!(toolbar.is_sorted() && toolbar[16] > 950.0, "{toolbar:?}");
+    let toolbar = stops(&mut rig, 18);
+    assert!(toolbar.is_sorted() && toolbar[17] > 950.0, "{toolbar:?}");
     assert!(rig.press("Enter").says("Layout"), "the last stop is the menu");
     let buttons = stops(rig.press("Escape Escape A Alt+Down Ctrl+Q"), 3);
     assert!(buttons.is_sorted(), "{buttons:?}");

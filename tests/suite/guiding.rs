@@ -50,7 +50,7 @@ impl Rig {
         self.click_at(self.on_book(x, y))
     }
 
-    fn drag_on(&mut self, from: [f32; 2], to: [f32; 2]) -> &mut Self {
+    pub fn drag_on(&mut self, from: [f32; 2], to: [f32; 2]) -> &mut Self {
         self.drag(self.on_book(from[0], from[1]), self.on_book(to[0], to[1]), 6)
     }
 

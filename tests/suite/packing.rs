@@ -1,15 +1,24 @@
 //! A book as one file.
 
 use std::fs;
+use std::path::Path;
 
-use riffle::book::Edit;
-use riffle::export::{self, Losses, Overwrite, Target};
+use riffle::book::{Book, Edit};
+use riffle::export::{self, Edition, Losses, Overwrite};
+use riffle::source::OpenBook;
 use riffle::words::BookText;
 use riffle::work::Progress;
 
 use crate::fixtures::*;
 
-fn entries(path: &std::path::Path) -> Files {
+fn pack(source: &OpenBook, book: &Book, path: &Path, progress: &Progress) -> Result<(), export::Error> {
+    let words = &BookText::new(source.clone().into(), None);
+    let edition =
+        Edition { words, book, treatment: Default::default(), reduction: Default::default(), losses: Losses::Refuse };
+    export::pack(&edition, path, Overwrite::IfSame, progress).map(drop)
+}
+
+fn entries(path: &Path) -> Files {
     let mut archive = zip::ZipArchive::new(fs::File::open(path).unwrap()).unwrap();
     let count = archive.len();
     let entry = |index| {
@@ -29,14 +38,7 @@ fn pages_are_copied_untouched_under_names_that_sort_and_hidden_ones_are_left_out
     let mut book = volume.book.clone();
     book.apply(&Edit::Hide(true), &[book.pages[1].id].into());
     let path = scratch.path("out.cbz");
-    export::pack(
-        &BookText::new(volume.clone().into(), None),
-        &book,
-        &Target::new(&path, &volume, Overwrite::IfSame).unwrap(),
-        Losses::Refuse,
-        &Progress::default(),
-    )
-    .unwrap();
+    pack(&volume, &book, &path, &Progress::default()).unwrap();
 
     let packed = entries(&path);
     assert_eq!(
@@ -67,11 +69,7 @@ fn a_failure_or_a_cancel_leaves_no_file() {
     let out = scratch.folder("out", &vec![]);
     let volume = open(&book);
     let progress = Progress::default();
-    let target = Target::new(&out.join("b.cbz"), &volume, Overwrite::IfSame).unwrap();
-    let pack = || {
-        export::pack(&BookText::new(volume.clone().into(), None), &volume.book, &target, Losses::Refuse, &progress)
-            .unwrap_err()
-    };
+    let pack = || pack(&volume, &volume.book, &out.join("b.cbz"), &progress).unwrap_err();
     fs::remove_file(book.join("7.png")).unwrap();
     assert!(matches!(pack(), export::Error::Incomplete(_, lost) if lost[0].file == "7.png".into()));
     progress.cancel.cancel();

@@ -218,7 +218,7 @@ fn comicbookinfo_and_metroninfo_are_read_and_packed() {
         let book = open(&path);
         let metadata = &book.book.metadata;
         assert_eq!(
-            (&*metadata.title, &*metadata.series, metadata.number, metadata.year),
+            (&*metadata.title, &*metadata.series, metadata.number, metadata.year()),
             ("<Herons>", "Mill", Some(3.0), Some(1999))
         );
         assert!(

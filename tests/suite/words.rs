@@ -53,7 +53,7 @@ fn printed(outcome: Outcome) -> String {
 }
 
 /// The middle of the first hit on a page, in hundredths of the page.
-fn place_of(book: &Path, index: usize, words: &str) -> [i32; 2] {
+pub fn place_of(book: &Path, index: usize, words: &str) -> [i32; 2] {
     let book = open(book);
     let text = book.texts(&[book.book.pages[index].id]).remove(0).unwrap();
     let hit = Query::new(words).unwrap().find_in(&text).remove(0);

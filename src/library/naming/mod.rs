@@ -169,7 +169,7 @@ impl Naming {
         if let Some(number) = number.filter(|number| *number != self.volume || !self.number.is_empty()) {
             self.number = number;
         }
-        self.year = metadata.year.or(self.year);
+        self.year = metadata.year().or(self.year);
         let stated_title = shortened(&metadata.title);
         let title = parse(&stated_title, &self.series);
         if key(&title.series) == key(&self.series) || title.series.is_empty() && title.has_number() {

@@ -118,7 +118,7 @@ fn lightness_of([red, green, blue]: Colour) -> u8 {
 }
 
 fn is_paper(colour: Colour) -> bool {
-lightness_of(colour) > 180
+    lightness_of(colour) > 180
 }
 
 fn difference(a: Colour, b: Colour) -> u8 {
@@ -136,9 +136,9 @@ fn samples(picture: &RgbaImage, from: Vec2, to: Vec2) -> [Colour; SAMPLES] {
 /// The colour of a line of pixels that has only one.
 fn even_colour(mut line: [Colour; SAMPLES]) -> Option<Colour> {
     let median = *line.select_nth_unstable_by_key(SAMPLES / 2, |&colour| lightness_of(colour)).1;
-// Paper varies, but a printed ground must be flatter than any art.
-let levels = if is_paper(median) { EVEN_LEVELS } else { FLAT_LEVELS };
-let near = line.iter().filter(|&&colour| difference(colour, median) <= levels).count();
+    // Paper varies, but a printed ground must be flatter than any art.
+    let levels = if is_paper(median) { EVEN_LEVELS } else { FLAT_LEVELS };
+    let near = line.iter().filter(|&&colour| difference(colour, median) <= levels).count();
     (near as f32 >= EVEN_SHARE * SAMPLES as f32).then_some(median)
 }
 
@@ -183,15 +183,15 @@ fn ground_of(picture: &RgbaImage, paper: Rect) -> (Colour, u8) {
     let lines = places(0).chain(places(1)).step_by(2).map(|(axis, place)| line_of(picture, paper, axis, place as f32));
     let even: Vec<_> = lines.filter_map(|line| Some((even_colour(line)?, line))).collect();
     let like = |colour| even.iter().filter(move |(other, _)| difference(colour, *other) <= EVEN_LEVELS);
-let ends = [(0, paper.min.x + 1.0), (0, paper.max.x - 2.0), (1, paper.min.y + 1.0), (1, paper.max.y - 2.0)];
-let margins = ends.map(|(axis, place)| even_colour(line_of(picture, paper, axis, place)));
-let is_margin = |colour| margins.iter().flatten().filter(|&&it| difference(it, colour) <= FLAT_LEVELS).count() >= 3;
-// White is the likeliest gutter. A few black lines are frames, and a colour that is no margin is a sky.
-let votes = |colour| match like(colour).count() {
-count if is_paper(colour) => 3 * count,
-count if is_margin(colour) || lightness_of(colour) < 24 => count.saturating_sub(6),
-_ => 0,
-};
+    let ends = [(0, paper.min.x + 1.0), (0, paper.max.x - 2.0), (1, paper.min.y + 1.0), (1, paper.max.y - 2.0)];
+    let margins = ends.map(|(axis, place)| even_colour(line_of(picture, paper, axis, place)));
+    let is_margin = |colour| margins.iter().flatten().filter(|&&it| difference(it, colour) <= FLAT_LEVELS).count() >= 3;
+    // White is the likeliest gutter. A few black lines are frames, and a colour that is no margin is a sky.
+    let votes = |colour| match like(colour).count() {
+        count if is_paper(colour) => 3 * count,
+        count if is_margin(colour) || lightness_of(colour) < 24 => count.saturating_sub(6),
+        _ => 0,
+    };
     let candidates = even.iter().step_by(1 + even.len() / 64).map(|(colour, _)| (votes(*colour), *colour));
     let Some((_, ground)) = candidates.max().filter(|&(votes, _)| votes > 0) else {
         let mut colours: Vec<_> =

@@ -26,6 +26,7 @@ pub enum Tag {
     YResolution = 283,
     PlanarConfiguration = 284,
     T4Options = 292,
+    ResolutionUnit = 296,
     Predictor = 317,
     ColourMap = 320,
     TileWidth = 322,

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use crate::book::spread::{self, Seat, Spread};
-use crate::book::{Layout, Mode, PageRange, Position, Side, SpreadNumber};
+use crate::book::{Layout, Mode, PageRange, Position, SpreadNumber};
 use crate::reader::view::View;
 
 /// A book's spreads, of which there is at least one.
@@ -16,13 +16,7 @@ pub struct Spreads {
 impl Spreads {
     pub fn of(view: &View) -> Self {
         let is_wide = |page| view.pages.shape(page).is_wide;
-        let seat = |page| match view.pages.side(page) {
-            _ if is_wide(page) => Seat::Across,
-            // A closed book is centred anyway.
-            Some(Side::Centre) if page == Position(0) => Seat::Recto,
-            Some(side) => side.seat(view.mode.direction),
-            None => Seat::Any,
-        };
+        let seat = |page| Seat::of(page == Position(0), is_wide(page), view.pages.side(page), view.mode.direction);
         let list = if view.layout() == Layout::Spread {
             spread::pairs(view.pages.positions().map(seat), view.mode.is_shifted)
         } else {

@@ -200,8 +200,8 @@ impl<T: Send + 'static> Session<T> {
     pub(in crate::session) fn apply_to_library(&mut self, command: LibraryCommand) {
         let home = self.home_mut();
         match command {
-            LibraryCommand::AddFolder => self.ask_for_path(PathRequest::to_open(PathPurpose::AddFolder)),
-            LibraryCommand::Import => self.ask_for_path(PathRequest::to_open(PathPurpose::Import)),
+            LibraryCommand::AddFolder => self.ask_for_path(PathRequest::new(PathPurpose::AddFolder)),
+            LibraryCommand::Import => self.ask_for_path(PathRequest::new(PathPurpose::Import)),
             LibraryCommand::AddOpened => {
                 if let Some(folder) = home.addable_folder() {
                     home.service.run(Job::Add(folder.into()));

@@ -176,8 +176,10 @@ impl Package {
         let (series, number) = self.series();
         let mut metadata = Metadata {
             title: opf.text_of("title").into(),
-            language: language_tag(opf.text_of("language")).unwrap_or_default(),
+            language: language_tag(opf.text_of("language")).filter(|tag| tag != "und").unwrap_or_default(),
             description: opf.text_of("description").into(),
+            rights: opf.text_of("rights").into(),
+            identifier: crate::book::identifier_of(opf.text_of("identifier")).unwrap_or_default(),
             series: series.into(),
             number: series_number(number),
             says_left_to_right: progression == "ltr",
@@ -189,7 +191,7 @@ impl Package {
             },
             ..Metadata::default()
         };
-        metadata.set_year(opf.text_of("date"));
+        metadata.set_date(opf.text_of("date"));
         metadata.set_tags(opf.all("subject").map(|element| opf.text(element)));
         for (role, name) in [(Role::Author, "creator"), (Role::Publisher, "publisher")] {
             metadata.set_people(role, opf.all(name).map(|element| opf.text(element)));

@@ -138,7 +138,7 @@ fn metadata(header: &Header) -> Metadata {
         direction: if is_right_to_left { Direction::RightToLeft } else { Direction::LeftToRight },
         ..Metadata::default()
     };
-    metadata.set_year(&header.text(Field::Date));
+    metadata.set_date(&header.text(Field::Date));
     metadata.set_tags(header.texts(Field::Subject).iter().map(String::as_str));
     for (role, field) in [(Role::Author, Field::Author), (Role::Publisher, Field::Publisher)] {
         metadata.set_people(role, header.texts(field).iter().map(String::as_str));

@@ -24,7 +24,7 @@ use super::blob::Blob;
 use super::listing::Listing;
 use super::origin::{LoadedPage, PageFile, Source, drawn_page_info};
 use crate::book::{Direction, FileInfo, Heading, Problem, ProblemKind, Role, Side};
-use crate::picture::{self, Encoded, Format, Header, PageImage};
+use crate::picture::{self, Encoded, Format, Header, Measured, PageImage};
 use crate::text::PageText;
 use crate::{limits, work};
 use damage::CheckedStreams;
@@ -85,7 +85,7 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     }
     let metadata = &mut listing.book.metadata;
     metadata.title = text(pdf.metadata().title.as_deref().unwrap_or_default());
-    metadata.set_people(Role::Author, [text(pdf.metadata().author.as_deref().unwrap_or_default()).as_str()]);
+    metadata.set_people(Role::Author, text(pdf.metadata().author.as_deref().unwrap_or_default()).split(';'));
     let direction = root.get::<Dict<'_>>("ViewerPreferences").and_then(|it| it.get::<PdfName<'_>>("Direction"));
     if direction.is_some_and(|direction| direction.as_str() == "R2L") {
         metadata.direction = Direction::RightToLeft;
@@ -114,10 +114,14 @@ enum Content {
 }
 
 impl Content {
-    fn into_image(self) -> Box<dyn PageImage> {
+    fn into_image(self, page: &PdfPage<'_>) -> Box<dyn PageImage> {
+        fn measured(image: impl PageImage + 'static, width_pt: f32) -> Box<dyn PageImage> {
+            let dpi = 72.0 * image.header().size.x as f32 / width_pt;
+            Box::new(Measured::new(image, dpi))
+        }
         match self {
-            Self::Jpeg(jpeg) => Box::new(jpeg),
-            Self::Drawn(page) => Box::new(page),
+            Self::Jpeg(jpeg) => measured(jpeg, page.render_dimensions().0),
+            Self::Drawn(drawn) => measured(drawn, page.render_dimensions().0),
         }
     }
 }
@@ -177,7 +181,7 @@ impl Source for Document {
     }
 
     fn image(&self, entry: usize) -> Result<Box<dyn PageImage>, Error> {
-        Ok(self.content(entry)?.into_image())
+        Ok(self.content(entry)?.into_image(self.page(entry)))
     }
 
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
@@ -206,6 +210,6 @@ impl Source for Document {
             Content::Jpeg(jpeg) => PageFile::Embedded(jpeg.bytes().clone()),
             Content::Drawn(_) => PageFile::None,
         };
-        Ok(LoadedPage { info: self.file_info(entry)?, image: Ok(content.into_image()), file })
+        Ok(LoadedPage { info: self.file_info(entry)?, image: Ok(content.into_image(self.page(entry))), file })
     }
 }

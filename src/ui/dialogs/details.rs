@@ -12,6 +12,7 @@ const LAYOUTS: [(Option<bool>, &str); 3] = [(None, "Automatic"), (Some(false), "
 
 pub fn show(
     ui: &mut Ui,
+    most_height: f32,
     form: &DetailsForm,
     complaint: Option<&str>,
     wants_focus: &mut bool,
@@ -19,13 +20,18 @@ pub fn show(
 ) -> Option<Answer> {
     heading(ui, "Book details");
     let mut typed = form.clone();
-    egui::Grid::new("details").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
+    let rows = |ui: &mut Ui| {
         let fields = [
             ("Title", &mut typed.title, ""),
             ("Authors", &mut typed.authors, "First Author; Second Author"),
             ("Series", &mut typed.series, ""),
             ("Number", &mut typed.number, "Its place in the series"),
             ("Language", &mut typed.language, "en, ja, pt-BR"),
+            ("Date", &mut typed.date, "1923 or 1923-05-17"),
+            ("Publisher", &mut typed.publisher, ""),
+            ("Identifier", &mut typed.identifier, "An ISBN, a DOI or an address"),
+            ("Rights", &mut typed.rights, ""),
+            ("Description", &mut typed.description, ""),
         ];
         for (name, text, hint) in fields {
             let label = ui.weak(name);
@@ -35,7 +41,12 @@ pub fn show(
         }
         choice_row(ui, "Direction", &mut typed.direction, &DIRECTIONS);
         choice_row(ui, "Layout", &mut typed.is_scrolled, &LAYOUTS);
-    });
+    };
+    let grid = egui::Grid::new("details").num_columns(2).spacing([16.0, 8.0]);
+    egui::ScrollArea::vertical()
+        .max_height(most_height)
+        .min_scrolled_height(most_height)
+        .show(ui, |ui| grid.show(ui, rows));
     if typed != *form {
         edits.push(Command::TypeDetails(typed));
     }

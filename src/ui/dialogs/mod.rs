@@ -5,6 +5,7 @@ mod contents;
 mod details;
 mod keys;
 mod library;
+mod pack;
 mod parts;
 mod problems;
 mod prompt;
@@ -16,7 +17,7 @@ use super::Session;
 use super::input::keymap::Keymap;
 use super::widgets::canvas::{DialogPicture, repaint_after};
 use crate::book::PageId;
-use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose};
+use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose, Write};
 use contents::ContentsList;
 use parts::{ask, buttons, heading};
 
@@ -30,6 +31,7 @@ pub struct Dialogs {
     /// What has been typed into a prompt.
     text: String,
     wants_focus: bool,
+    is_small_copy: bool,
     contents: Option<ContentsList>,
     /// The name of the command that waits for a new key.
     remapping: Option<&'static str>,
@@ -97,7 +99,15 @@ impl Dialogs {
         let complaint = open.complaint.as_deref();
         match &open.dialog {
             Dialog::Message { title, text } => ask(ui, title, text, &[("Close", Answer::Cancel)]),
-            dialog @ (Dialog::GoTo | Dialog::Password(_) | Dialog::Path(..) | Dialog::Chapter(_)) => {
+            Dialog::Path(request, _) if request.purpose == PathPurpose::Write(Write::Pack) => pack::show(
+                ui,
+                &mut self.text,
+                &mut self.is_small_copy,
+                session.has_file_dialogs(),
+                complaint,
+                &mut self.wants_focus,
+            ),
+            dialog @ (Dialog::GoTo | Dialog::Number | Dialog::Password(_) | Dialog::Path(..) | Dialog::Chapter(_)) => {
                 prompt::Prompt::of(dialog, session)?.show(ui, &mut self.text, complaint, &mut self.wants_focus)
             }
             Dialog::Link(address) => {
@@ -127,7 +137,7 @@ impl Dialogs {
             Dialog::RemoveBookmarks(_, note) => {
                 ask(ui, "Remove the bookmark and its note?", note, &[("Keep", Answer::Cancel), ("Remove", Answer::Yes)])
             }
-            Dialog::Details(form) => details::show(ui, form, complaint, &mut self.wants_focus, edits),
+            Dialog::Details(form) => details::show(ui, most_height, form, complaint, &mut self.wants_focus, edits),
             Dialog::About(details) => {
                 let (answer, room) = library::about(ui, most_height - 40.0, details);
                 self.cover = details.cover.filter(|_| !ui.is_sizing_pass()).map(|cover| (cover, room));
@@ -161,7 +171,8 @@ fn width_of(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Keys => 1000.0,
         Dialog::About(_) | Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
-        Dialog::Contents | Dialog::Settings => 540.0,
+        Dialog::Path(request, _) if request.purpose == PathPurpose::Write(Write::Pack) => 640.0,
+        Dialog::Contents | Dialog::Settings | Dialog::Details(_) => 540.0,
         _ => 420.0,
     }
 }

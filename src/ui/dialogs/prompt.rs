@@ -37,6 +37,9 @@ impl Prompt {
             }
             Dialog::Path(request, _) => match request.purpose {
                 purpose @ PathPurpose::Write(_) => prompt(purpose.title(), "Path of the file to write", "Save"),
+                purpose @ PathPurpose::Replace => {
+                    prompt(purpose.title(), "Path of a picture; the old page stays, hidden", "Replace")
+                }
                 purpose @ PathPurpose::AddFolder => prompt(purpose.title(), "Path of a folder of books", "Add"),
                 purpose @ PathPurpose::Import => {
                     prompt(purpose.title(), "A YACReader library's folder, or MComix's library.db", "Import")
@@ -44,6 +47,9 @@ impl Prompt {
                 purpose => prompt(purpose.title(), "Path of a folder or file", "Open"),
             },
             Dialog::Chapter(_) => prompt("Start a chapter", "Chapter title; none removes the chapter", "Apply"),
+            Dialog::Number => {
+                prompt("Number the pages", "The first one's number, such as i or 1; none removes them", "Apply")
+            }
             Dialog::AddToList(_) => prompt("Add to a list", "Name of the list", "Add"),
             _ => return None,
         })

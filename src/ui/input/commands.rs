@@ -4,7 +4,7 @@ use lucide_icons::Icon;
 
 use crate::book::{Fit, Layout, Side};
 use crate::reader::Action;
-use crate::session::{Arrange, Command, LibraryCommand, PanelCommand, TextCommand, Write};
+use crate::session::{Arrange, Command, LibraryCommand, MendCommand, PanelCommand, TextCommand, Write};
 use crate::turn::Way::{Backward, Forward};
 
 /// A command that keys, menus and buttons can give.
@@ -27,10 +27,10 @@ const fn entry(
     Entry { command, name, label, icon, keys }
 }
 
-use Command::{Arrange as Arr, Library as Lib, Read};
+use Command::{Arrange as Arr, Library as Lib, Mend, Read};
 
 #[rustfmt::skip]
-pub static GROUPS: [(&str, &[Entry]); 11] = [
+pub static GROUPS: [(&str, &[Entry]); 12] = [
     ("Book", &[
         entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
         entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
@@ -40,7 +40,7 @@ pub static GROUPS: [(&str, &[Entry]); 11] = [
         entry(Command::Details, "details", "Book details", Icon::Info, &["I"]),
         entry(Command::Problems, "problems", "Problems", Icon::TriangleAlert, &["Shift+I"]),
         entry(Command::Write(Write::Export), "export", "Export manifest…", Icon::Share, &["Ctrl+E"]),
-        entry(Command::Write(Write::Pack), "pack", "Pack into one file…", Icon::Package, &["Ctrl+Shift+E"]),
+        entry(Command::Write(Write::Pack), "pack", "Pack the book…", Icon::Package, &["Ctrl+Shift+E"]),
         entry(Command::Write(Write::SavePage), "save-page", "Save page…", Icon::ImageDown, &["Ctrl+Shift+S"]),
         entry(Command::Write(Write::CopyPage), "copy-page", "Copy page", Icon::Copy, &["Ctrl+C"]),
     ]),
@@ -130,6 +130,19 @@ pub static GROUPS: [(&str, &[Entry]); 11] = [
         entry(Arr(Arrange::Undo), "undo", "Undo", Icon::Undo, &["Ctrl+Z"]),
         entry(Arr(Arrange::Redo), "redo", "Redo", Icon::Redo, &["Ctrl+Shift+Z", "Ctrl+Y"]),
         entry(Command::Write(Write::Save), "save", "Save arrangement", Icon::Save, &["Ctrl+S"]),
+    ]),
+    ("Mend", &[
+        entry(Mend(MendCommand::Rotate(1)), "rotate-page", "Rotate right", Icon::RotateCwSquare, &["Shift+R"]),
+        entry(Mend(MendCommand::Rotate(3)), "rotate-page-back", "Rotate left", Icon::RotateCcwSquare, &["Alt+R"]),
+        entry(Mend(MendCommand::Crop), "crop-page", "Crop to the paper", Icon::ScanLine, &["Shift+K"]),
+        entry(Mend(MendCommand::CropByHand), "crop-by-hand", "Crop by hand", Icon::Crop, &["Alt+K"]),
+        entry(Mend(MendCommand::Split), "split-scan", "Split at the gutter", Icon::SquareSplitHorizontal, &["Shift+X"]),
+        entry(Mend(MendCommand::Reset), "reset-mends", "Back to the scan", Icon::Eraser, &[]),
+        entry(Mend(MendCommand::Reverse), "reverse", "Reverse", Icon::ArrowDownUp, &[]),
+        entry(Mend(MendCommand::Interleave { is_second_pass_reversed: false }), "interleave", "Interleave fronts and backs", Icon::Shuffle, &[]),
+        entry(Mend(MendCommand::Interleave { is_second_pass_reversed: true }), "interleave-reversed", "Interleave, backs from the end", Icon::Shuffle, &[]),
+        entry(Mend(MendCommand::Replace), "replace-page", "Replace by a file…", Icon::Replace, &[]),
+        entry(Mend(MendCommand::Number), "number", "Number as printed…", Icon::ListOrdered, &["Shift+G"]),
     ]),
     ("Panels", &[
         entry(Command::Panels(PanelCommand::Correct), "correct-panels", "Correct panels", Icon::VectorSquare, &["Shift+A"]),

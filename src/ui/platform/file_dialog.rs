@@ -28,6 +28,7 @@ pub fn pick(purpose: PathPurpose, suggestion: &Path, wake: &Wake) -> Task<Picked
         PathPurpose::OpenFolder | PathPurpose::AddFolder | PathPurpose::Import => {
             Box::pin(dialog.set_directory(suggestion).pick_folder())
         }
+        PathPurpose::Replace => Box::pin(dialog.set_directory(suggestion).pick_file()),
         PathPurpose::OpenFile => {
             let pictures = Format::ALL.iter().flat_map(|format| format.extensions());
             let books: Vec<_> =

@@ -1,6 +1,7 @@
 //! What fills the window under the toolbar. Each screen draws from the session and returns commands.
 
 mod corrections;
+mod frames;
 mod home;
 mod loupe;
 mod overview;
@@ -83,7 +84,7 @@ impl Screens {
                     takes_wheel: !tools.has_loupe,
                     has_words: session.text().has_words(),
                     is_selecting: session.text().is_selecting(),
-                    takes_buttons: !tools.corrects_panels,
+                    takes_buttons: !tools.corrects_panels && !tools.crops,
                 },
             ),
             _ => {

@@ -67,7 +67,9 @@ impl ReaderScreen {
         words::describe_open_pages(ui, canvas, text, book, &layout);
         words::describe_panel(ui, canvas, book, &layout);
         if tools.corrects_panels {
-            self.corrections.show(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
+            self.corrections.show_panels(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
+        } else if tools.crops {
+            self.corrections.show_crops(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
         }
         if let Some(panel) = panels.find {
             self.find.show(ui, controls, panel, book);
@@ -98,7 +100,7 @@ impl ReaderScreen {
         }
         self.pointer.show_menu(|ui| menus::for_page(ui, controls, self.menu_page, self.menu_point));
 
-        let is_on_book = pointer.is_some() && !tools.corrects_panels && !ui.ctx().any_popup_open();
+        let is_on_book = pointer.is_some() && !tools.corrects_panels && !tools.crops && !ui.ctx().any_popup_open();
         if tools.has_loupe && is_on_book || panels.hides_cursor && !reader.is_grabbed() {
             ui.ctx().set_cursor_icon(CursorIcon::None);
         } else if let Some(icon) = pointer.filter(|_| is_on_book).and_then(|at| words::cursor_at(ui, text, book, at)) {

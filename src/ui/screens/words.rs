@@ -52,7 +52,7 @@ pub fn describe_open_pages(ui: &Ui, canvas: &Canvas, text: &TextState, book: &Ac
 pub fn describe_panel(ui: &Ui, canvas: &Canvas, book: &ActiveBook, layout: &PageLayout) {
     let Some((lit, index)) = layout.focus.and_then(|focus| Some((focus.lit, focus.panel?))) else { return };
     let panels = book.current_page().panels();
-let words = panels.get(index).into_iter().flat_map(|panel| panel.words());
+    let words = panels.get(index).into_iter().flat_map(|panel| panel.words());
     let label = words.fold(format!("Panel {}.", index + 1), |label, (text, _)| label + " " + text);
     let response = ui.interact(canvas.points(lit), ui.scope_id().with("panel"), egui::Sense::hover());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &label));

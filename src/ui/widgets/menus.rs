@@ -13,7 +13,7 @@ use crate::render::Texture;
 use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, PanelCommand, TextCommand, Write};
 use crate::text::Unit;
 use crate::turn::Way;
-use crate::ui::input::commands::GROUPS;
+use crate::ui::input::commands::{GROUPS, entries};
 
 /// Lays out a menu's items.
 pub fn spaced(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -117,6 +117,8 @@ pub fn for_card(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
         ui,
         moves.into_iter().chain([Arrange::Hide, Arrange::Cover, Arrange::Chapter]).map(Command::Arrange),
     );
+    let mends = entries().map(|entry| entry.command.clone()).filter(|command| matches!(command, Command::Mend(_)));
+    submenu(ui, controls, Icon::RotateCwSquare, "Mend", mends);
     controls.menu_items(ui, [Command::Panels(PanelCommand::Correct)]);
     submenu(
         ui,

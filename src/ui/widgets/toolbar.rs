@@ -16,7 +16,7 @@ use super::theme::{self, Palette};
 use crate::book::{Fit, Side};
 use crate::display::counted;
 use crate::reader::{Action, Player, Reader};
-use crate::session::{Arrange, Command, PanelCommand, Screen, TextCommand, Write};
+use crate::session::{Arrange, Command, MendCommand, PanelCommand, Screen, TextCommand, Write};
 use crate::turn::Way;
 use crate::ui::{ActiveBook, Session};
 
@@ -97,6 +97,11 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
             repaint_after(ui.ctx(), PROGRESS_S);
             format!("Unpacking, {:.0}%", share * 100.0)
         }
+        _ if let Some((done, total)) = session.mending_progress() => {
+            repaint_after(ui.ctx(), PROGRESS_S);
+            format!("Looking at page {} of {total}. Escape stops", done + 1)
+        }
+        _ if session.is_cropping() => "Drag the sides of the frame, or draw a new one".into(),
         _ if session.is_opening() => "Opening…".into(),
         _ if matches!(session.screen(), Screen::Reader(tools) if tools.has_loupe) => {
             let power = session.settings().loupe_power();
@@ -152,6 +157,11 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
             vec![Command::Panels(PanelCommand::Correct)],
         ],
+        (Screen::Reader(tools), ..) if tools.crops => vec![
+            [MendCommand::Rotate(1), MendCommand::Reset].map(Command::Mend).into(),
+            vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
+            vec![Command::Mend(MendCommand::CropByHand)],
+        ],
         (Screen::Reader(_), _, Room::Wide) => vec![
             finding,
             sizing,
@@ -176,6 +186,9 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
                 Edit(Arrange::Chapter),
                 Command::Panels(PanelCommand::Correct),
             ],
+            [MendCommand::Rotate(1), MendCommand::Crop, MendCommand::CropByHand, MendCommand::Split]
+                .map(Command::Mend)
+                .into(),
             [Side::Left, Side::Centre, Side::Right].map(|side| Edit(Arrange::Pin(side))).into(),
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
             zoom.into(),

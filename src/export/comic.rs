@@ -1,0 +1,62 @@
+//! A book as a comic archive.
+
+use std::collections::HashMap;
+
+use super::archive::Archive;
+use super::edition::Contents;
+use super::sheet::Sheet;
+use super::{Edition, Error, Target};
+use crate::book::{Name, Problem};
+use crate::manifest::{self, Home, comicinfo, guided};
+use crate::picture::{self, Format};
+use crate::text::ocr;
+use crate::work::Progress;
+
+const PANELS_NAME: &str = "guided.json";
+
+pub fn write(
+    edition: &Edition<'_>,
+    target: &Target,
+    has_comicinfo: bool,
+    progress: &Progress,
+) -> Result<Vec<Problem>, Error> {
+    let digits = edition.digits();
+    target.write_with(|file| {
+        let mut archive = Archive::new(file, target);
+        let mut written = HashMap::new();
+        let read = |sheet: &Sheet<'_>| {
+            let bytes = sheet.file(|_| true)?;
+            let extension = match Format::sniff(&bytes) {
+                Some(format) => format.extensions()[0].into(),
+                None => {
+                    Some(sheet.page.name.extension()).filter(|it| picture::is_extension(it)).unwrap_or("png".into())
+                }
+            };
+            Ok((sheet.record_of(&bytes), bytes, extension, sheet.text.has_words().then(|| ocr::write(&sheet.text))))
+        };
+        let Contents { mut book, problems } =
+            edition.each_page(target.path(), progress, read, |place, page, (record, bytes, extension, hocr)| {
+                let name = format!("{:0digits$}.{extension}", place + 1);
+                archive.store(&name, &bytes)?;
+                hocr.map_or(Ok(()), |hocr| archive.deflate(&format!("{:0digits$}.hocr", place + 1), hocr))?;
+                written.insert(page.id, (name, record));
+                Ok(())
+            })?;
+
+        for page in &mut book.pages {
+            let (name, record) = written.remove(&page.id).unwrap_or_default();
+            (page.name, page.recorded) = (name.as_str().into(), record);
+        }
+        if book.pages.iter().any(|page| !page.listed_panels.is_empty()) {
+            archive.deflate(PANELS_NAME, guided::write(book.pages.iter(), &Name::default())?)?;
+            guided::add_link(&mut book, &PANELS_NAME.into());
+        }
+        archive.deflate(manifest::FILE_NAME, manifest::write(&book, &Home::here())?)?;
+        if has_comicinfo {
+            let info = comicinfo::write(&book, edition.source().comicinfo()).map_err(|error| target.failed(error))?;
+            archive.deflate(comicinfo::FILE_NAME, info)?;
+        }
+        archive.finish()?;
+        Ok(problems)
+    })
+}
