@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::progress::with_progress;
 use super::{Outcome, book, printed};
-use crate::book::PageId;
+use crate::book::{PageId, ProblemKind};
 use crate::display::{complain, counted, printable};
 use crate::library::Folders;
 use crate::source::{Extent, OpenBook};
@@ -84,6 +84,8 @@ pub fn text(path: &Path, number: Option<usize>, recognise: bool, language: Optio
             ));
         }
     }
+let problems = words.source.problems.of(&words.source.book);
+book::report(path, problems.iter().filter(|problem| problem.kind == ProblemKind::Damaged));
     if !words.may_have_any() {
         return Err(book::about(path, NO_TEXT));
     }
