@@ -1,7 +1,7 @@
 //! The book in the window: its arrangement, the reader, the loader, and what is remembered of it.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::editor::Editor;
@@ -308,8 +308,18 @@ impl<T> ActiveBook<T> {
 
     /// Takes up the arrangement of a draft, as one step. Returns how many of its pages the book no longer has.
     pub(super) fn restore(&mut self, drafted: &Book) -> usize {
-        let found = drafted.ids_in(self.book());
-        let restored = drafted.rebased_on(self.book(), |page| !self.is_missing(page.id));
+        // The second half of a scan that the draft splits needs an id of its own.
+        let mut current = self.book().clone();
+        let found = drafted.ids_in(&current);
+        let names: HashSet<_> = current.pages.iter().map(|page| &page.name).collect();
+        let halves = drafted.pages.iter().filter(|page| !found.contains_key(&page.id) && names.contains(&page.name));
+        let (source, halves) = self.source.with_placeholders(halves);
+        if !halves.is_empty() {
+            current.pages.extend(halves);
+            self.take_source(source);
+        }
+        let found = drafted.ids_in(&current);
+        let restored = drafted.rebased_on(&current, |page| !self.is_missing(page.id));
         self.edit_metadata(|editor| editor.change(|book| *book = restored));
         drafted.pages.iter().filter(|page| !found.contains_key(&page.id)).count()
     }

@@ -167,3 +167,12 @@ fn the_pack_dialog_says_what_each_kind_is_for_and_makes_a_small_copy() {
     rig.click("EPUB").click("A small copy for sending").click("Pack");
     assert_eq!(pixels(&open(&scratch.path("book.epub")), 0).unwrap().dimensions(), (800, 1600));
 }
+
+#[test]
+fn a_split_that_was_not_saved_outlasts_the_window() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &files([scan(&[1, 2]), scan(&[3])]));
+    scratch.window(launch(&book)).press("A Ctrl+A K X");
+    scratch.window(launch(&book)).click("Restore").press("Ctrl+S");
+    assert_eq!(leaves_in(&book), [1, 2, 3].map(Some));
+}
