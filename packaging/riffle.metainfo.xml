@@ -11,7 +11,7 @@
       Riffle opens a folder of images, a comic archive, a PDF, a DjVu, or an EPUB or Kindle comic as a book whose pages
       you drag to turn. It keeps your place in every book, never changes your files, and never uses the network.
     </p>
-    <p>It can also arrange a folder of scans into a book, describe it in a manifest, and pack it into one file.</p>
+    <p>It can also order, crop and split a folder of scans, and pack it as a comic archive, a PDF, an EPUB or a flip-book for the web.</p>
   </description>
   <launchable type="desktop-id">riffle.desktop</launchable>
   <provides>

@@ -84,8 +84,8 @@ pub fn text(path: &Path, number: Option<usize>, recognise: bool, language: Optio
             ));
         }
     }
-let problems = words.source.problems.of(&words.source.book);
-book::report(path, problems.iter().filter(|problem| problem.kind == ProblemKind::Damaged));
+    let problems = words.source.problems.of(&words.source.book);
+    book::report(path, problems.iter().filter(|problem| problem.kind == ProblemKind::Damaged));
     if !words.may_have_any() {
         return Err(book::about(path, NO_TEXT));
     }

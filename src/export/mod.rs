@@ -15,6 +15,7 @@ mod page;
 mod panels;
 mod pdf;
 mod sheet;
+mod web;
 
 use std::io;
 use std::path::PathBuf;

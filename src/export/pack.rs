@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Edition, Error, Overwrite, Target, comic, epub, pdf};
+use super::{Edition, Error, Overwrite, Target, comic, epub, pdf, web};
 use crate::book::Problem;
 use crate::work::Progress;
 
@@ -13,12 +13,16 @@ pub enum PackageKind {
     Cbz,
     Pdf,
     Epub,
+    /// A flip-book in one file.
+    WebPage,
+    /// A flip-book in a folder.
+    Site,
     Divina,
 }
 
 impl PackageKind {
-    pub const ALL: [Self; 4] = [Self::Cbz, Self::Pdf, Self::Epub, Self::Divina];
-    pub const HINT: &str = "a package's name ends in .cbz, .pdf, .epub or .divina";
+    pub const ALL: [Self; 6] = [Self::Cbz, Self::Pdf, Self::Epub, Self::WebPage, Self::Site, Self::Divina];
+    pub const HINT: &str = "a package's name ends in .cbz, .pdf, .epub, .html or .divina, or in / for a site";
 
     /// How its name ends.
     pub fn ending(self) -> &'static str {
@@ -26,6 +30,8 @@ impl PackageKind {
             Self::Cbz => ".cbz",
             Self::Pdf => ".pdf",
             Self::Epub => ".epub",
+            Self::WebPage => ".html",
+            Self::Site => "/",
             Self::Divina => ".divina",
         }
     }
@@ -48,6 +54,8 @@ pub fn pack(
         kind @ (PackageKind::Cbz | PackageKind::Divina) => {
             comic::write(edition, &target()?, kind == PackageKind::Cbz, progress)
         }
+        PackageKind::WebPage => web::write(edition, web::Form::Page, path, overwrite, progress),
+        PackageKind::Site => web::write(edition, web::Form::Site, path, overwrite, progress),
         PackageKind::Pdf => pdf::write(edition, &target()?, progress),
         PackageKind::Epub => epub::write(edition, &target()?, progress),
     }

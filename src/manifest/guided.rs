@@ -101,9 +101,10 @@ pub fn read(bytes: &[u8], size_of: impl Fn(&Name) -> Option<Vec2>) -> Result<Vec
     };
     let is_panel = |node: &Value| {
         let roles = roles_of(node);
-        node["imgref"]
-            .as_str()
-            .is_some_and(|href| roles.iter().any(|role| role.trim().eq_ignore_ascii_case("panel")) || roles.is_empty() && href.contains("xywh="))
+        node["imgref"].as_str().is_some_and(|href| {
+            roles.iter().any(|role| role.trim().eq_ignore_ascii_case("panel"))
+                || roles.is_empty() && href.contains("xywh=")
+        })
     };
     let mut nodes = Vec::new();
     nodes_in(top, &is_panel, &mut nodes);

@@ -15,14 +15,10 @@ use super::pipelines::Shader;
 use super::{Leaf, Print, opaque};
 use crate::geometry::Rect;
 use crate::turn::Bend;
+use crate::turn::drawing::{FACING_MARGIN, SHADOW_DARKNESS, SHOW_THROUGH};
 
-const SHADOW_DARKNESS: f32 = 0.62;
-/// How much of a print shows on the other side of its paper.
-const SHOW_THROUGH: f32 = 0.15;
 /// A leaf whose tilt is square hides at least this share of its height of the page beneath.
 const HIDDEN_HEIGHT: f32 = 0.8;
-/// Perspective and tilt can show a face that is this many radians short of upright.
-const FACING_MARGIN: f32 = 0.3;
 /// With more tilt than this, a leaf's top or bottom edge draws in and uncovers what is under it.
 const SQUARE_TILT: f32 = 0.27;
 

@@ -7,13 +7,10 @@ use std::ops::Range;
 
 use super::pipelines::Shader;
 use crate::turn::Bend;
+use crate::turn::drawing::{COLUMNS_PER_CURVATURE, FEWEST_COLUMNS, MOST_COLUMNS};
 
 /// Of vertices in each column. Mirrors `ROWS` in `shaders/leaf.wgsl`.
 const ROWS: u16 = 7;
-const FEWEST_COLUMNS: u16 = 10;
-const MOST_COLUMNS: u16 = 56;
-/// For each radian that a bend turns through in the width of its Gaussian.
-const COLUMNS_PER_CURVATURE: f32 = 7.0;
 /// Perspective can show paper that faces away by up to this.
 const UNSEEN: f32 = -0.15;
 /// Paper that faces the eye less than this may be near a fold's outline.

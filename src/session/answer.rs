@@ -7,7 +7,7 @@ use super::write_job::WriteJob;
 use super::{Answer, Dialog, Effect, OpenDialog, Review, Screen, Session, Write};
 use crate::book::{DetailsForm, Edit, Page, Position, ProblemKind, path_from_bytes};
 use crate::display::counted;
-use crate::export::{Losses, Overwrite, Reduction};
+use crate::export::{Losses, Overwrite, PackageKind, Reduction};
 use crate::library::FoundDraft;
 use crate::reader::Spot;
 
@@ -47,6 +47,7 @@ impl<T: Send + 'static> Session<T> {
             }
             (Dialog::Path(mut request, _), Answer::Pack { path, is_small, browses }) => {
                 request.reduction = if is_small { Reduction::SMALL } else { Reduction::default() };
+                request.kind = PackageKind::of(&typed_path(&path)).unwrap_or(request.kind);
                 if browses {
                     self.pick_path(request, typed_path(&path))
                 } else {

@@ -8,7 +8,7 @@ use super::switching::Departure;
 use super::write_job::{WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
 use crate::book::{Book, Page, PageIndex, ProblemKind};
-use crate::export::{self, Overwrite, Reduction};
+use crate::export::{self, Overwrite, PackageKind, Reduction};
 use crate::library::StoredPath;
 use crate::source::{ContentHash, ManifestRef};
 use crate::work::{Progress, Task};
@@ -40,11 +40,13 @@ pub struct PathRequest {
     page: Option<Page>,
     then: Option<Departure>,
     pub(super) reduction: Reduction,
+    /// The kind of package that was chosen, for a name that does not say.
+    pub(super) kind: PackageKind,
 }
 
 impl PathRequest {
     pub(super) fn new(purpose: PathPurpose) -> Self {
-        Self { purpose, page: None, then: None, reduction: Reduction::default() }
+        Self { purpose, page: None, then: None, reduction: Reduction::default(), kind: PackageKind::Cbz }
     }
 }
 
@@ -146,7 +148,12 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    pub(super) fn use_path(&mut self, request: PathRequest, path: PathBuf, overwrite: Overwrite) {
+    pub(super) fn use_path(&mut self, request: PathRequest, mut path: PathBuf, mut overwrite: Overwrite) {
+        if request.purpose == PathPurpose::Write(Write::Pack) && PackageKind::of(&path).is_none() {
+            path.as_mut_os_string().push(request.kind.ending());
+            // The user has not seen this name, so has not agreed to replace it.
+            overwrite = Overwrite::IfSame;
+        }
         match request.purpose {
             PathPurpose::Write(what) => self.start_writing(WriteJob {
                 page: request.page,

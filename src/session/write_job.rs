@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Write;
 use super::switching::Departure;
 use crate::book::{Book, Page, Problem};
-use crate::export::{self, Depth, Edition, Losses, Overwrite, PackageKind, Reduction, Target};
+use crate::export::{self, Depth, Edition, Losses, Overwrite, Reduction, Target};
 use crate::picture::Picture;
 use crate::picture::treat::Treatment;
 use crate::source::ContentHash;
@@ -42,12 +42,7 @@ pub enum Written {
 }
 
 impl WriteJob {
-    pub(super) fn new(what: Write, mut path: PathBuf, mut overwrite: Overwrite, then: Option<Departure>) -> Self {
-        if what == Write::Pack && PackageKind::of(&path).is_none() {
-            path.add_extension("cbz");
-            // The user has not seen this name, so has not agreed to replace it.
-            overwrite = Overwrite::IfSame;
-        }
+    pub(super) fn new(what: Write, path: PathBuf, overwrite: Overwrite, then: Option<Departure>) -> Self {
         Self {
             what,
             path,

@@ -33,6 +33,10 @@ impl Fall {
         Self { start_s, duration_s, from, speed, lead, way }
     }
 
+    pub fn duration_s(self) -> f32 {
+        self.duration_s
+    }
+
     pub fn has_landed(self, now_s: f64) -> bool {
         now_s >= self.start_s + f64::from(self.duration_s)
     }

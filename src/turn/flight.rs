@@ -12,7 +12,9 @@ use super::{Bend, Sheet, Way, project};
 
 pub const MOST_LEAVES: usize = 8;
 /// A turn by key or click, at normal speed.
-const TURN_S: f32 = 0.5;
+pub(super) const TURN_S: f32 = 0.5;
+/// The speed at which such a turn starts, as a share of its mean speed.
+pub(super) const PUSH: f32 = 0.9;
 /// A leaf among several, and the gaps between leaves, are short enough for the last to land within 0.6 s.
 const RIFFLE_S: f32 = 0.39;
 const JUMP_GAP_S: f64 = 0.028;
@@ -22,9 +24,11 @@ const HEAD_START_S: f64 = 0.012;
 /// How far a hovered corner rises.
 const PEEK: f32 = 0.13;
 const PEEK_OF_BOARD: f32 = 0.035;
-const FREE_WIDTH: f32 = 0.75;
+pub(super) const FREE_WIDTH: f32 = 0.75;
 /// A leaf turned by key rises by its bottom corner.
-const FREE_TILT: f32 = 0.24;
+pub(super) const FREE_TILT: f32 = 0.24;
+/// The time constant with which a falling leaf takes that width and tilt.
+pub(super) const RELAX_S: f32 = 0.3;
 
 #[derive(Clone, Debug)]
 enum Motion {
@@ -175,7 +179,7 @@ impl Flight {
         let stop = |step: usize| at.wrapping_add_signed((distance * step / count) as isize * way.sign() as isize);
         for step in 0..count {
             let start_s = free_s + step as f64 * JUMP_GAP_S / f64::from(speed);
-            let state = (way.reversed().end(), way.sign() * 0.9 * speed / full_s, way.sign() * lead);
+            let state = (way.reversed().end(), way.sign() * PUSH * speed / full_s, way.sign() * lead);
             let from = stop(step);
             let to = stop(step + 1);
             let fall = Fall::new(start_s, state, way, full_s / speed);
@@ -276,7 +280,7 @@ impl Flight {
         }
         if let Some((width, tilt)) = curl {
             // A leaf that only sinks back keeps its curl.
-            let rate = eased(0.3)
+            let rate = eased(RELAX_S)
                 * self.leaves.iter().map(|leaf| f32::from(leaf.way.done(leaf.progress) < 0.8)).fold(0.0, f32::max);
             self.width = self.width.lerp(width, rate);
             self.tilt = self.tilt.lerp(tilt, rate);

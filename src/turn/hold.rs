@@ -15,11 +15,15 @@ const EDGE: f32 = 0.85;
 const SETTLE_S: f32 = 0.15;
 /// An edge rises with the square root of its travel, which would be a jolt. So it starts gently,
 /// and lags the pointer by at most this over e.
-const EASE_IN_PX: f32 = 7.0;
+pub(super) const EASE_IN_PX: f32 = 7.0;
 const STEEPEST_TILT: f32 = 0.6;
 /// A release counts as happening where the hand would be this much later.
-const LOOK_AHEAD_S: f32 = 0.3;
-const SPEED_WINDOW_S: f64 = 0.06;
+pub(super) const LOOK_AHEAD_S: f32 = 0.3;
+pub(super) const SPEED_WINDOW_S: f64 = 0.06;
+/// A page that is let go nearer the spine than this share of its width turns.
+pub(super) const THRESHOLD: f32 = 0.35;
+/// How far the edge of a leaf that is out of sight comes for a drag across the lone page, in sheet widths.
+pub(super) const LONE_PAGE_GAIN: f32 = 2.6;
 
 /// The hand's grip on one leaf, and the pointer's recent path.
 #[derive(Clone, Debug)]
@@ -61,7 +65,7 @@ impl Hold {
         let meets = if is_taken_by_edge { offset.abs() < (1.0 - EDGE) * outline.size.x } else { reach >= EDGE };
         let gain = match lone_page_width {
             _ if meets || is_caught => 1.0,
-            Some(width) => 2.6 * outline.size.x / width,
+            Some(width) => LONE_PAGE_GAIN * outline.size.x / width,
             None => EDGE / reach.max(0.5),
         };
         Self {
@@ -73,7 +77,7 @@ impl Hold {
             anchor_start_x,
             slack: if meets { offset } else { 0.0 },
             gain,
-            threshold: if is_taken_by_edge { 0.0 } else { 0.35 * pull.sign() },
+            threshold: if is_taken_by_edge { 0.0 } else { THRESHOLD * pull.sign() },
             trail: VecDeque::new(),
         }
     }

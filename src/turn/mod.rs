@@ -4,15 +4,18 @@
 //! A leaf's `progress` is 0 where it lies on the recto side and 1 where it lies on the verso side.
 
 mod bend;
+pub mod drawing;
 mod fall;
 mod flight;
 mod hold;
 mod pose;
 mod sheet;
+mod tables;
 
 pub use bend::{Bend, project};
 pub use flight::{Flight, Leaf, MOST_LEAVES};
 pub use sheet::{Outline, Sheet};
+pub use tables::Tables;
 
 /// Towards the book's end or its start, whichever side that lies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

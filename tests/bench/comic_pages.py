@@ -57,7 +57,10 @@ def rows_of(quad: Quad, count: int, gutter: float, slant: int, chance: random.Ra
     for index in range(1, count):
         share, tilt = sum(weights[:index]) / sum(weights), chance.choice([0, 1]) * chance.uniform(-slant, slant)
         foot, below = (
-            (between(quad[0], quad[3], share + (by - tilt) / height), between(quad[1], quad[2], share + (by + tilt) / height))
+            (
+                between(quad[0], quad[3], share + (by - tilt) / height),
+                between(quad[1], quad[2], share + (by + tilt) / height),
+            )
             for by in (-gutter / 2, gutter / 2)
         )
         rows.append((top[0], top[1], foot[1], foot[0]))
@@ -77,7 +80,9 @@ def layout(size: tuple[int, int], style: Style, chance: random.Random) -> list[Q
     page = (left, top), (right, top), (right, foot), (left, foot)
     panels = []
     for row in rows_of(page, chance.randint(2, 4), gutter, style.slant, chance):
-        cells = [transposed(it) for it in rows_of(transposed(row), chance.randint(1, 3), gutter, style.slant // 2, chance)]
+        cells = [
+            transposed(it) for it in rows_of(transposed(row), chance.randint(1, 3), gutter, style.slant // 2, chance)
+        ]
         stacked = chance.randrange(len(cells)) if len(cells) > 1 and row[3][1] - row[0][1] > 650 else None
         for index, cell in enumerate(cells):
             panels += rows_of(cell, 2 if index == stacked else 1, gutter, 0, chance)

@@ -254,7 +254,11 @@ def decoders(_: Screen) -> Iterator[tuple[str, Figures]]:
                 file = f"book/1.{extension}"
                 milliseconds(make.format(file), scratch)
                 page = f"'{RIFFLE}' page {file} 1 -o out.bmp --force"
-                scripts = {"own size ms": page, "1000 px ms": f"{page} --size 1000", "reference ms": decode.format(file)}
+                scripts = {
+                    "own size ms": page,
+                    "1000 px ms": f"{page} --size 1000",
+                    "reference ms": decode.format(file),
+                }
                 runs = [{column: milliseconds(it, scratch) for column, it in scripts.items()} for _ in range(3)]
                 yield f"{name}, {size[0]}x{size[1]}", medians(runs)
 
@@ -343,7 +347,10 @@ def collections(screen: Screen) -> Iterator[tuple[str, Figures]]:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (rivals, kinds, growth, features, commands, decoders, words, panels, collections)}
+    parts = {
+        part.__name__: part
+        for part in (rivals, kinds, growth, features, commands, decoders, words, panels, collections)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="+", choices=parts)
     with Screen() as screen:

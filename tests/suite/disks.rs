@@ -73,6 +73,10 @@ fn a_full_disk_leaves_a_package_and_a_manifest_as_they_were_and_the_arrangement_
         let before = fs::read(&manifest).unwrap();
         fill(scratch);
         run(&[&"pack", &book, &"-o", &package, &"--force"]).failed_with(&["book.cbz", "No space left"]);
+        for name in ["home/a.pdf", "home/a.epub", "home/a.html", "home/site/"] {
+            run(&[&"pack", &book, &"-o", &scratch.path(name)]).failed_with(&["No space left"]);
+            assert!(!scratch.path(name).exists());
+        }
 
         let mut rig = scratch.window(launch(&book));
         assert!(rig.press("A H Ctrl+S").says("Path of the file to write") && rig.says("Not saved"));

@@ -45,6 +45,7 @@ mod testing;
 mod trust;
 mod turning;
 mod volumes;
+mod web;
 mod window;
 mod words;
 

@@ -17,6 +17,8 @@ fn words_for(kind: PackageKind) -> (&'static str, &'static str) {
             ("PDF", "For anyone, and for printing. It has the paper's size, and its words can be found.")
         }
         PackageKind::Epub => ("EPUB", "For e-readers, phones and shops, with fixed pages and their panels."),
+        PackageKind::WebPage => ("Web page", "One file for any browser, with this page turn. It can go by e-mail."),
+        PackageKind::Site => ("Web site", "A folder of the same, for any host. Its pages load as they are read."),
         PackageKind::Divina => ("Divina", "For Readium's readers."),
     }
 }

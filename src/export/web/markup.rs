@@ -1,0 +1,76 @@
+//! Putting text, data and pictures into HTML so that they stay what they are.
+
+use serde_json::Value;
+
+/// For an element's content, or an attribute in double quotes.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '&' => escaped.push_str("&amp;"),
+            '<' => escaped.push_str("&lt;"),
+            '>' => escaped.push_str("&gt;"),
+            '"' => escaped.push_str("&quot;"),
+            _ if character.is_control() => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
+}
+
+/// Data within the document. It has no `<`, so nothing in it can end its element.
+pub fn data_element(name: &str, value: &Value) -> String {
+    let json = value.to_string().replace('<', "\\u003c");
+    format!("<script type=\"application/json\" id=\"{name}-data\">{json}</script>\n")
+}
+
+/// Data as a file of its own. It is a script, since that is all that a page opened from a disk may read.
+pub fn data_script(value: &Value) -> String {
+    format!("document.currentScript.riffleData = {value};\n")
+}
+
+pub fn jpeg_address(jpeg: &[u8]) -> String {
+    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let mut address = String::from("data:image/jpeg;base64,");
+    address.reserve(jpeg.len().div_ceil(3) * 4);
+    for chunk in jpeg.chunks(3) {
+        let mut bytes = [0; 4];
+        bytes[1..=chunk.len()].copy_from_slice(chunk);
+        let bits = u32::from_be_bytes(bytes);
+        for index in 0..4 {
+            let digit = DIGITS[(bits >> (18 - 6 * index)) as usize & 63];
+            address.push(if index <= chunk.len() { digit.into() } else { '=' });
+        }
+    }
+    address
+}
+
+/// Replaces each `{{name}}` of a template, in one pass, so that a value is never taken for a name.
+pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
+    let mut pieces = template.split("{{");
+    let mut filled = String::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let (name, rest) = piece.split_once("}}").expect("the template closes its braces");
+        let (_, value) = values.iter().find(|(known, _)| *known == name).expect("the template's names have values");
+        filled.push_str(value);
+        filled.push_str(rest);
+    }
+    filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_padded_base64() {
+        for (bytes, digits) in [(&b"f"[..], "Zg=="), (b"fo", "Zm8="), (b"foobar", "Zm9vYmFy"), (b"\xfb\xff", "+/8=")] {
+            assert_eq!(jpeg_address(bytes), format!("data:image/jpeg;base64,{digits}"));
+        }
+    }
+
+    #[test]
+    fn a_value_is_not_filled_in_again() {
+        assert_eq!(fill("{{a}} {{b}}", &[("a", "{{b}}"), ("b", "x")]), "{{b}} x");
+    }
+}

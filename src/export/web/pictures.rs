@@ -1,0 +1,100 @@
+//! A page as JPEG files of the sizes that screens need.
+
+use std::io;
+
+use glam::{UVec2, Vec2};
+use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
+
+use crate::book::{Problem, ProblemKind, Shape};
+use crate::export::sheet::Sheet;
+use crate::export::{Edition, Error};
+use crate::geometry::fit;
+use crate::picture::{self, Picture, Request};
+use crate::{source, work};
+
+const QUALITY: u8 = 85;
+/// From this quality on, colour is kept at full resolution.
+const FULL_COLOUR_QUALITY: u8 = 90;
+const THUMBNAIL_PX: Vec2 = Vec2::new(280.0, 160.0);
+/// The longest side that browsers decode in a JPEG.
+const LONGEST_JPEG_PX: f32 = 65_000.0;
+/// A smaller size is not worth a file unless it is at most this share of the largest.
+const WORTHWHILE_SHARE: f32 = 0.8;
+
+/// A page at one size.
+pub struct Jpeg {
+    pub size: UVec2,
+    pub bytes: Vec<u8>,
+}
+
+/// A page at each size.
+pub struct Pictures {
+    pub thumbnail: Jpeg,
+    /// From the smallest up.
+    pub smaller: Vec<Jpeg>,
+    pub largest: Jpeg,
+    /// The colour of its margin.
+    pub paper: [u8; 3],
+}
+
+/// Which sizes a form of flip-book has.
+pub struct Sizes {
+    /// The longest side, unless the user gives another.
+    pub longest_px: u32,
+    /// Of the smaller copies of an upright page. A wide page lies across two, and has twice as much.
+    pub widths_px: &'static [u32],
+}
+
+impl Pictures {
+    pub fn of(edition: &Edition<'_>, sheet: &Sheet<'_>, sizes: &Sizes) -> Result<Self, Error> {
+        let longest_px = edition.reduction.max_side_px.unwrap_or(sizes.longest_px);
+        let quality = edition.reduction.quality.unwrap_or(QUALITY);
+        Self::draw(sheet, longest_px, sizes.widths_px, quality).map_err(|error| {
+            let problem = Problem::of_page(ProblemKind::Unreadable, sheet.page.id, &sheet.page.name, &error);
+            edition.source().problems.add(problem);
+            source::Error::from(error).into()
+        })
+    }
+
+    fn draw(sheet: &Sheet<'_>, longest_px: u32, widths_px: &[u32], quality: u8) -> Result<Self, picture::Error> {
+        let shape = Shape::of(sheet.image.header().size);
+        let own = shape.size.as_vec2();
+        let longest = longest_px as f32;
+        let bounds = Vec2::new(longest, if shape.is_tall() { LONGEST_JPEG_PX } else { longest });
+        let within = |bounds: Vec2| fit(own, bounds.min(own)).as_uvec2().max(UVec2::ONE);
+        let request = Request::whole(within(bounds.min(Vec2::splat(LONGEST_JPEG_PX))));
+        // The picture is held for longer than it takes to draw.
+        let _memory = work::reserve_memory(2 * request.peak_bytes());
+        let picture = sheet.image.draw(&request)?;
+
+        let encoded = |picture: &Picture| {
+            encode(picture, quality).map_err(|error| picture::Error::Unavailable(error.to_string()))
+        };
+        let mut smaller = Vec::new();
+        for width in widths_px {
+            let width = (width * if shape.is_wide { 2 } else { 1 }) as f32;
+            if width <= WORTHWHILE_SHARE * picture.size().x as f32 {
+                smaller.push(encoded(&picture.resized(within(own.with_x(width)))?)?);
+            }
+        }
+        let thumbnail = picture.resized(within(THUMBNAIL_PX.min(picture.size().as_vec2())))?;
+        Ok(Self { thumbnail: encoded(&thumbnail)?, smaller, largest: encoded(&picture)?, paper: picture.tone().margin })
+    }
+}
+
+fn encode(picture: &Picture, quality: u8) -> io::Result<Jpeg> {
+    let size = picture.size();
+    let [width, height] = size.as_u16vec2().to_array();
+    let mut bytes = Vec::new();
+    let mut encoder = Encoder::new(&mut bytes, quality);
+    let encoded = if picture.pixels.pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]) {
+        let grey: Vec<_> = picture.pixels.pixels().map(|pixel| pixel[0]).collect();
+        encoder.encode(&grey, width, height, ColorType::Luma)
+    } else {
+        let sampling = if quality < FULL_COLOUR_QUALITY { SamplingFactor::R_4_2_0 } else { SamplingFactor::R_4_4_4 };
+        encoder.set_sampling_factor(sampling);
+        encoder.encode(&picture.pixels, width, height, ColorType::Rgba)
+    };
+    encoded.map_err(io::Error::other)?;
+    Ok(Jpeg { size, bytes })
+}
