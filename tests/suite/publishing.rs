@@ -131,10 +131,10 @@ fn a_pdf_has_its_mends_as_attributes_and_its_words_where_they_are_printed() {
 }
 
 #[test]
-fn a_pdf_and_an_epub_keep_what_is_said_of_the_book() {
+fn a_pdf_an_epub_and_a_site_keep_what_is_said_of_the_book() {
     let scratch = Scratch::new();
     let book = mended_book(&scratch);
-    for name in ["a.pdf", "a.epub"] {
+    for name in ["a.pdf", "a.epub", "site/"] {
         let copy = open(&packed(&book, name));
         let metadata = &copy.book.metadata;
         assert!(
@@ -193,7 +193,7 @@ fn a_page_keeps_its_size_on_paper_in_every_output_and_a_small_copy() {
         let image = book.image(book.book.pages[0].id).unwrap();
         (image.header().size.x, (100.0 * image.header().size.x as f32 / image.dpi().unwrap()).round())
     };
-    for ending in ["cbz", "pdf", "epub"] {
+    for ending in ["cbz", "pdf", "epub", "site/"] {
         let small = scratch.path(format!("small.{ending}"));
         run(&[&"pack", &book, &"-o", &small, &"--max-size", &"90", &"--quality", &"50"]).succeeded();
         assert_eq!(

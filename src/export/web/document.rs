@@ -52,7 +52,7 @@ pub struct Document<'a> {
 
 impl Entry {
     pub fn new(sheet: &Sheet<'_>, pictures: &Pictures) -> Self {
-        let panels = sheet.page.panels();
+        let panels = sheet.panels();
         let mut description = panels.iter().map(|panel| panel.description.as_str()).collect::<Vec<_>>().join(" ");
         if description.trim().is_empty() {
             description = sheet.text.quote(sheet.text.whole()).chars().take(MOST_ALT_CHARACTERS).collect();

@@ -1,9 +1,7 @@
-//! A page as JPEG files of the sizes that screens need.
-
-use std::io;
+//! A page as JPEG files of the sizes that screens need. Each is made anew, so no camera's notes get onto the web.
 
 use glam::{UVec2, Vec2};
-use jpeg_encoder::{ColorType, Encoder, SamplingFactor};
+use image::ImageFormat;
 
 use crate::book::{Problem, ProblemKind, Shape};
 use crate::export::sheet::Sheet;
@@ -13,8 +11,6 @@ use crate::picture::{self, Picture, Request};
 use crate::{source, work};
 
 const QUALITY: u8 = 85;
-/// From this quality on, colour is kept at full resolution.
-const FULL_COLOUR_QUALITY: u8 = 90;
 const THUMBNAIL_PX: Vec2 = Vec2::new(280.0, 160.0);
 /// The longest side that browsers decode in a JPEG.
 const LONGEST_JPEG_PX: f32 = 65_000.0;
@@ -67,34 +63,23 @@ impl Pictures {
         let _memory = work::reserve_memory(2 * request.peak_bytes());
         let picture = sheet.image.draw(&request)?;
 
-        let encoded = |picture: &Picture| {
-            encode(picture, quality).map_err(|error| picture::Error::Unavailable(error.to_string()))
+        let encoded = |picture: Picture| {
+            let size = picture.size();
+            let dpi = sheet.image.dpi().map(|dpi| dpi * size.x as f32 / own.x);
+            let bytes = picture.encode_with(ImageFormat::Jpeg, quality, dpi);
+            Ok::<_, picture::Error>(Jpeg {
+                size,
+                bytes: bytes.map_err(|error| picture::Error::Unavailable(error.to_string()))?,
+            })
         };
         let mut smaller = Vec::new();
         for width in widths_px {
             let width = (width * if shape.is_wide { 2 } else { 1 }) as f32;
             if width <= WORTHWHILE_SHARE * picture.size().x as f32 {
-                smaller.push(encoded(&picture.resized(within(own.with_x(width)))?)?);
+                smaller.push(encoded(picture.resized(within(own.with_x(width)))?)?);
             }
         }
         let thumbnail = picture.resized(within(THUMBNAIL_PX.min(picture.size().as_vec2())))?;
-        Ok(Self { thumbnail: encoded(&thumbnail)?, smaller, largest: encoded(&picture)?, paper: picture.tone().margin })
+        Ok(Self { thumbnail: encoded(thumbnail)?, smaller, paper: picture.tone().margin, largest: encoded(picture)? })
     }
-}
-
-fn encode(picture: &Picture, quality: u8) -> io::Result<Jpeg> {
-    let size = picture.size();
-    let [width, height] = size.as_u16vec2().to_array();
-    let mut bytes = Vec::new();
-    let mut encoder = Encoder::new(&mut bytes, quality);
-    let encoded = if picture.pixels.pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]) {
-        let grey: Vec<_> = picture.pixels.pixels().map(|pixel| pixel[0]).collect();
-        encoder.encode(&grey, width, height, ColorType::Luma)
-    } else {
-        let sampling = if quality < FULL_COLOUR_QUALITY { SamplingFactor::R_4_2_0 } else { SamplingFactor::R_4_4_4 };
-        encoder.set_sampling_factor(sampling);
-        encoder.encode(&picture.pixels, width, height, ColorType::Rgba)
-    };
-    encoded.map_err(io::Error::other)?;
-    Ok(Jpeg { size, bytes })
 }

@@ -42,7 +42,7 @@ pub fn write(
     progress: &Progress,
 ) -> Result<Vec<Problem>, Error> {
     let folder = Folder::new(path, edition.source())?;
-    let digits = edition.book.shown().count().to_string().len().max(3);
+    let digits = edition.digits();
     let mut pages = BTreeMap::new();
     let make = |sheet: &Sheet<'_>| {
         let pictures = Pictures::of(edition, sheet, &SIZES)?;

@@ -1,13 +1,12 @@
 //! A book's words as the player searches them.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use serde_json::{Value, json};
 
 use crate::export::sheet::Sheet;
 use crate::geometry::Rect;
-use crate::text::{PageText, fold};
+use crate::text::fold;
 
 /// Boxes are whole multiples of the inverse of this share of the page.
 const BOX_SCALE: f32 = 1000.0;
@@ -25,19 +24,15 @@ impl PageWords {
     /// What is printed on the page, and what its panels are said to say.
     pub fn of(sheet: &Sheet<'_>) -> Self {
         let mut page = Self::default();
-        let mut start = 0;
-        let mut word = String::new();
-        let mut characters = characters(&sheet.text).peekable();
-        while let Some((bytes, character)) = characters.next() {
-            word.push(character);
-            let is_before_word = characters.peek().is_none_or(|(_, next)| !next.is_whitespace());
-            if characters.peek().is_none() || character.is_whitespace() && is_before_word {
-                let rect = sheet.text.rects(start..bytes.end).into_iter().reduce(Rect::union);
-                page.push(std::mem::take(&mut word), rect.unwrap_or_default());
-                start = bytes.end;
+        for line in sheet.text.lines() {
+            for (word, rect, _) in line.words {
+                page.push(word.replace('\u{AD}', "-"), rect);
+            }
+            if let Some(last) = page.words.last_mut() {
+                last.push('\n');
             }
         }
-        for panel in sheet.page.panels() {
+        for panel in sheet.panels() {
             for (text, rect) in panel.words() {
                 page.push(format!("\n{text}"), rect);
             }
@@ -54,14 +49,6 @@ impl PageWords {
         self.words.push(word);
         self.boxes.extend(sides.map(|side| (side * BOX_SCALE).round() as i32));
     }
-}
-
-/// Each character that is seen, with its stretch of the text.
-fn characters(text: &PageText) -> impl Iterator<Item = (Range<usize>, char)> {
-    text.whole().filter_map(|start| {
-        let mut stretches = (1..=4).map(|length| start..start + length);
-        stretches.find_map(|bytes| Some((bytes.clone(), text.quote(bytes).chars().next()?)))
-    })
 }
 
 /// Mirrors `WordsData` in `web/types.d.ts`.
