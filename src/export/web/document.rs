@@ -77,6 +77,9 @@ impl Document<'_> {
         people.for_each(|name| add_meta("author", name));
         metadata.people(Role::Publisher).iter().for_each(|name| add_meta("publisher", name));
         add_meta("description", &metadata.description);
+        add_meta("dcterms.issued", &metadata.date);
+        add_meta("dcterms.identifier", &metadata.identifier);
+        add_meta("dcterms.rights", &metadata.rights);
         if form == Form::Site {
             let name = crate::manifest::FILE_NAME;
             head += &format!("<link rel=\"alternate\" type=\"application/divina+json\" href=\"{name}\">\n");
