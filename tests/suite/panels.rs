@@ -87,6 +87,15 @@ fn a_thin_slanted_gutter_parts_panels_that_bleed_off_the_page() {
 }
 
 #[test]
+fn line_art_without_frames_is_parted_at_its_gutters() {
+    let mut picture = comic([600, 900], WHITE, &LAYOUT, 1);
+    for (x, y, pixel) in picture.enumerate_pixels_mut() {
+        *pixel = Rgb(if pixel.0 != WHITE && (x + y) % 9 < 3 { [0; 3] } else { WHITE });
+    }
+    assert_near(&found_in(picture, false), &LAYOUT);
+}
+
+#[test]
 fn a_balloon_over_a_gutter_belongs_whole_to_the_panel_that_has_most_of_it() {
     let mut picture = comic([600, 900], WHITE, &[[5, 4, 95, 49], [5, 51, 95, 96]], 1);
     for (x, y, pixel) in picture.enumerate_pixels_mut() {

@@ -125,8 +125,15 @@ fn bare_cut(sheet: &Sheet, region: &Region) -> Option<Cut> {
                 continue;
             }
             let beside = counts[start.saturating_sub(3)..start].iter().chain(counts[end..].iter().take(3));
-            let is_bordered = beside.max().is_some_and(|&count| count as f32 > 0.75 * length);
-            if is_bordered || run.len() as f32 > WIDE_GAP * sheet.unit {
+            let inked = beside.max().map_or(0.0, |&count| count as f32 / length);
+            let is_bordered = inked > 0.75;
+            // Line art without frames ends less evenly. Unlike lines of text, it goes on unbroken on both sides.
+            let deep = (NARROWEST_PANEL * sheet.unit) as usize;
+            let is_deep = counts
+                .get(start.wrapping_sub(deep)..end + deep)
+                .is_some_and(|around| around.iter().filter(|&&count| count == 0).count() == run.len());
+            let is_between_art = inked > 0.2 && is_deep && run.len() >= WIDE_GUTTER_PX;
+            if is_bordered || is_between_art || run.len() as f32 > WIDE_GAP * sheet.unit {
                 best = best.max(Some((is_bordered, run.len(), first + start)));
             }
         }
