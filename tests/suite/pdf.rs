@@ -154,3 +154,18 @@ fn an_outline_may_count_pages_and_a_page_layout_takes_away_the_lone_cover() {
     let manga = drawn_by("", "/PageLayout/TwoPageLeft/ViewerPreferences<</Direction/R2L>>", "72 144");
     assert_eq!(manga.book.pages[0].side, Some(Side::Right));
 }
+
+#[test]
+fn a_form_that_draws_itself_twice_is_refused_at_once() {
+    let objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>".to_vec(),
+        b"<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 9 9]>>".to_vec(),
+        b"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</XObject<</F 5 0 R>>>>>>".to_vec(),
+        pdf_stream("", b"/F Do"),
+        pdf_stream("/Subtype/Form/BBox[0 0 9 9]", b"/F Do /F Do"),
+    ];
+    let scratch = Scratch::new();
+    let book = scratch.file("a.pdf", pdf(&objects));
+    run(&[&"text", &book]).failed_with(&["without end"]);
+    run(&[&"page", &book, &"1", &"-o", &scratch.path("1.png")]).failed_with(&["without end"]);
+}

@@ -4,6 +4,7 @@ mod damage;
 mod destinations;
 mod draw;
 mod fonts;
+mod forms;
 mod hash;
 mod labels;
 #[cfg(unix)]
@@ -138,6 +139,7 @@ impl Document {
 
     fn content(&self, index: usize) -> Result<Content, Error> {
         let page = self.page(index);
+        forms::check(page)?;
         let survey = Survey::of(page);
         let jpeg = jpeg_of(&survey);
         let damage = self.0.damage[index].get_or_init(|| {
@@ -193,6 +195,7 @@ impl Source for Document {
         let cache = InterpreterCache::new();
         let destinations = Destinations::new(&self.0.pdf);
         let read = |page| {
+            forms::check(page)?;
             let mut text = words::read(page, &cache);
             text.links = words::links(page, &destinations);
             self.check_present().map(|()| text)
