@@ -96,6 +96,11 @@ pub fn with_changes_accepted(path: &Path, source: &OpenBook, writing: &Writing) 
     Ok(book)
 }
 
+/// Names the problems that remain after writing a list of a book's pages. That has the new ones, and is of pages alone.
+pub fn report_after_listing(path: &Path, problems: &[Problem]) {
+    report(path, problems.iter().filter(|problem| !matches!(problem.kind, ProblemKind::New | ProblemKind::NotAPage)));
+}
+
 /// Names each problem on standard error.
 pub fn report<'a>(path: &Path, problems: impl IntoIterator<Item = &'a Problem>) {
     for problem in problems {

@@ -5,7 +5,6 @@ use std::path::Path;
 use super::arguments::Writing;
 use super::progress::with_progress;
 use super::{Outcome, book, print};
-use crate::book::ProblemKind;
 use crate::export::{self, Depth};
 use crate::source::Extent;
 
@@ -25,11 +24,6 @@ pub fn run(path: &Path, output: Option<&Path>, writing: &Writing) -> Outcome {
         Some(target) => described.write(&target).map_err(|error| book::explain(path, &error))?,
         None => print(&described.json)?,
     }
-    // The manifest that was just written lists the new pages, and is of pages alone.
-    let problems = source.problems.of(&described.book);
-    book::report(
-        path,
-        problems.iter().filter(|problem| !matches!(problem.kind, ProblemKind::New | ProblemKind::NotAPage)),
-    );
+    book::report_after_listing(path, &source.problems.of(&described.book));
     Ok(())
 }

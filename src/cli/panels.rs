@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::progress::with_progress;
 use super::{Outcome, book, print};
-use crate::book::{Direction, ProblemKind};
+use crate::book::Direction;
 use crate::export;
 use crate::source::Extent;
 
@@ -19,10 +19,6 @@ pub fn run(path: &Path, direction: Option<Direction>, output: Option<&Path>, for
         Some(target) => target.write(&json).map_err(|error| book::explain(path, &error))?,
         None => print(&json)?,
     }
-    let problems = source.problems.of(&source.book);
-    book::report(
-        path,
-        problems.iter().filter(|problem| !matches!(problem.kind, ProblemKind::New | ProblemKind::NotAPage)),
-    );
+    book::report_after_listing(path, &source.problems.of(&source.book));
     Ok(())
 }

@@ -6,13 +6,11 @@ use super::archive::Archive;
 use super::edition::Contents;
 use super::sheet::Sheet;
 use super::{Edition, Error, Target};
-use crate::book::{Name, Problem};
+use crate::book::Problem;
 use crate::manifest::{self, Home, comicinfo, guided};
 use crate::picture::{self, Format};
 use crate::text::ocr;
 use crate::work::Progress;
-
-const PANELS_NAME: &str = "guided.json";
 
 pub fn write(
     edition: &Edition<'_>,
@@ -47,9 +45,8 @@ pub fn write(
             let (name, record) = written.remove(&page.id).unwrap_or_default();
             (page.name, page.recorded) = (name.as_str().into(), record);
         }
-        if book.pages.iter().any(|page| !page.listed_panels.is_empty()) {
-            archive.deflate(PANELS_NAME, guided::write(book.pages.iter(), &Name::default())?)?;
-            guided::add_link(&mut book, &PANELS_NAME.into());
+        if let Some(panels) = guided::for_package(&mut book)? {
+            archive.deflate(guided::PACKED_NAME, panels)?;
         }
         archive.deflate(manifest::FILE_NAME, manifest::write(&book, &Home::here())?)?;
         if has_comicinfo {

@@ -35,6 +35,6 @@ pub fn save_page(source: &OpenBook, page: &Page, side_px: Option<u32>, target: &
     };
     let image = source.image(page.id).map_err(|error| error.within(&page.name))?;
     let picture = drawn(&*image, side_px).map_err(|error| error.within(&page.name))?;
-    let dpi = image.dpi().map(|dpi| dpi * picture.size().x as f32 / image.header().size.x as f32);
+    let dpi = image.dpi_at(picture.size().x);
     target.write(&picture.encode_with(format, picture::FINE_QUALITY, dpi).map_err(|error| target.failed(error))?)
 }

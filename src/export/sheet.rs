@@ -128,7 +128,7 @@ impl<'a> Sheet<'a> {
         let picture = self.image.draw(&request).map_err(source::Error::from)?;
         let is_jpeg = (self.is_reduced() || self.is_lossy()) && request.size.max_element() <= u16::MAX.into();
         let quality = self.reduction.quality.unwrap_or(if self.is_reduced() { SMALL_QUALITY } else { FINE_QUALITY });
-        let dpi = self.image.dpi().map(|dpi| dpi * request.size.x as f32 / self.image.header().size.x as f32);
+        let dpi = self.image.dpi_at(request.size.x);
         picture.encode_with(if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png }, quality, dpi).map_err(|error| {
             self.source.problems.add(Problem::of_page(ProblemKind::Unreadable, self.page.id, &self.page.name, &error));
             source::Error::from(error).into()

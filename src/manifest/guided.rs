@@ -12,6 +12,8 @@ use crate::geometry::Rect;
 use crate::limits::{self, Exceeded};
 
 pub const MEDIA_TYPE: &str = "application/guided-navigation+json";
+/// What a package calls its document.
+pub const PACKED_NAME: &str = "guided.json";
 /// How the name ends of a document that Riffle saves beside a manifest, and so may replace.
 const OWN_ENDING: &str = ".panels.json";
 
@@ -165,6 +167,15 @@ pub fn write<'a>(pages: impl Iterator<Item = &'a Page>, prefix: &Name) -> Result
     let text = printable_json(&format!("{:#}\n", document(pages, prefix)));
     limits::TEXT_BYTES.check(text.len() as u64)?;
     Ok(text.into_bytes())
+}
+
+/// The document of a package whose book has panels. The book is given the link to it.
+pub fn for_package(book: &mut Book) -> Result<Option<Vec<u8>>, Exceeded> {
+    if book.pages.iter().all(|page| page.panels_in_file().is_empty()) {
+        return Ok(None);
+    }
+    add_link(book, &PACKED_NAME.into());
+    write(book.pages.iter(), &Name::default()).map(Some)
 }
 
 /// Gives each page its panels, as the user's own or as the publisher's, unless it has such already.

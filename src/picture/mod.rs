@@ -149,6 +149,11 @@ pub trait PageImage: Send + Sync {
         None
     }
 
+    /// The resolution at which a copy of this width keeps its size on paper.
+    fn dpi_at(&self, width_px: u32) -> Option<f32> {
+        Some(self.dpi()? * width_px as f32 / self.header().size.x as f32)
+    }
+
     /// Its data as it is stored, if a PDF can hold that.
     fn stream(&self) -> Option<Stream> {
         None

@@ -65,7 +65,7 @@ impl Pictures {
 
         let encoded = |picture: Picture| {
             let size = picture.size();
-            let dpi = sheet.image.dpi().map(|dpi| dpi * size.x as f32 / own.x);
+            let dpi = sheet.image.dpi_at(size.x);
             let bytes = picture.encode_with(ImageFormat::Jpeg, quality, dpi);
             Ok::<_, picture::Error>(Jpeg {
                 size,

@@ -11,7 +11,7 @@ use super::document::{self, Document, Entry};
 use super::folder::Folder;
 use super::markup::{data_script, jpeg_address};
 use super::pictures::{Jpeg, Pictures, Sizes};
-use crate::book::{Book, FileInfo, Name, Problem};
+use crate::book::{Book, FileInfo, Problem};
 use crate::export::sheet::Sheet;
 use crate::export::{Edition, Error, Overwrite};
 use crate::manifest::{self, Home, guided};
@@ -22,7 +22,6 @@ const SIZES: Sizes = Sizes { longest_px: 3200, widths_px: &[640, 1200] };
 const INDEX_NAME: &str = "index.html";
 const PAPER_NAME: &str = "paper.js";
 const WORDS_NAME: &str = "words.js";
-const PANELS_NAME: &str = "guided.json";
 
 /// The files of a page that has been written.
 struct Written {
@@ -107,9 +106,8 @@ fn write_manifest(folder: &Folder, mut book: Book, written: Vec<Written>) -> Res
         page.recorded = written.record;
         page.extra_fields.insert("alternate".into(), written.alternates.into());
     }
-    if book.pages.iter().any(|page| !page.panels().is_empty()) {
-        folder.add(PANELS_NAME, &guided::write(book.pages.iter(), &Name::default())?)?;
-        guided::add_link(&mut book, &PANELS_NAME.into());
+    if let Some(panels) = guided::for_package(&mut book)? {
+        folder.add(guided::PACKED_NAME, &panels)?;
     }
     folder.add(manifest::FILE_NAME, &manifest::write(&book, &Home::here())?)
 }
@@ -120,6 +118,6 @@ fn is_all_of_a_site(folder: &Path, files: &[String]) -> bool {
     let pictures = index.lines().filter(|line| line.starts_with("<img "));
     let sources = pictures.filter_map(|line| line.split_once("srcset=\"")).map(|(_, sources)| sources);
     let mut own: HashSet<_> = sources.flat_map(|sources| sources.split(['"', ' '])).collect();
-    own.extend([INDEX_NAME, PAPER_NAME, WORDS_NAME, PANELS_NAME, manifest::FILE_NAME]);
+    own.extend([INDEX_NAME, PAPER_NAME, WORDS_NAME, guided::PACKED_NAME, manifest::FILE_NAME]);
     index.contains(document::GENERATOR) && files.iter().all(|file| own.contains(file.as_str()))
 }

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
+use super::MARGIN_PT;
 use crate::geometry::Rect;
 use crate::reader::navigator::SCREENFUL;
 use crate::reader::view::View;
 use crate::reader::{Focus, PageTransform, PlacedPage};
 use crate::turn::Way;
-
-const MARGIN_PT: f32 = 14.0;
 
 /// The rows of panels in a stretch of the column, from the top.
 pub struct Rows(Vec<Range<f32>>);

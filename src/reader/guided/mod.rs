@@ -18,6 +18,8 @@ use crate::geometry::{Rect, smoothstep};
 use crate::turn::Way;
 use stops::{Frame, Stop};
 
+/// Between a panel and the edge of the window.
+const MARGIN_PT: f32 = 14.0;
 const GLIDE_S: f32 = 0.38;
 /// How long a click waits to see whether it is the first of two.
 const SECOND_CLICK_S: f64 = 0.28;

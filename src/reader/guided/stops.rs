@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 
+use super::MARGIN_PT;
 use crate::book::{Bounds, Position, WholePage};
 use crate::geometry::Rect;
 use crate::reader::PageTransform;
 use crate::reader::view::View;
 
-const MARGIN_PT: f32 = 14.0;
 /// A small panel is enlarged no more than this, or than makes the page as wide as the window.
 const DEEPEST_ZOOM: f32 = 4.0;
 /// A panel that covers more of its page than this is a splash or a page of text, and is stepped through.
