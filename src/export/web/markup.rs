@@ -1,5 +1,6 @@
 //! Putting text, data and pictures into HTML so that they stay what they are.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
 /// For an element's content, or an attribute in double quotes.
@@ -30,19 +31,7 @@ pub fn data_script(value: &Value) -> String {
 }
 
 pub fn jpeg_address(jpeg: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let mut address = String::from("data:image/jpeg;base64,");
-    address.reserve(jpeg.len().div_ceil(3) * 4);
-    for chunk in jpeg.chunks(3) {
-        let mut bytes = [0; 4];
-        bytes[1..=chunk.len()].copy_from_slice(chunk);
-        let bits = u32::from_be_bytes(bytes);
-        for index in 0..4 {
-            let digit = DIGITS[(bits >> (18 - 6 * index)) as usize & 63];
-            address.push(if index <= chunk.len() { digit.into() } else { '=' });
-        }
-    }
-    address
+    format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg))
 }
 
 /// Replaces each `{{name}}` of a template, in one pass, so that a value is never taken for a name.
