@@ -79,7 +79,7 @@ def linked_libraries(binary: Path) -> str:
 
 def main() -> None:
     os.umask(0o022)
-    subprocess.run(["cargo", "build", "--locked", "--release"], cwd=ROOT, check=True)
+    subprocess.run(["cargo", "build", "--locked", "--release", "--features", "asm"], cwd=ROOT, check=True)
     host = output_of("rustc", "--print", "host-tuple")
     cargo = json.loads(output_of("cargo", "metadata", "--locked", "--format-version", "1", "--filter-platform", host))
     own = next(package for package in cargo["packages"] if package["name"] == "riffle")

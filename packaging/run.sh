@@ -3,4 +3,4 @@
 set -eu
 here=$(dirname "$0")
 "$here/setup.sh"
-exec cargo run --locked --release --manifest-path "$here/../Cargo.toml" -- "$@"
+exec cargo run --locked --release --features asm --manifest-path "$here/../Cargo.toml" -- "$@"

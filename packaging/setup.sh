@@ -2,7 +2,7 @@
 # Installs what is missing of the Debian packages that Riffle needs, and of any others that are named.
 set -eu
 
-needed="gcc libc6-dev libvulkan1 libfontconfig1 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 $*"
+needed="gcc libc6-dev nasm libvulkan1 libfontconfig1 libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0 $*"
 # A machine with a Vulkan driver of its own needs no software one.
 if ! ls /usr/share/vulkan/icd.d/*.json >/dev/null 2>&1; then
     needed="$needed mesa-vulkan-drivers"

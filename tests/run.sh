@@ -10,5 +10,5 @@ export XDG_RUNTIME_DIR="${XDG_RUNTIME_DIR:-/tmp}"
 # The tests share the release build's libraries. Their own `riffle` goes elsewhere, so that it replaces no release binary.
 export CARGO_BUILD_BUILD_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
 export RUSTC_WORKSPACE_WRAPPER="$PWD/tests/rustc.sh"
-exec cargo test --locked --release --config tests/profile.toml --target-dir "$CARGO_BUILD_BUILD_DIR/tests" \
+exec cargo test --locked --release --features asm --config tests/profile.toml --target-dir "$CARGO_BUILD_BUILD_DIR/tests" \
     --lib --test suite -- "$@"
