@@ -2,6 +2,7 @@
 //! panics contained.
 
 mod budget;
+mod buffer;
 mod panic;
 mod parallel;
 mod task;
@@ -11,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 pub use budget::{Reservation, reserve_memory};
+pub use buffer::large_buffer;
 pub use panic::{Panicked, contain, install_panic_hook, stop_containing};
 pub use parallel::{cores, in_order};
 pub use task::Task;
