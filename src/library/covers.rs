@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use glam::Vec2;
-use jpeg_encoder::{ColorType, Encoder};
+use image::ImageFormat;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::database::Schema;
@@ -57,14 +57,11 @@ fn small(image: &dyn PageImage, cancel: &Cancel) -> Result<Vec<u8>, picture::Err
     let draft_size = (size * (1.0 - LEEWAY) / DRAFT_SHARE).ceil().as_uvec2();
     let is_draft = !is_tall && image.has_draft(draft_size);
     let asked = if is_draft { draft_size } else { size.as_uvec2() };
-    let mut picture = image.draw(&Request { crop, size: asked, is_draft, cancel: cancel.clone() })?;
+    let mut picture = image.draw(&Request { crop, is_draft, cancel: cancel.clone(), ..Request::whole(asked) })?;
     if picture.size().y as f32 > size.y * (1.0 + LEEWAY) {
         picture = picture.resized(size.as_uvec2())?;
     }
-    let mut jpeg = Vec::new();
-    let [width, height] = picture.size().as_u16vec2().to_array();
-    let encoded = Encoder::new(&mut jpeg, QUALITY).encode(&picture.pixels, width, height, ColorType::Rgba);
-    encoded.map(|()| jpeg).map_err(|error| picture::Error::Damaged(error.to_string()))
+    picture.encode_with(ImageFormat::Jpeg, QUALITY, None).map_err(|error| picture::Error::Damaged(error.to_string()))
 }
 
 /// Stores a cover, and drops the oldest while there are too many.

@@ -64,7 +64,10 @@ mod tests {
 
     #[test]
     fn a_page_is_opened_once_while_it_is_in_use_or_zoomed() {
-        let png = Picture::from_rgba(glam::UVec2::ONE, vec![9; 4]).unwrap().encode(image::ImageFormat::Png).unwrap();
+        let png = Picture::from_rgba(glam::UVec2::ONE, vec![9; 4])
+            .unwrap()
+            .encode_with(image::ImageFormat::Png, 0, None)
+            .unwrap();
         let images = SharedImages::default();
         let openings = Cell::new(0);
         let get = |keeps| {

@@ -39,8 +39,12 @@ impl Job {
         let may_play = key.kind == Kind::Page && image.animation().is_some();
         let image = Treated::new(image, treatment)?;
         let shape = image.shape();
-        let request =
-            |crop, size: Vec2, is_draft| Request { crop, size: size.as_uvec2(), is_draft, cancel: self.cancel.clone() };
+        let request = |crop, size: Vec2, is_draft| Request {
+            crop,
+            is_draft,
+            cancel: self.cancel.clone(),
+            ..Request::whole(size.as_uvec2())
+        };
 
         if let Kind::Tile(first) = key.kind {
             let tiles = self.wants.iter().filter_map(|want| {

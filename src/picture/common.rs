@@ -1,12 +1,17 @@
-//! PNG, WebP, GIF, BMP, PNM and TGA, through `image`. An animation gives its first frame.
+//! PNG, GIF, BMP, PNM, TGA and some WebP, through `image`. An animation gives its first frame.
 
-use std::io::{BufRead, Cursor, Seek};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use moxcms::ColorProfile;
 
 use super::raster::{Alpha, Model, Raster, parse_profile};
 use super::{CUT_SHORT, Decoded, Error, Format, Stored, damaged, salvage};
+use crate::work::{self, Cancel};
+
+/// A decode can be stopped each time that it has read this much.
+const PIECE_BYTES: usize = 64 << 10;
 
 fn open<'a>(file: impl BufRead + Seek + 'a, format: Format) -> Result<impl ImageDecoder + 'a, Error> {
     let format = ImageFormat::from_mime_type(format.media_type()).ok_or(Error::Unknown)?;
@@ -22,37 +27,60 @@ pub(super) fn inspect(file: impl BufRead + Seek, format: Format) -> Result<Store
     Ok(Stored { size: decoder.dimensions().into(), orientation })
 }
 
-pub(super) fn decode(bytes: &[u8], format: Format) -> Result<Decoded, Error> {
-    let cut_short = |raster| Decoded { raster, damage: Some(CUT_SHORT.into()) };
-    match decode_whole(bytes, format) {
-        Err(error) if format == Format::Png => salvage::png(bytes).map(cut_short).ok_or(error),
-        Ok(raster) if format == Format::WebP && is_shorter_than_it_says(bytes) => Ok(cut_short(raster)),
-        raster => raster.map(Decoded::from),
+pub(super) fn profile(bytes: &[u8], format: Format) -> Option<ColorProfile> {
+    parse_profile(open(Cursor::new(bytes), format).ok()?.icc_profile().ok()?)
+}
+
+pub(super) fn decode(bytes: &[u8], format: Format, cancel: &Cancel) -> Result<Decoded, Error> {
+    let file = BufReader::with_capacity(PIECE_BYTES, Cancellable { file: Cursor::new(bytes), cancel });
+    let whole = decode_whole(file, format);
+    cancel.check()?;
+    match whole {
+        Err(error) if format == Format::Png => {
+            salvage::png(bytes).map(|raster| Decoded::new(raster, Some(CUT_SHORT.into()))).ok_or(error)
+        }
+        whole => whole.map(|raster| Decoded::new(raster, None)),
     }
 }
 
-/// A WebP file gives its length, and its lossy decoder makes up what is missing at the end.
-fn is_shorter_than_it_says(riff: &[u8]) -> bool {
-    let stated = riff.get(4..).and_then(<[u8]>::first_chunk).map(|&length| u32::from_le_bytes(length));
-    // The last byte may be mere padding.
-    stated.is_some_and(|stated| stated as usize + 8 > riff.len() + 1)
-}
-
-fn decode_whole(bytes: &[u8], format: Format) -> Result<Raster, Error> {
-    let mut decoder = open(Cursor::new(bytes), format)?;
+fn decode_whole(file: impl BufRead + Seek, format: Format) -> Result<Raster, Error> {
+    let mut decoder = open(file, format)?;
     // The header has passed Riffle's own limit, which is the higher one.
     decoder.set_limits(image::Limits::no_limits()).map_err(damaged)?;
     let size = decoder.dimensions().into();
     let colour = decoder.color_type();
     let profile = parse_profile(decoder.icc_profile().ok().flatten());
-    let image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
-    let (model, samples) = match (colour.has_color(), colour.has_alpha()) {
-        (false, false) => (Model::Grey, image.into_luma8().into_raw()),
-        (false, true) => (Model::Grey, Alpha::Straight.on_paper(image.into_luma_alpha8().into_raw(), Model::Grey)),
-        (true, false) => (Model::Rgb, image.into_rgb8().into_raw()),
-        (true, true) => (Model::Rgb, Alpha::Straight.on_paper(image.into_rgba8().into_raw(), Model::Rgb)),
-    };
+    let mut samples = work::large_buffer(decoder.total_bytes() as usize);
+    decoder.read_image(&mut samples).map_err(damaged)?;
+    // These formats have samples of one byte or of two.
+    if colour.bytes_per_pixel() > colour.channel_count() {
+        let narrow = |&pair| ((u32::from(u16::from_ne_bytes(pair)) + 128) / 257) as u8;
+        samples = samples.as_chunks().0.iter().map(narrow).collect();
+    }
+    let model = if colour.has_color() { Model::Rgb } else { Model::Grey };
+    if colour.has_alpha() {
+        samples = Alpha::Straight.on_paper(samples, model);
+    }
     Ok(Raster { size, model, samples, profile })
+}
+
+/// A file that fails once its decode is no longer wanted. The decoders have no other way to be stopped.
+struct Cancellable<'a> {
+    file: Cursor<&'a [u8]>,
+    cancel: &'a Cancel,
+}
+
+impl Read for Cancellable<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.cancel.check().map_err(io::Error::other)?;
+        self.file.read(buffer)
+    }
+}
+
+impl Seek for Cancellable<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
 }
 
 /// A picture's alpha as shades of grey, if it has one.

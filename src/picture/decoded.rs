@@ -6,6 +6,7 @@ use glam::UVec2;
 use image::metadata::Orientation;
 use parking_lot::Mutex;
 
+use super::planes::Planes;
 use super::raster::Raster;
 use super::{DRAFT_SHARE, Error, Format, Header, PageImage, Picture, Request, Stored, crop};
 use crate::work;
@@ -15,14 +16,47 @@ const OVERSAMPLING: f64 = 1.5;
 
 /// All of a picture's samples.
 pub(super) struct Decoded {
-    pub raster: Raster,
+    samples: Samples,
     /// What is wrong with the file, if only part of it could be decoded.
     pub damage: Option<String>,
 }
 
-impl From<Raster> for Decoded {
+/// Samples as their decoder gives them.
+pub(super) enum Samples {
+    Interleaved(Raster),
+    Planar(Planes),
+}
+
+impl From<Raster> for Samples {
     fn from(raster: Raster) -> Self {
-        Self { raster, damage: None }
+        Self::Interleaved(raster)
+    }
+}
+
+impl From<Planes> for Samples {
+    fn from(planes: Planes) -> Self {
+        Self::Planar(planes)
+    }
+}
+
+impl Decoded {
+    pub fn new(samples: impl Into<Samples>, damage: Option<String>) -> Self {
+        Self { samples: samples.into(), damage }
+    }
+
+    fn size(&self) -> UVec2 {
+        match &self.samples {
+            Samples::Interleaved(raster) => raster.size,
+            Samples::Planar(planes) => planes.size,
+        }
+    }
+
+    fn draw(&self, request: &Request) -> Result<Picture, Error> {
+        let picture = match &self.samples {
+            Samples::Interleaved(raster) => raster.draw(request)?,
+            Samples::Planar(planes) => planes.draw(request)?,
+        };
+        Ok(Picture { damage: self.damage.clone(), ..picture })
     }
 }
 
@@ -48,7 +82,7 @@ impl DecodeOnce {
         let least = (request.whole_size() * share).ceil().as_uvec2();
         // A second thread waits here for the first one's decode.
         let mut kept = self.0.lock();
-        kept.take_if(|kept| kept.is_reduced && kept.decoded.raster.size.cmplt(least).any());
+        kept.take_if(|kept| kept.is_reduced && kept.decoded.size().cmplt(least).any());
         let decoding_bytes = if kept.is_some() { 0 } else { header.pixels() * peak_bytes_per_pixel(header.format) };
         let _memory = work::reserve_memory(decoding_bytes + request.peak_bytes());
         request.cancel.check()?;
@@ -56,13 +90,13 @@ impl DecodeOnce {
             Some(kept) => kept.decoded.clone(),
             None => {
                 let decoded = Arc::new(work::contain(|| decode(least))?);
-                let is_reduced = decoded.raster.size.min_element() < header.size.min_element()
-                    && decoded.raster.size.cmpge(least).all();
+                let is_reduced =
+                    decoded.size().min_element() < header.size.min_element() && decoded.size().cmpge(least).all();
                 kept.insert(Kept { decoded, is_reduced }).decoded.clone()
             }
         };
         drop(kept);
-        Ok(Picture { damage: decoded.damage.clone(), ..decoded.raster.draw(request)? })
+        decoded.draw(request)
     }
 }
 
@@ -117,7 +151,10 @@ mod tests {
         let decodes = AtomicUsize::new(0);
         let decode = |_| {
             decodes.fetch_add(1, Relaxed);
-            Ok(Raster { size: header.size, model: Model::Grey, samples: vec![9; 64], profile: None }.into())
+            Ok(Decoded::new(
+                Raster { size: header.size, model: Model::Grey, samples: vec![9; 64], profile: None },
+                None,
+            ))
         };
         let once = DecodeOnce::default();
         std::thread::scope(|scope| {

@@ -43,8 +43,6 @@ fn decode(page: &DjVuPage) -> Result<Decoded, Error> {
         [b"BG44", b"FG44", b"FGbz", b"BGjp", b"FGjp", b"PM44"].iter().any(|id| page.find_chunk(id).is_some());
     let model = if has_colour { Model::Rgb } else { Model::Grey };
     let size = UVec2::new(pixmap.width, pixmap.height);
-    Ok(Decoded {
-        raster: Raster { size, model, samples: without_alpha(pixmap.data, model), profile: None },
-        damage: (!report.is_clean()).then(|| "a layer of the page is damaged".into()),
-    })
+    let raster = Raster { size, model, samples: without_alpha(pixmap.data, model), profile: None };
+    Ok(Decoded::new(raster, (!report.is_clean()).then(|| "a layer of the page is damaged".into())))
 }

@@ -12,10 +12,6 @@ pub const FINE_QUALITY: u8 = 92;
 
 impl Picture {
     /// The picture as a file, in grey if it has no colour. JPEG, PNG and BMP also say their resolution.
-    pub fn encode(self, format: ImageFormat) -> io::Result<Vec<u8>> {
-        self.encode_with(format, FINE_QUALITY, None)
-    }
-
     pub fn encode_with(self, format: ImageFormat, quality: u8, dpi: Option<f32>) -> io::Result<Vec<u8>> {
         let is_grey = self.pixels.pixels().all(|pixel| pixel[0] == pixel[1] && pixel[1] == pixel[2]);
         let (width, height) = self.pixels.dimensions();

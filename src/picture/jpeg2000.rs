@@ -45,7 +45,7 @@ pub(super) fn decode(bytes: &[u8], least: UVec2) -> Result<Decoded, Error> {
         samples = Alpha::Straight.on_paper(samples, model);
     }
     let damage = (!has_end(bytes)).then(|| CUT_SHORT.into());
-    Ok(Decoded { raster: Raster { size, model, samples, profile }, damage })
+    Ok(Decoded::new(Raster { size, model, samples, profile }, damage))
 }
 
 /// The decoder makes do with what there is. Coded data cannot hold the end's marker, and metadata may follow it.

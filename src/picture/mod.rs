@@ -18,6 +18,7 @@ mod jpeg2000;
 mod jxl;
 mod markers;
 pub mod paper;
+mod planes;
 mod raster;
 mod resample;
 mod resolution;
@@ -27,9 +28,9 @@ mod tiff;
 mod tone;
 pub mod treat;
 pub mod unsupported;
+mod webp;
 
 use std::io::{BufRead, Cursor, Seek};
-
 use std::sync::Arc;
 
 use glam::{DVec2, UVec2, Vec2};
@@ -102,6 +103,8 @@ pub struct Request {
     pub size: UVec2,
     /// Asks for speed. A draft may be smaller than `size` and show moiré, so it is only a stand-in.
     pub is_draft: bool,
+    /// Asks that even a draft reads all of the page's data, and so finds any damage.
+    pub is_check: bool,
     pub cancel: Cancel,
 }
 
@@ -115,7 +118,7 @@ impl Request {
     /// The quickest request that still has all of a page's data decoded, and so finds its damage.
     pub fn for_checking(header: Header) -> Self {
         let own = header.size.as_vec2();
-        Self { is_draft: true, ..Self::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()) }
+        Self { is_draft: true, is_check: true, ..Self::whole(fit(own, own.min(Vec2::splat(CHECKED_PX))).as_uvec2()) }
     }
 
     /// The size that the whole page has at the scale of this request.
@@ -129,7 +132,7 @@ impl Request {
     }
 
     pub fn whole(size: UVec2) -> Self {
-        Self { crop: Crop::WHOLE, size, is_draft: false, cancel: Cancel::default() }
+        Self { crop: Crop::WHOLE, size, is_draft: false, is_check: false, cancel: Cancel::default() }
     }
 }
 
@@ -256,13 +259,14 @@ impl Encoded {
         &self.bytes
     }
 
-    fn decode(&self, least: UVec2) -> Result<Decoded, Error> {
+    fn decode(&self, least: UVec2, cancel: &Cancel) -> Result<Decoded, Error> {
         match self.header.format {
             Format::Tiff => tiff::decode(&mut tiff::Directory::open(Cursor::new(&*self.bytes), None)?),
             Format::Jpeg2000 => jpeg2000::decode(&self.bytes, least),
-            Format::JpegXl => jxl::decode(&self.bytes).map(Decoded::from),
-            Format::Avif => avif::decode(&self.bytes).map(Decoded::from),
-            format => common::decode(&self.bytes, format),
+            Format::JpegXl => Ok(Decoded::new(jxl::decode(&self.bytes)?, None)),
+            Format::Avif => avif::decode(&self.bytes),
+            Format::WebP => webp::decode(&self.bytes, cancel),
+            format => common::decode(&self.bytes, format, cancel),
         }
     }
 }
@@ -275,7 +279,7 @@ impl PageImage for Encoded {
     fn draw(&self, request: &Request) -> Result<Picture, Error> {
         crop::draw_turned(request, self.orientation, |stored| match self.header.format {
             Format::Jpeg => work::contain(|| jpeg::draw(&markers::with_early_height(&self.bytes), stored)),
-            _ => self.decoded.draw(self.header, stored, |least| self.decode(least)),
+            _ => self.decoded.draw(self.header, stored, |least| self.decode(least, &request.cancel)),
         })
     }
 

@@ -6,6 +6,7 @@ use glam::UVec2;
 use moxcms::{ColorProfile, DataColorSpace, Layout, TransferCharacteristics, TransformOptions};
 
 use super::{Crop, Error, Picture, Request, resample};
+use crate::work;
 
 /// What a pixel's samples mean. Each value is the number of samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,15 +81,6 @@ pub fn without_alpha(mut rgba: Vec<u8>, model: Model) -> Vec<u8> {
     rgba
 }
 
-/// JPEG's full-range BT.601 conversion, in 16-bit fixed point.
-#[inline]
-pub fn rgb_from_ycbcr([y, cb, cr]: [u8; 3]) -> [u8; 3] {
-    let y = (i32::from(y) << 16) + (1 << 15);
-    let cb = i32::from(cb) - 128;
-    let cr = i32::from(cr) - 128;
-    [y + 91_881 * cr, y - 22_554 * cb - 46_802 * cr, y + 116_130 * cb].map(|value| (value >> 16).clamp(0, 255) as u8)
-}
-
 /// CIELAB under D50, with its chroma offset by 128.
 pub fn rgb_from_lab([lightness, a, b]: [u8; 3]) -> [u8; 3] {
     const LINEAR_FROM_XYZ: [[f32; 3]; 3] =
@@ -127,11 +119,11 @@ impl Raster {
     }
 
     pub fn to_picture(&self) -> Result<Picture, Error> {
-        let mut rgba = vec![[u8::MAX; 4]; self.size.as_usizevec2().element_product()];
-        if self.convert_by_profile(rgba.as_flattened_mut()).is_none() {
-            self.convert_plainly(&mut rgba);
+        let mut rgba = work::large_buffer(4 * self.size.as_usizevec2().element_product());
+        if self.convert_by_profile(&mut rgba).is_none() {
+            self.convert_plainly(rgba.as_chunks_mut().0);
         }
-        Picture::from_rgba(self.size, rgba.into_flattened())
+        Picture::from_rgba(self.size, rgba)
     }
 
     fn convert_by_profile(&self, rgba: &mut [u8]) -> Option<()> {
@@ -149,6 +141,7 @@ impl Raster {
         };
         let srgb = ColorProfile::new_srgb();
         let transform = profile.create_transform_8bit(layout, &srgb, Layout::Rgba, TransformOptions::default()).ok()?;
+        rgba.fill(u8::MAX);
         transform.transform(&samples, rgba).ok()?;
         if self.model == Model::Cmyk {
             let mut darkest = [0; 4];

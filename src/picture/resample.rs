@@ -3,11 +3,13 @@
 //! Bands of rows are squeezed to the result's height as they come. The squeezed rows are then
 //! brought to its width in one pass, since that pass's weights are dear to compute.
 
+use std::f64::consts::PI;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
-use glam::{DVec2, UVec2};
+use fast_image_resize::{Filter, FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use glam::{DVec2, FloatExt, UVec2};
 
 use super::{Error, Request, damaged};
 
@@ -15,6 +17,24 @@ use super::{Error, Request, damaged};
 const FILTER_RADIUS: f64 = 3.0;
 /// Enough rows to make a pass worth its set-up, and few enough to stay in the cache.
 const BAND_ROWS: usize = 96;
+
+/// Lanczos' filter with three lobes. The library's own takes two sines for each weight, which costs a thumbnail more
+/// than its pixels do.
+pub fn lanczos() -> FilterType {
+    const STEPS_PER_PIXEL: usize = 256;
+    const STEPS: usize = FILTER_RADIUS as usize * STEPS_PER_PIXEL;
+    static WEIGHTS: LazyLock<[f64; STEPS + 1]> = LazyLock::new(|| {
+        let sinc = |x: f64| if x == 0.0 { 1.0 } else { (PI * x).sin() / (PI * x) };
+        let weight = |distance: f64| sinc(distance) * sinc(distance / FILTER_RADIUS);
+        std::array::from_fn(|step| weight(step as f64 / STEPS_PER_PIXEL as f64))
+    });
+    let weight = |distance: f64| {
+        let steps = distance.abs() * STEPS_PER_PIXEL as f64;
+        let step = steps as usize;
+        if step >= STEPS { 0.0 } else { WEIGHTS[step].lerp(WEIGHTS[step + 1], steps - step as f64) }
+    };
+    Filter::new("Lanczos", weight, FILTER_RADIUS).map_or(FilterType::Lanczos3, FilterType::Custom)
+}
 
 /// Takes a picture's rows from the top down, and makes the wanted part at the wanted size.
 pub struct Resampler {
@@ -140,7 +160,26 @@ fn pass(
 
 /// Resamples pixels that are already in memory.
 pub fn whole(samples: &[u8], size: UVec2, channels: usize, request: &Request) -> Result<Vec<u8>, Error> {
-    let mut resampler = Resampler::new(size.as_dvec2(), channels, FilterType::Lanczos3, request);
+    let mut resampler = Resampler::new(size.as_dvec2(), channels, lanczos(), request);
     samples.chunks_exact(size.x as usize * channels).try_for_each(|row| resampler.push(row))?;
     resampler.finish(u8::MAX)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_table_gives_the_pixels_of_the_librarys_own_filter() {
+        let mut luck = fastrand::Rng::with_seed(1);
+        let samples: Vec<_> = (0..200 * 200).map(|_| luck.u8(..)).collect();
+        for side in [23, 131, 200, 517] {
+            let [ours, theirs] = [lanczos(), FilterType::Lanczos3].map(|filter| {
+                let mut resampler = Resampler::new(DVec2::splat(200.0), 1, filter, &Request::whole(UVec2::splat(side)));
+                samples.chunks(200).try_for_each(|row| resampler.push(row)).unwrap();
+                resampler.finish(0).unwrap()
+            });
+            assert!(ours.iter().zip(&theirs).all(|(ours, theirs)| ours.abs_diff(*theirs) <= 1), "at {side}");
+        }
+    }
 }

@@ -30,6 +30,7 @@ mod paper;
 mod parsers;
 mod pdf;
 mod pictures;
+mod planes;
 mod publishing;
 mod reading;
 mod scans;

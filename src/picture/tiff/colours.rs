@@ -7,7 +7,8 @@ use moxcms::ColorProfile;
 
 use super::samples::Layout;
 use super::{Directory, Tag};
-use crate::picture::raster::{Alpha, Model, Raster, parse_profile, rgb_from_lab, rgb_from_ycbcr};
+use crate::picture::planes::YCbCr;
+use crate::picture::raster::{Alpha, Model, Raster, parse_profile, rgb_from_lab};
 use crate::picture::{Error, damaged};
 
 const MOST_CHANNELS: usize = 16;
@@ -109,8 +110,8 @@ impl Colours {
             Meaning::Plain(_) => {}
             Meaning::WhiteIsZero if channels == 1 => samples.iter_mut().for_each(|sample| *sample = !*sample),
             Meaning::WhiteIsZero => pixels.for_each(|pixel| pixel[0] = !pixel[0]),
-            Meaning::YCbCr(None) => colours(&rgb_from_ycbcr, pixels),
-            Meaning::YCbCr(Some(range)) => colours(&|pixel| rgb_from_ycbcr(in_full_range(pixel, range)), pixels),
+            Meaning::YCbCr(None) => colours(&|pixel| YCbCr::JPEG.to_rgb(pixel), pixels),
+            Meaning::YCbCr(Some(range)) => colours(&|pixel| YCbCr::JPEG.to_rgb(in_full_range(pixel, range)), pixels),
             Meaning::Lab(sign) => colours(&|[lightness, a, b]| rgb_from_lab([lightness, a ^ sign, b ^ sign]), pixels),
             Meaning::Palette(palette) => {
                 let mut coloured = Vec::with_capacity(pixels.len() * (channels + 2));

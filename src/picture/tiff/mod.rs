@@ -16,6 +16,7 @@ use image::metadata::Orientation;
 
 use super::{CUT_SHORT, Decoded, Error, Stored, damaged};
 use crate::limits;
+use crate::work;
 use chunk::{Chunk, Compression};
 use colours::Colours;
 pub(super) use directory::{Directory, Tag};
@@ -78,7 +79,8 @@ pub(super) fn decode(directory: &mut Directory<impl Read + Seek>) -> Result<Deco
     let chunks = (0..planes).flat_map(|plane| corners.clone().map(move |corner| (plane, corner)));
 
     let filler = if matches!(compression, Compression::Fax(_)) { colours.paper() } else { MISSING_SAMPLE };
-    let mut samples = vec![filler; size.as_usizevec2().element_product() * channels];
+    let mut samples = work::large_buffer(size.as_usizevec2().element_product() * channels);
+    samples.fill(filler);
     let mut places = grid.places.iter();
     let mut failure = None;
     let mut has_rows = false;
@@ -109,7 +111,7 @@ pub(super) fn decode(directory: &mut Directory<impl Read + Seek>) -> Result<Deco
     }
     match failure {
         Some(cause) if !has_rows => Err(damaged(cause)),
-        damage => Ok(Decoded { raster: colours.raster(size, samples), damage }),
+        damage => Ok(Decoded::new(colours.raster(size, samples), damage)),
     }
 }
 

@@ -116,12 +116,8 @@ impl PageImage for Drawing {
                 continue;
             }
             let crop = Crop { min: (shown_min - min) / (max - min), max: (shown_max - min) / (max - min) };
-            let part = Request {
-                crop,
-                size: (shown_max - shown_min).as_uvec2(),
-                is_draft: false,
-                cancel: request.cancel.clone(),
-            };
+            let part =
+                Request { crop, cancel: request.cancel.clone(), ..Request::whole((shown_max - shown_min).as_uvec2()) };
             let (top, coverage) = match &layer.paint {
                 &Paint::Colour([red, green, blue]) => {
                     (RgbaImage::from_pixel(part.size.x, part.size.y, [red, green, blue, u8::MAX].into()), None)

@@ -1,10 +1,9 @@
 //! JPEG, through `zune-jpeg` itself: `image` offers neither its scaled decoding nor its raw planes.
 //!
-//! Each plane is resampled as it comes, so subsampled chroma is never enlarged only to be reduced.
+//! Each plane is resampled as its rows come, so a scan is never whole in memory.
 
 use std::io::{BufRead, Seek};
 
-use fast_image_resize::FilterType;
 use glam::{DVec2, UVec2};
 use image::metadata::Orientation;
 use zune_jpeg::errors::DecodeErrors;
@@ -13,7 +12,8 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
 
-use super::raster::{Model, Raster, parse_profile, rgb_from_ycbcr};
+use super::planes::{self, YCbCr};
+use super::raster::{Model, Raster, parse_profile};
 use super::resample::Resampler;
 use super::{CUT_SHORT, Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged, markers};
 use crate::work::{self, Cancelled};
@@ -104,7 +104,8 @@ pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {
 
     let shown = request.whole_size().as_uvec2();
     let has_ink = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
-    let strictly = match draft_scale(size, shown).filter(|_| request.is_draft && !has_ink) {
+    let scale = draft_scale(size, shown).filter(|_| request.is_draft && !has_ink);
+    let strictly = match scale {
         // The scaled decoder does not take every sound file.
         Some(scale) => match draft(decoder, scale, request) {
             Err(Error::Damaged(_)) => by_planes(start(true)?.0, size, request),
@@ -134,7 +135,13 @@ fn draft(mut decoder: Decoder<'_>, scale: JpegScale, request: &Request) -> Resul
     decoder.decode_scaled_into(scale, &mut samples)?;
     let size = UVec2::new(width as u32, height as u32);
     let raster = Raster { size, model, samples, profile: parse_profile(decoder.icc_profile()) };
-    if request.crop == Crop::WHOLE && size.y <= request.size.y { raster.to_picture() } else { raster.draw(request) }
+    raster.draw(&draft_request(size, request))
+}
+
+/// A draft of the whole page is not enlarged, since the screen can do that.
+fn draft_request(decoded: UVec2, request: &Request) -> Request {
+    let is_kept = request.crop == Crop::WHOLE && decoded.y <= request.size.y;
+    Request { size: if is_kept { decoded } else { request.size }, ..request.clone() }
 }
 
 fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result<Picture, Error> {
@@ -152,13 +159,7 @@ fn by_planes(mut decoder: Decoder<'_>, size: UVec2, request: &Request) -> Result
         .map(|plane| DVec2::new(plane.horizontal_sampling_factor as f64, plane.vertical_sampling_factor as f64))
         .collect();
     let finest = sampling.iter().copied().fold(DVec2::ONE, DVec2::max);
-    let resampler_for = |&sampling: &DVec2| {
-        let extent = size.as_dvec2() * sampling / finest;
-        // Lanczos would ring in chroma that has to be enlarged.
-        let is_coarse = sampling != finest && extent.x * request.crop.size().x < f64::from(request.size.x);
-        Resampler::new(extent, 1, if is_coarse { FilterType::Bilinear } else { FilterType::Lanczos3 }, request)
-    };
-    let mut resamplers: Vec<_> = sampling.iter().map(resampler_for).collect();
+    let mut resamplers: Vec<_> = sampling.iter().map(|&own| planes::resampler(size, finest / own, request)).collect();
     let strides: Vec<_> = layout.iter().map(|plane| plane.stride).collect();
     let mut stripes: Vec<_> =
         layout.iter().map(|plane| vec![0; plane.stride * plane.vertical_sampling_factor * 8]).collect();
@@ -195,10 +196,10 @@ fn interleave(mut planes: Vec<Vec<u8>>, space: Option<ColorSpace>) -> Result<(Mo
     Ok(match (planes.as_slice(), space) {
         ([_], _) => (Model::Grey, planes.remove(0)),
         ([r, g, b], Some(ColorSpace::RGB)) => (Model::Rgb, each([r, g, b], |rgb| rgb)),
-        ([y, cb, cr], _) => (Model::Rgb, each([y, cb, cr], rgb_from_ycbcr)),
+        ([y, cb, cr], _) => (Model::Rgb, YCbCr::JPEG.interleave(y, cb, cr)),
         ([y, cb, cr, k], Some(ColorSpace::YCCK)) => {
             let inks = |[y, cb, cr, k]: [u8; 4]| {
-                let [c, m, y] = rgb_from_ycbcr([y, cb, cr]);
+                let [c, m, y] = YCbCr::JPEG.to_rgb([y, cb, cr]);
                 [c, m, y, !k]
             };
             (Model::Cmyk, each([y, cb, cr, k], inks))
