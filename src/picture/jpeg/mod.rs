@@ -2,6 +2,9 @@
 //!
 //! Each plane is resampled as its rows come, so a scan is never whole in memory.
 
+mod huffman;
+mod means;
+
 use std::io::{BufRead, Seek};
 
 use glam::{DVec2, UVec2};
@@ -12,7 +15,7 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 use zune_jpeg::{JpegDecoder, JpegScale, RawImcuRowStatus};
 
-use super::planes::{self, YCbCr};
+use super::planes::{self, Planes, YCbCr};
 use super::raster::{Model, Raster, parse_profile};
 use super::resample::Resampler;
 use super::{CUT_SHORT, Crop, DRAFT_SHARE, Error, Picture, Request, Stored, damaged, markers};
@@ -105,6 +108,16 @@ pub(super) fn draw(bytes: &[u8], request: &Request) -> Result<Picture, Error> {
     let shown = request.whole_size().as_uvec2();
     let has_ink = matches!(decoder.input_colorspace(), Some(ColorSpace::CMYK | ColorSpace::YCCK));
     let scale = draft_scale(size, shown).filter(|_| request.is_draft && !has_ink);
+    let has_luma = matches!(decoder.input_colorspace(), Some(ColorSpace::Luma | ColorSpace::YCbCr));
+    // The means of a progressive file say nothing of its later scans.
+    let means_will_do = has_luma && !(request.is_check && holds_all);
+    if means_will_do
+        && scale == Some(JpegScale::Eighth)
+        && let Some(means) = means::read(bytes, &request.cancel)
+    {
+        let request = draft_request(means.size, request);
+        return Planes { profile: parse_profile(decoder.icc_profile()), ..means }.draw(&request);
+    }
     let strictly = match scale {
         // The scaled decoder does not take every sound file.
         Some(scale) => match draft(decoder, scale, request) {
