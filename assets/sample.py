@@ -145,6 +145,38 @@ def panorama(page: Canvas) -> None:
     write(page, "A wide page lies across both halves.", (MARGIN, 40), 19, PAPER, "SemiBold")
 
 
+def balloon(page: Canvas, lines: list[str], centre: Point, speaker: Point) -> None:
+    x, y = centre
+    width = max(pdfmetrics.stringWidth(line, "SemiBold", 10) for line in lines) + 24
+    height = 13 * len(lines) + 14
+    shape(page, "#FFFFFF", [(x - 7, y), (x + 7, y), speaker])
+    page.roundRect(x - width / 2, y - height / 2, width, height, 12, stroke=0, fill=1)
+    for index, line in enumerate(lines):
+        left = x - pdfmetrics.stringWidth(line, "SemiBold", 10) / 2
+        write(page, line, (left, y + height / 2 - 17 - 13 * index), 10, INK, "SemiBold")
+
+
+def comic(page: Canvas) -> None:
+    """A page for guided view. Each panel has its left, bottom, width and height."""
+    shape(page, PAPER, [(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)])
+    panels = [
+        ((24, 404, 372, 166), DAWN, ["Press Z, and come closer."]),
+        ((24, 214, 150, 178), NOON, ["Space goes to", "the next panel."]),
+        ((186, 214, 210, 178), DUSK, ["Riffle finds the panels", "by itself."]),
+        ((24, 24, 372, 178), NIGHT, ["Z again gives you", "the whole page back."]),
+    ]
+    for index, ((left, bottom, width, height), colours, lines) in enumerate(panels):
+        scale = height / HEIGHT
+        with placed(page, left, bottom, scale):
+            landscape(page, colours, width / scale, 0, (0.2 * width / scale, 300), 20 + index)
+        bird(page, left + 0.56 * width, bottom + 0.42 * height, 0.8 + width / 700, math.cos(2.4 * index + 0.5))
+        speaker = (left + 0.56 * width + 26, bottom + 0.42 * height + 30)
+        balloon(page, lines, (left + 0.56 * width, bottom + height - 32), speaker)
+        page.setStrokeColor(HexColor(INK))
+        page.setLineWidth(1.5)
+        page.rect(left, bottom, width, height, stroke=1, fill=0)
+
+
 def back_cover(page: Canvas) -> None:
     landscape(page, NIGHT, WIDTH, 0, (110, 240), 9)
     bird(page, 270, 350, 1.6, 0.9)
@@ -200,20 +232,47 @@ PAGES = [
         ("V", "One long column"),
     ),
     teach(
+        DUSK,
+        "Look for a word",
+        "Riffle finds and copies the text of a PDF, and can recognise the text of a scan. Try it: find “crane”.",
+        ("Ctrl+F", "Find"),
+        ("Q", "Select text"),
+    ),
+    teach(
+        NOON,
+        "Go panel by panel",
+        "Guided view fills the window with one panel of a comic at a time. The crane will show you how.",
+        ("Z", "Guided view"),
+        ("Space", "The next panel"),
+    ),
+    comic,
+    teach(
+        NIGHT,
+        "Keep a library",
+        "Add your folders, and Riffle sorts them into series and offers what to read next.",
+        ("S", "The library"),
+        ("Ctrl+Right", "The next volume"),
+    ),
+    teach(
         NIGHT,
         "Make a book",
-        "A folder of scans becomes a book with a title, an order and chapters. Your files are never touched.",
-        ("I", "Edit its details"),
-        ("Ctrl+E", "Export its manifest"),
+        "Order, crop and split a folder of scans, then pack it as a CBZ, a PDF, an EPUB or a flip-book for the web. "
+        "Your files are never touched.",
+        ("A", "Arrange the pages"),
+        ("Ctrl+Shift+E", "Pack the book"),
         ("F1", "See every key"),
     ),
     back_cover,
 ]
 
 
-def main() -> None:
+def load_fonts() -> None:
     for weight in ("Regular", "SemiBold"):
         pdfmetrics.registerFont(TTFont(weight, str(HERE / f"fonts/Inter-{weight}.ttf")))
+
+
+def main() -> None:
+    load_fonts()
     book = Canvas(str(HERE / "sample.pdf"), invariant=True, pageCompression=1)
     book.setTitle("Welcome to Riffle")
     book.setAuthor("Riffle")
