@@ -1,4 +1,4 @@
-//! Contact sheets of each kind of turn, for judging by eye, and the frames of the README's animation.
+//! Contact sheets of each kind of turn, for judging by eye.
 
 use std::path::Path;
 
@@ -10,8 +10,6 @@ use crate::support::rig::{FRAME_S, Rig};
 const ACROSS: u32 = 4;
 const SHOTS: usize = 12;
 const SHOT_PX: u32 = 500;
-/// Mirrors `docs/record.sh`.
-const ANIMATION_FRAME_S: f64 = 0.04;
 
 fn contact_sheet(rig: &mut Rig, path: &Path, mut advance: impl FnMut(&mut Rig, f32)) -> ImageResult<()> {
     let size = rig.draw().size;
@@ -54,30 +52,8 @@ pub fn record(rig: &mut Rig, folder: &Path) -> ImageResult<()> {
     drag(rig, &folder.join("backward.png"), (0.005, 0.03), (0.95, 0.1))?;
     drag(rig, &folder.join("middle.png"), (0.99, 0.5), (0.05, 0.5))?;
     by_key(rig, &folder.join("key.png"), Key::ArrowLeft)?;
-    animation(rig, folder)?;
     by_key(rig, &folder.join("riffle.png"), Key::End)?;
     rig.key(Modifiers::NONE, Key::D);
     rig.settle();
     by_key(rig, &folder.join("single.png"), Key::ArrowLeft)
-}
-
-/// A corner is drawn across and let go, and then the leaf turns back.
-fn animation(rig: &mut Rig, folder: &Path) -> ImageResult<()> {
-    let from = rig.on_book(0.99, 0.97);
-    let to = rig.on_book(0.36, 0.8);
-    for frame in 0..100 {
-        match frame {
-            0..10 => rig.move_to(from),
-            10 => rig.button(from, true),
-            11..42 => rig.move_to(from.lerp(to, ((frame - 10) as f32 / 32.0).powf(1.6))),
-            42 => rig.button(to, false),
-            74 => rig.key(Modifiers::NONE, Key::ArrowLeft),
-            _ => {}
-        }
-        rig.step(ANIMATION_FRAME_S);
-        rig.load();
-        rig.picture().save(folder.join(format!("frame-{frame:03}.png")))?;
-    }
-    rig.settle();
-    Ok(())
 }

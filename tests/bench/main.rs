@@ -2,6 +2,7 @@
 
 mod film;
 mod frames;
+mod readme;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -11,9 +12,12 @@ use clap::Parser;
 
 #[derive(Parser)]
 struct Arguments {
-    /// Write contact sheets and the frames of the README's animation into this folder, instead of timing
+    /// Write contact sheets into this folder, instead of timing
     #[arg(long, value_name = "FOLDER")]
     film: Option<PathBuf>,
+    /// Write the frames of the README's pictures into this folder, as `docs/record.sh` does
+    #[arg(long, value_name = "FOLDER")]
+    readme: Option<PathBuf>,
     /// The window's size in pixels
     #[arg(long, num_args = 2, default_values_t = [1920.0, 1080.0])]
     size: Vec<f32>,
@@ -29,6 +33,9 @@ struct Arguments {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments = Arguments::parse();
+    if let Some(folder) = &arguments.readme {
+        return readme::record(folder);
+    }
     let size_pt = [0, 1].map(|axis| arguments.size[axis] / arguments.scale);
     let launch = riffle::session::Launch { book: arguments.book, ..Default::default() };
     let mut rig = support::rig::Rig::new(launch, None, size_pt, arguments.scale);
