@@ -78,7 +78,9 @@ def rivals(screen: Screen) -> Iterator[tuple[str, Figures]]:
     books = [("comic", folder(200, COMIC), 200), ("scan", folder(48, SCAN), 48)]
     readers: dict[str, tuple[Sequence[Word], str]] = {"Riffle": (PLAIN, "Right"), "MComix": (["mcomix"], "Next")}
     readers |= {"YACReader": (["YACReader"], "Right")} if shutil.which("YACReader") else {}
-    for name, book, pages in [*books, ("long", container(folder(2000, SMALL), "cbz"), 2000)]:
+    books += [("long", container(folder(2000, SMALL), "cbz"), 2000)]
+    books += [(kind, container(folder(60, COMIC, kind), "cbz"), 60) for kind in ("webp", "png")]
+    for name, book, pages in books:
         rounds = [{it: read(screen, *readers[it], book, pages) for it in readers} for _ in range(3)]
         for reader in readers:
             yield f"{name}, {reader}", medians([runs[reader] for runs in rounds])
@@ -212,6 +214,8 @@ def commands(screen: Screen) -> Iterator[tuple[str, Figures]]:
         "riffle pack": f"'{RIFFLE}' pack '{long}' -o out.cbz",
         "riffle pack, as PDF": f"'{RIFFLE}' pack '{long}' -o out.pdf",
         "riffle pack, as EPUB": f"'{RIFFLE}' pack '{long}' -o out.epub",
+        "riffle pack, 200 pages as a web file": f"'{RIFFLE}' pack '{pages}' -o out.html",
+        "riffle panels, 200 pages": f"'{RIFFLE}' panels '{pages}'",
         "sha256sum and zip -0": f"sha256sum '{long}'/*; zip -qr0 out.zip '{long}'",
         "riffle page, a scan at 256 px": f"'{RIFFLE}' page '{folder(14, SCAN)}' 1 --size 256 -o out.png",
     }
@@ -236,6 +240,9 @@ def decoders(_: Screen) -> Iterator[tuple[str, Figures]]:
 
     # Each has its extension, the command that makes it, and the reference decoder's, which writes raw pixels.
     kinds = {
+        "JPEG": ("jpg", "cjpeg -quality 90 -outfile {} in.ppm", "djpeg -outfile out.ppm {}"),
+        "WebP": ("webp", "cwebp -q 85 -m 2 in.ppm -o {}", "dwebp {} -ppm -o out.ppm"),
+        "AVIF": ("avif", "pnmtopng in.ppm >in.png && avifenc -s 9 -y 420 in.png {}", "avifdec -j 2 {} out.y4m"),
         "JPEG 2000": ("jp2", "opj_compress -I -r 20 -i in.ppm -o {}", "opj_decompress -i {} -o out.ppm"),
         "DjVu, colour": ("djvu", "c44 in.ppm {}", "ddjvu -format=ppm {} out.ppm"),
         "DjVu, print": ("djvu", "cjb2 in.pbm {}", "ddjvu -format=pbm {} out.pbm"),
@@ -244,7 +251,7 @@ def decoders(_: Screen) -> Iterator[tuple[str, Figures]]:
         "PNM": ("ppm", "cp in.ppm {}", "pamtopnm {} >out.ppm"),
         "TGA": ("tga", "pamtotga -rgb in.ppm >{}", "tgatoppm {} >out.ppm"),
     }
-    for size in (SMALL, SCAN):
+    for size in (COMIC, SCAN):
         for name, (extension, make, decode) in kinds.items():
             with tempfile.TemporaryDirectory() as scratch:
                 art = library.art(size)
