@@ -46,7 +46,7 @@ impl<T: Send + 'static> Session<T> {
                 self.arrange_panels(command)
             }
             Command::Point(input) => self.point(input),
-            Command::Write(Write::CopyPage) if is_reading && self.text.has_selection() => {
+            Command::Write(Write::CopyPage) if is_reading && self.per_book.text.has_selection() => {
                 self.apply_to_text(TextCommand::Copy)
             }
             Command::Arrange(Arrange::SelectAll) if is_reading => self.apply_to_text(TextCommand::SelectAll),
@@ -196,7 +196,7 @@ impl<T: Send + 'static> Session<T> {
     /// Undoes the nearest thing that stands between the user and plain reading.
     fn escape(&mut self) {
         // Whoever has just copied a selection means to leave that, and not the news of it.
-        if self.notices.dismiss_all() && !self.text.has_selection() {
+        if self.notices.dismiss_all() && !self.per_book.text.has_selection() {
             return;
         }
         if self.books.cancel_opening() {

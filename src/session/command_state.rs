@@ -28,14 +28,14 @@ impl<T> Session<T> {
             Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
             Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_on_shelf => true,
             Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
-                self.text.has_words()
+                self.per_book.text.has_words()
             }
             Command::Mend(MendCommand::Reverse | MendCommand::Interleave { .. } | MendCommand::Number)
                 if is_reading =>
             {
                 false
             }
-            Command::Mend(_) => editable.is_some() && self.mending.is_idle(),
+            Command::Mend(_) => editable.is_some() && self.per_book.mending.is_idle(),
             Command::Panels(PanelCommand::Correct) => editable.is_some(),
             Command::Panels(PanelCommand::Join) => self.selected_panels().is_some_and(|(_, count)| count > 1),
             Command::Panels(PanelCommand::SplitAcross(_) | PanelCommand::SplitDown(_)) => {
@@ -46,7 +46,7 @@ impl<T> Session<T> {
             Command::Panels(_) => editable.is_some() && self.is_correcting_panels(),
             Command::Arrange(Arrange::Move(_) | Arrange::Hide) if is_reading => self.selected_panels().is_some(),
             Command::Text(TextCommand::SelectingTool) => false,
-            Command::Text(TextCommand::Copy) => self.text.has_selection(),
+            Command::Text(TextCommand::Copy) => self.per_book.text.has_selection(),
             Command::Text(TextCommand::Recognise) => editable.is_some(),
             Command::Text(_) => book.is_some(),
             Command::Library(LibraryCommand::AddFolder | LibraryCommand::Import | LibraryCommand::Scan) => true,
@@ -112,9 +112,9 @@ impl<T> Session<T> {
             Command::Invert => book.is_some_and(|book| book.adjustments().inverted),
             Command::Adjustments => matches!(self.screen, Screen::Reader(tools) if tools.is_adjusting),
             Command::StripAtSide => self.settings().strip && self.settings().strip_place != StripPlace::Bottom,
-            Command::Text(TextCommand::Find) => self.text.search().is_some(),
-            Command::Text(TextCommand::SelectingTool) => self.text.is_selecting(),
-            Command::Text(TextCommand::Recognise) => self.text.recognised().is_some(),
+            Command::Text(TextCommand::Find) => self.per_book.text.search().is_some(),
+            Command::Text(TextCommand::SelectingTool) => self.per_book.text.is_selecting(),
+            Command::Text(TextCommand::Recognise) => self.per_book.text.recognised().is_some(),
             Command::Strip => self.settings().strip,
             Command::Night => self.settings().night,
             Command::Fullscreen => self.host.is_fullscreen,

@@ -1,6 +1,6 @@
 //! Correcting the panels of the pages that lie open.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
 
@@ -39,19 +39,28 @@ pub struct PanelSelection {
     panels: BTreeSet<usize>,
 }
 
+impl PanelSelection {
+    pub fn change_ids(&mut self, new_ids: &HashMap<PageId, PageId>) {
+        match new_ids.get(&self.page) {
+            Some(&page) => self.page = page,
+            None => self.panels.clear(),
+        }
+    }
+}
+
 impl<T> Session<T> {
     pub fn is_correcting_panels(&self) -> bool {
         matches!(self.screen, Screen::Reader(tools) if tools.corrects_panels)
     }
 
     pub fn is_panel_selected(&self, page: PageId, panel: usize) -> bool {
-        self.panel_selection.page == page && self.panel_selection.panels.contains(&panel)
+        self.per_book.panel_selection.page == page && self.per_book.panel_selection.panels.contains(&panel)
     }
 
     /// The page of the selection, and how many panels that has. A selection that is out of sight is none.
     pub(super) fn selected_panels(&self) -> Option<(Position, usize)> {
         let book = self.books.editable().filter(|_| self.is_correcting_panels())?;
-        let PanelSelection { page, panels } = &self.panel_selection;
+        let PanelSelection { page, panels } = &self.per_book.panel_selection;
         let position = book.reader.page_layout().pages().find(|&position| book.page(position).id == *page)?;
         (!panels.is_empty()).then_some((position, panels.len()))
     }
@@ -67,7 +76,7 @@ impl<T: Send + 'static> Session<T> {
             PanelCommand::Reset => self.reset_panels(),
             PanelCommand::Select { page, panel, toggles } => {
                 self.select_on(page);
-                let panels = &mut self.panel_selection.panels;
+                let panels = &mut self.per_book.panel_selection.panels;
                 let chosen = BTreeSet::from_iter(panel);
                 *panels = if toggles { &*panels ^ &chosen } else { chosen };
             }
@@ -96,7 +105,7 @@ impl<T: Send + 'static> Session<T> {
         if let Some(book) = self.books.active_mut().filter(|book| book.reader.player().is_playing()) {
             book.act(Action::Play);
         }
-        self.panel_selection = PanelSelection::default();
+        self.per_book.panel_selection = PanelSelection::default();
         self.set_screen(Screen::Reader(ReaderTools { corrects_panels, ..ReaderTools::default() }));
     }
 
@@ -106,8 +115,8 @@ impl<T: Send + 'static> Session<T> {
         else {
             return;
         };
-        if page != self.panel_selection.page {
-            self.panel_selection = PanelSelection { page, panels: BTreeSet::new() };
+        if page != self.per_book.panel_selection.page {
+            self.per_book.panel_selection = PanelSelection { page, panels: BTreeSet::new() };
         }
     }
 
@@ -121,7 +130,7 @@ impl<T: Send + 'static> Session<T> {
         let Some(book) = self.books.active_mut().filter(|book| page.0 < book.reader.page_count()) else { return };
         let Some(before) = book.panels(page) else { return };
         let mut panels = before.clone();
-        edit.apply(&mut panels, &mut self.panel_selection.panels);
+        edit.apply(&mut panels, &mut self.per_book.panel_selection.panels);
         let index = book.index_of(page);
         let mend = book.page(page).mend;
         let in_file = panels.iter().filter_map(|panel| panel.moved(|rect| Some(mend.in_file(rect))));
@@ -137,8 +146,8 @@ impl<T: Send + 'static> Session<T> {
             let (page, _) = self.selected_panels()?;
             let book = self.books.active()?;
             let transform = book.reader.transform(page)?;
-            let whole =
-                transform.screen_from_fractions(book.panels(page)?.get(*self.panel_selection.panels.first()?)?.rect);
+            let whole = transform
+                .screen_from_fractions(book.panels(page)?.get(*self.per_book.panel_selection.panels.first()?)?.rect);
             let mut parts = [whole; 2];
             parts[0].max[axis] = at.filter(|&at| whole.contains(at)).unwrap_or(whole.centre())[axis];
             parts[1].min[axis] = parts[0].max[axis];
@@ -157,6 +166,6 @@ impl<T: Send + 'static> Session<T> {
         let open: Vec<_> = book.reader.open_pages().iter().map(|position| book.index_of(position)).collect();
         let reset = |book: &mut Book| open.iter().for_each(|index| book.pages[index.0].own_panels = [].into());
         book.edit(|editor| editor.change(reset));
-        self.panel_selection = PanelSelection::default();
+        self.per_book.panel_selection = PanelSelection::default();
     }
 }

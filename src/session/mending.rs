@@ -1,6 +1,6 @@
 //! Mending pages: those that are selected in the overview, or else those that lie open.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use super::saving::PathRequest;
@@ -49,6 +49,18 @@ impl Mending {
     pub fn is_idle(&self) -> bool {
         self.search.is_none()
     }
+
+    pub fn change_ids(&mut self, new_ids: &HashMap<PageId, PageId>) {
+        self.cropped_together = self.cropped_together.iter().filter_map(|id| new_ids.get(id).copied()).collect();
+    }
+}
+
+impl Drop for Mending {
+    fn drop(&mut self) {
+        if let Some((_, progress)) = &self.search {
+            progress.cancel.cancel();
+        }
+    }
 }
 
 impl<T> Session<T> {
@@ -58,7 +70,7 @@ impl<T> Session<T> {
 
     /// Pages done and in all, while their edges or gutters are looked for.
     pub fn mending_progress(&self) -> Option<(usize, usize)> {
-        self.mending.search.as_ref().map(|(_, progress)| progress.counts())
+        self.per_book.mending.search.as_ref().map(|(_, progress)| progress.counts())
     }
 
     fn chosen_pages(&self) -> BTreeSet<PageId> {
@@ -84,7 +96,7 @@ impl<T: Send + 'static> Session<T> {
             MendCommand::Number => self.show_dialog(Dialog::Number),
             MendCommand::Replace => self.ask_for_path(PathRequest::new(PathPurpose::Replace)),
             MendCommand::CropTo(index, part) => {
-                let together = &self.mending.cropped_together;
+                let together = &self.per_book.mending.cropped_together;
                 if let Some(book) = self.books.active_mut().filter(|book| index.0 < book.book().pages.len()) {
                     book.edit(|editor| editor.change(|book| book.crop(index, part, together)));
                 }
@@ -111,9 +123,9 @@ impl<T: Send + 'static> Session<T> {
 
     fn toggle_cropping(&mut self) {
         let crops = !self.is_cropping();
-        self.mending.cropped_together.clear();
+        self.per_book.mending.cropped_together.clear();
         if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
-            self.mending.cropped_together = overview.selection().clone();
+            self.per_book.mending.cropped_together = overview.selection().clone();
             self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
         }
         self.set_screen(Screen::Reader(ReaderTools { crops, ..ReaderTools::default() }));
@@ -140,18 +152,20 @@ impl<T: Send + 'static> Session<T> {
             });
             findings
         });
-        self.mending.search = Some((task, progress));
+        self.per_book.mending.search = Some((task, progress));
     }
 
     /// Returns whether there was a search to stop.
     pub(super) fn stop_looking(&mut self) -> bool {
-        self.mending.search.take().inspect(|(_, progress)| progress.cancel.cancel()).is_some()
+        self.per_book.mending.search.take().inspect(|(_, progress)| progress.cancel.cancel()).is_some()
     }
 
     /// Takes up what was found, as one step that can be undone.
     pub(super) fn follow_mending(&mut self) {
-        let Some(findings) = self.mending.search.as_ref().and_then(|(task, _)| task.take_result()) else { return };
-        self.mending.search = None;
+        let Some(findings) = self.per_book.mending.search.as_ref().and_then(|(task, _)| task.take_result()) else {
+            return;
+        };
+        self.per_book.mending.search = None;
         let Some(active) = self.books.active_mut() else { return };
         let looked_at = findings.len();
         let mut source = OpenBook::clone(&active.source);

@@ -20,6 +20,7 @@ mod next_volume;
 mod notices;
 mod opening;
 mod overview;
+mod per_book;
 mod prefetch;
 mod problem_report;
 mod record_keeper;
@@ -43,15 +44,14 @@ use books::Books;
 pub use command::{Arrange, Command, Effect, GridCommand, PageCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
 pub use corrections::PanelCommand;
-use corrections::PanelSelection;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
 pub use home::{BookDetails, CorrectionForm, Filter, Home, LibraryCommand, Order, Section, Shelf, Tile, View, Wish};
 pub use mending::MendCommand;
-use mending::Mending;
 use next_volume::NextCover;
 pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
 pub use overview::Overview;
+use per_book::PerBook;
 pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 pub use record_keeper::find_page;
 pub use resume::Overrides;
@@ -105,13 +105,11 @@ pub struct Session<T> {
     home: Option<Home<T>>,
     store: Store,
     books: Books<T>,
-    next_cover: NextCover,
+    per_book: PerBook,
     screen: Screen,
     dialog: Option<OpenDialog>,
     saving: Saving,
-    text: TextState,
-    panel_selection: PanelSelection,
-    mending: Mending,
+
     notices: Notices,
     host: Host,
     /// Counts the screens and dialogs that have been put up, so that the window can tell a new one.
@@ -143,13 +141,11 @@ impl<T: Send + 'static> Session<T> {
             store,
             books: Books::default(),
             home: None,
-            next_cover: NextCover::Unasked,
+            per_book: PerBook::default(),
             screen: Screen::Reader(ReaderTools::default()),
             dialog: None,
             saving: Saving::Idle,
-            text: TextState::default(),
-            panel_selection: PanelSelection::default(),
-            mending: Mending::default(),
+
             notices,
             host,
             serial: 0,
@@ -290,7 +286,7 @@ impl<T> Session<T> {
     }
 
     pub fn text(&self) -> &TextState {
-        &self.text
+        &self.per_book.text
     }
 
     pub fn notices(&self) -> &Notices {
@@ -320,12 +316,12 @@ impl<T> Session<T> {
             Some(Dialog::About(details)) => details.about.is_none(),
             _ => false,
         };
-        let is_busy = is_dialog_busy || matches!(self.next_cover, NextCover::Loading(_));
+        let is_busy = is_dialog_busy || matches!(self.per_book.next_cover, NextCover::Loading(_));
         !is_busy
             && self.home.as_ref().is_none_or(Home::is_idle)
             && self.books.is_idle()
-            && self.text.is_idle()
-            && self.mending.is_idle()
+            && self.per_book.text.is_idle()
+            && self.per_book.mending.is_idle()
             && matches!(self.saving, Saving::Idle)
     }
 

@@ -30,7 +30,7 @@ impl<T> Session<T> {
     /// The volume that is offered past the last page, with its cover if that has come.
     pub fn offered_volume(&self) -> Option<(&Neighbour, Option<&Picture>)> {
         let is_at_end = matches!(self.screen, Screen::Reader(_)) && self.books.active()?.reader.is_against_end();
-        let cover = if let NextCover::Ready(cover) = &self.next_cover { cover.as_ref() } else { None };
+        let cover = if let NextCover::Ready(cover) = &self.per_book.next_cover { cover.as_ref() } else { None };
         Some((self.neighbour(Way::Forward).filter(|next| is_at_end && next.is_of_series)?, cover))
     }
 
@@ -60,7 +60,7 @@ impl<T: Send + 'static> Session<T> {
     pub(super) fn follow_next_cover(&mut self) {
         let is_near_end =
             |book: &super::ActiveBook<T>| book.reader.open_pages().last.0 + NEAR_END_PAGES >= book.reader.page_count();
-        match (&self.next_cover, self.neighbour(Way::Forward).filter(|next| next.is_of_series)) {
+        match (&self.per_book.next_cover, self.neighbour(Way::Forward).filter(|next| next.is_of_series)) {
             (NextCover::Unasked, Some(next))
                 if self.books.active().is_some_and(|book| {
                     book.reader.has_moved() && is_near_end(book) || book.reader.is_against_end()
@@ -68,7 +68,7 @@ impl<T: Send + 'static> Session<T> {
             {
                 let library = self.store.records.latest().library;
                 let source = next.cover.clone();
-                self.next_cover = NextCover::Loading(Task::spawn(&self.host.wake, move || {
+                self.per_book.next_cover = NextCover::Loading(Task::spawn(&self.host.wake, move || {
                     crate::work::yield_to_the_window();
                     let cover = library.cover(&source, &Cancel::default()).ok()?;
                     cover.draw(&Request::whole(cover.header().size)).ok()
@@ -76,7 +76,7 @@ impl<T: Send + 'static> Session<T> {
             }
             (NextCover::Loading(task), _) => {
                 if let Some(cover) = task.take_result() {
-                    self.next_cover = NextCover::Ready(cover);
+                    self.per_book.next_cover = NextCover::Ready(cover);
                 }
             }
             _ => {}

@@ -55,9 +55,10 @@ impl Saving {
         matches!(self, Self::Writing { .. })
     }
 
-    /// Drops a file dialog that asks where to write the book that was open until now.
+    /// Drops a file dialog that is about the book that was open until now.
     pub fn forget_book(&mut self) {
-        if matches!(self, Self::PickingPath(PathRequest { purpose: PathPurpose::Write(_), .. })) {
+        if matches!(self, Self::PickingPath(PathRequest { purpose: PathPurpose::Write(_) | PathPurpose::Replace, .. }))
+        {
             *self = Self::Idle;
         }
     }
@@ -176,7 +177,7 @@ impl<T: Send + 'static> Session<T> {
         if !matches!(self.saving, Saving::Idle) {
             return self.notices.tell(BUSY);
         }
-        let words = self.text.words_of(&active.source, self.store.data.as_deref());
+        let words = self.per_book.text.words_of(&active.source, self.store.data.as_deref());
         let book = Book { metadata: active.metadata(), ..active.book().clone() };
         // The book may have been read again since the page was chosen, which gives its pages other ids.
         let chosen = |chosen: &Page| book.pages.iter().find(|page| page.name == chosen.name);

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::books::{Event, Permissions};
 use super::opening::{OpenRequest, Opening};
+use super::per_book::PerBook;
 use super::saving::Saving;
 use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session};
 use crate::display::complain;
@@ -46,6 +47,8 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn leave(&mut self, departure: Departure) {
+        // What it found would be a change that nobody is asked about.
+        self.stop_looking();
         match departure {
             Departure::Quit => {
                 self.persist();
@@ -65,15 +68,15 @@ impl<T: Send + 'static> Session<T> {
         let refers_to_pages = self.dialog.as_ref().is_some_and(|open| {
             matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents | Dialog::RemoveBookmarks(..))
         });
-        let permissions = Permissions { may_replace, may_refresh: may_replace && !refers_to_pages };
+        let may_refresh = may_replace && !refers_to_pages && self.per_book.mending.is_idle();
+        let permissions = Permissions { may_replace, may_refresh };
         for event in self.books.follow(permissions, &self.store.records) {
             match event {
                 Event::Replaced => {
                     // What was being asked was about the last book.
                     self.back_to_reading();
                     self.dialog = None;
-                    self.next_cover = Default::default();
-                    self.text = Default::default();
+                    self.per_book = PerBook::default();
                     self.saving.forget_book();
                     self.notices.forget_book();
                 }
@@ -82,6 +85,7 @@ impl<T: Send + 'static> Session<T> {
                 Event::Opened { draft: None, .. } => {}
                 Event::Refreshed(new_ids) => {
                     self.notices.withdraw(LOST);
+                    self.per_book.change_ids(&new_ids);
                     if let Screen::Overview(overview) = &mut self.screen {
                         overview.change_ids(&new_ids);
                     }
@@ -98,6 +102,9 @@ impl<T: Send + 'static> Session<T> {
                 Event::Collection(collection) => self.show_collection(collection),
                 Event::Refused(error, request) => self.refuse(&error, request),
             }
+        }
+        if self.books.active().is_none() {
+            self.per_book = PerBook::default();
         }
     }
 

@@ -9,7 +9,7 @@ use glam::Vec2;
 use riffle::book::{DetailsForm, Direction, Position, ProblemKind};
 use riffle::geometry::Rect;
 use riffle::reader::{Action, PointerInput, Viewport, WheelInput};
-use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, Session, Write};
+use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, MendCommand, Session, Write};
 use riffle::turn::Way;
 
 use crate::driver::launch;
@@ -348,4 +348,17 @@ fn the_place_outlasts_a_slow_copy_over_the_open_book() {
     scratch.file("book.cbt", &whole);
     assert_eq!(app.wait_until(|app| app.names().len() == 12).open_page(), "10.png");
     assert!(app.session.notices().shown().iter().all(|notice| !notice.is_warning()));
+}
+
+#[test]
+fn a_split_that_is_still_being_looked_for_is_dropped_with_its_book() {
+    let scratch = Scratch::new();
+    let wide = flat(1, 1800, 1200);
+    let scans: Files = (1..=60).map(|number| (format!("{number}.png"), wide.clone())).collect();
+    let next = scratch.folder("next", &scans[..2].to_vec());
+    let mut app = Headless::open(&scratch, &scratch.folder("first", &scans));
+    app.give([ARRANGE, Command::Arrange(Arrange::SelectAll)]).session.apply(Command::Mend(MendCommand::Split));
+    app.give([Command::Open(next)]);
+    assert_eq!(app.names(), ["1.png", "2.png"]);
+    assert!(!app.session.has_unsaved_changes());
 }

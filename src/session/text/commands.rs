@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-use super::{Recognition, Search, TextState};
+use super::{Recognition, Search};
 use crate::book::Position;
 use crate::display::counted;
 use crate::geometry::Rect;
@@ -46,18 +46,17 @@ pub enum TextCommand {
 impl<T: Send + 'static> Session<T> {
     /// Takes in what the threads that read words have done.
     pub(in crate::session) fn follow_text(&mut self) {
-        let Some(active) = self.books.active() else {
-            self.text = TextState::default();
-            return;
-        };
-        self.text.follow(active, self.store.data.as_deref(), &self.host.wake);
+        let Some(active) = self.books.active() else { return };
+        self.per_book.text.follow(active, self.store.data.as_deref(), &self.host.wake);
         if matches!(self.screen, Screen::Reader(_)) {
-            self.text.read_open_pages(active, &self.host.wake);
+            self.per_book.text.read_open_pages(active, &self.host.wake);
         }
-        if self.text.search.as_mut().is_some_and(Search::receive) {
+        if self.per_book.text.search.as_mut().is_some_and(Search::receive) {
             self.show_current_hit();
         }
-        if let Some(result) = self.text.recognition.as_ref().and_then(|recognition| recognition.task.take_result()) {
+        if let Some(result) =
+            self.per_book.text.recognition.as_ref().and_then(|recognition| recognition.task.take_result())
+        {
             self.end_recognition(result);
         }
     }
@@ -65,7 +64,7 @@ impl<T: Send + 'static> Session<T> {
     pub(in crate::session) fn apply_to_text(&mut self, command: TextCommand) {
         self.follow_text();
         let Some(active) = self.books.active() else { return };
-        let text = &mut self.text;
+        let text = &mut self.per_book.text;
         match command {
             TextCommand::NextHit(way) if let Some(search) = &mut text.search => {
                 search.step(way, active.reader.open_pages());
@@ -106,21 +105,21 @@ impl<T: Send + 'static> Session<T> {
     }
 
     fn start_search(&mut self, query: String, goes_to_first: bool) {
-        let Some((active, words)) = self.books.active().zip(self.text.words.clone()) else { return };
+        let Some((active, words)) = self.books.active().zip(self.per_book.text.words.clone()) else { return };
         let search = Search::start(query, &words, active, &self.host.wake);
-        self.text.search = Some(if goes_to_first { search } else { search.without_going() });
-        self.text.selection = None;
+        self.per_book.text.search = Some(if goes_to_first { search } else { search.without_going() });
+        self.per_book.text.selection = None;
     }
 
     fn show_current_hit(&mut self) {
-        let hit = self.text.search.as_ref().and_then(|search| search.hits().get(search.current()?));
+        let hit = self.per_book.text.search.as_ref().and_then(|search| search.hits().get(search.current()?));
         if let Some((hit, active)) = hit.zip(self.books.active_mut()) {
             active.reader.reveal(hit.page, hit.rects.iter().copied().reduce(Rect::union).unwrap_or(Rect::UNIT));
         }
     }
 
     fn start_recognition(&mut self) {
-        let Some((active, words)) = self.books.active().zip(self.text.words.clone()) else { return };
+        let Some((active, words)) = self.books.active().zip(self.per_book.text.words.clone()) else { return };
         let pages: Vec<_> = active.book().shown().map(|page| page.id).collect();
         let language = active.book().metadata.language.clone();
         let progress = Progress::default();
@@ -129,21 +128,22 @@ impl<T: Send + 'static> Session<T> {
             let progress = progress.clone();
             move || words.recognise(&pages, &language, &progress)
         });
-        self.text.recognition = Some(Recognition { task, progress, words });
+        self.per_book.text.recognition = Some(Recognition { task, progress, words });
     }
 
     fn end_recognition(&mut self, result: Result<usize, words::Error>) {
         let is_current = self
+            .per_book
             .text
             .recognition
             .take()
-            .zip(self.text.words.clone())
+            .zip(self.per_book.text.words.clone())
             .is_some_and(|(it, words)| Arc::ptr_eq(&it.words, &words));
         if !is_current {
-            self.text.words = None;
+            self.per_book.text.words = None;
         }
-        self.text.forget_pages();
-        self.text.book = Arc::default();
+        self.per_book.text.forget_pages();
+        self.per_book.text.book = Arc::default();
         match result {
             Ok(0) => self.notices.tell("The text is recognised."),
             Ok(undrawn) => self
@@ -166,12 +166,12 @@ impl<T: Send + 'static> Session<T> {
         match input {
             // The press itself lifts the leaf, so the link is looked up before it.
             PointerInput::Press(point) => {
-                self.text.selection = None;
-                self.text.pressed_link =
-                    self.text.link_at(active, point).map(|(page, link)| (page, link.target.clone()));
+                self.per_book.text.selection = None;
+                self.per_book.text.pressed_link =
+                    self.per_book.text.link_at(active, point).map(|(page, link)| (page, link.target.clone()));
             }
             PointerInput::Release(_) if active.reader.is_clicking() => {
-                if let Some((page, target)) = self.text.pressed_link.take() {
+                if let Some((page, target)) = self.per_book.text.pressed_link.take() {
                     active.reader.point(PointerInput::LetGo);
                     return self.follow_link(page, target);
                 }
@@ -209,7 +209,7 @@ impl<T: Send + 'static> Session<T> {
 
     /// Returns whether there was a selection, a tool or a search to leave.
     pub(in crate::session) fn escape_from_text(&mut self) -> bool {
-        let text = &mut self.text;
+        let text = &mut self.per_book.text;
         if !matches!(self.screen, Screen::Reader(_)) {
             return false;
         }
