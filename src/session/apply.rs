@@ -88,6 +88,7 @@ impl<T: Send + 'static> Session<T> {
             command if matches!(self.screen, Screen::Home) => self.apply_to_home(&command),
             command => self.apply_to_book(&command),
         }
+        self.sync_text();
         self.persist();
     }
 

@@ -9,7 +9,7 @@ use glam::Vec2;
 use riffle::book::{DetailsForm, Direction, Position, ProblemKind};
 use riffle::geometry::Rect;
 use riffle::reader::{Action, PointerInput, Viewport, WheelInput};
-use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, MendCommand, Session, Write};
+use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, MendCommand, Session, TextCommand, Write};
 use riffle::turn::Way;
 
 use crate::driver::launch;
@@ -361,4 +361,18 @@ fn a_split_that_is_still_being_looked_for_is_dropped_with_its_book() {
     app.give([Command::Open(next)]);
     assert_eq!(app.names(), ["1.png", "2.png"]);
     assert!(!app.session.has_unsaved_changes());
+}
+
+#[test]
+fn no_hit_lies_past_the_end_of_a_book_that_has_just_got_shorter() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.file("booklet.pdf", crate::words::booklet()));
+    let hit_pages = |app: &Headless| -> Vec<_> {
+        app.session.text().search().unwrap().hits().iter().map(|hit| hit.page.0).collect()
+    };
+    app.give([Command::Mend(MendCommand::Split), Command::Text(TextCommand::Type("last heron".into()))]);
+    assert_eq!(hit_pages(&app), [5]);
+    app.session.apply(Command::Arrange(Arrange::Undo));
+    assert!(hit_pages(&app).iter().all(|&page| page < app.book().reader.page_count()));
+    assert_eq!(hit_pages(app.wait_until(|_| true)), [4]);
 }

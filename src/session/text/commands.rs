@@ -44,10 +44,17 @@ pub enum TextCommand {
 }
 
 impl<T: Send + 'static> Session<T> {
+    /// Call this after the book may have changed, since hits and the selection refer to its pages by position.
+    pub(in crate::session) fn sync_text(&mut self) {
+        if let Some(active) = self.books.active() {
+            self.per_book.text.follow(active, self.store.data.as_deref(), &self.host.wake);
+        }
+    }
+
     /// Takes in what the threads that read words have done.
     pub(in crate::session) fn follow_text(&mut self) {
+        self.sync_text();
         let Some(active) = self.books.active() else { return };
-        self.per_book.text.follow(active, self.store.data.as_deref(), &self.host.wake);
         if matches!(self.screen, Screen::Reader(_)) {
             self.per_book.text.read_open_pages(active, &self.host.wake);
         }

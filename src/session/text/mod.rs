@@ -83,6 +83,7 @@ impl TextState {
         }
         self.book = active.editor.shared_book().clone();
         self.selection = None;
+        self.pressed_link = None;
         self.search_again(active, wake);
     }
 
