@@ -161,7 +161,7 @@ impl Library {
             let mut loose = Vec::new();
             records.each_state(|path, state| match places.get(path) {
                 Some(&index) => states.push((index, state)),
-                None if state.on_shelf || state.is_favourite || !state.lists.is_empty() => {
+                None if state.is_continued || state.is_favourite || !state.lists.is_empty() => {
                     loose.push((path.to_owned(), state))
                 }
                 None => {}
@@ -262,7 +262,7 @@ impl Catalogue {
             let is_latest = met.insert(&entry.series_key);
             let later = self.series_of(index).map_or(0..0, |series| index + 1..series.books.end);
             let offered = match entry.state.status {
-                _ if !entry.state.on_shelf => None,
+                _ if !entry.state.is_continued => None,
                 Status::Read if entry.is_in_library => {
                     later.filter(|_| is_latest).find(|&next| self.books[next].state.status != Status::Read)
                 }

@@ -36,7 +36,7 @@ pub use import::Imported;
 pub use index::{About, Condition};
 pub use json_file::JsonFile;
 pub use neighbours::Neighbour;
-pub use record::{Bookmark, Choices, PageHash, Place, Record, Status, StoredPath};
+pub use record::{Bookmark, BookmarkedPage, Choices, PageHash, Place, Record, Status, StoredPath};
 pub use recorder::{Latest, Recorder};
 pub use records::{Records, State};
 pub use scan::{ScanHooks, Scanned};

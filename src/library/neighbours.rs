@@ -51,7 +51,7 @@ impl Library {
     pub fn choices_in(&self, series_key: &str) -> Choices {
         let records =
             (!series_key.is_empty()).then(|| self.read(|records| records.of_series(series_key)).ok()).flatten();
-        records.iter().flatten().fold(Choices::default(), |later, record| later.or(record.choices()))
+        records.iter().flatten().fold(Choices::default(), |later, record| later.or(record.choices))
     }
 
     /// In the library these are the series' own, wherever their files lie. Otherwise they are those in the folders.

@@ -49,17 +49,12 @@ pub struct Record {
     pub correction: Option<Correction>,
     /// The key of its series, if it is a numbered book of one.
     pub series: String,
-    /// Whether it is listed among the books to go on with.
-    pub on_shelf: bool,
+    /// Whether it is listed under Continue reading.
+    pub is_continued: bool,
     pub pages: usize,
     pub place: Option<Place>,
-    pub bookmarks: BTreeSet<String>,
-    /// The recorded hashes of bookmarked pages, by which bookmarks follow a renaming.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub bookmark_hashes: BTreeMap<String, String>,
-    /// The bookmarks on each page of `bookmarks`, unless it has just one, at its top and without a note.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub bookmark_spots: BTreeMap<String, Vec<Bookmark>>,
+    /// By `href`.
+    pub bookmarks: BTreeMap<String, BookmarkedPage>,
     /// The book's first pages, by which it is known again after a move.
     pub marks: Vec<PageHash>,
     /// What its file was like when it had those marks. While that holds, no page has to be read to know it.
@@ -67,21 +62,26 @@ pub struct Record {
     pub stamp: Option<FileStamp>,
     /// Where its arrangement was saved, if not in its own folder.
     pub manifest: Option<StoredPath>,
-    /// `None` leaves it to the book.
-    pub layout: Option<Layout>,
-    pub direction: Option<Direction>,
-    pub fit: Fit,
+    /// What was chosen for this very book.
+    pub choices: Choices,
     pub shifted: bool,
     pub split: bool,
     pub quarter_turns: u8,
-    pub trimmed: bool,
-    /// Whether `fit` and `trimmed` were chosen for this book.
-    pub has_own_fit: bool,
-    pub has_own_trim: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column_zoom: Option<f32>,
     #[serde(skip_serializing_if = "Adjustments::is_off")]
     pub adjustments: Adjustments,
+}
+
+/// The bookmarks on one file. It has at least one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BookmarkedPage {
+    /// The file's recorded hash, by which the bookmarks follow a renaming.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    /// From the top down.
+    pub spots: Vec<Bookmark>,
 }
 
 /// One bookmark on a page.
@@ -155,18 +155,14 @@ impl Choices {
     }
 }
 
-impl Record {
-    /// What was chosen for this very book.
-    pub fn choices(&self) -> Choices {
-        let Self { layout, direction, .. } = *self;
-        Choices {
-            layout,
-            direction,
-            fit: self.has_own_fit.then_some(self.fit),
-            trimmed: self.has_own_trim.then_some(self.trimmed),
-        }
+impl BookmarkedPage {
+    /// One bookmark without a note, at the top of the page.
+    pub fn plain() -> Self {
+        Self { sha256: None, spots: vec![Bookmark::default()] }
     }
+}
 
+impl Record {
     pub fn mode(&self, choices: Choices) -> Mode {
         Mode {
             layout: choices.layout.unwrap_or_default(),
@@ -183,15 +179,17 @@ impl Record {
 
     /// What a flag, the book or its series chose is kept only once the reader changes it.
     pub fn note_mode(&mut self, before: Mode, mode: Mode) {
-        self.layout = (mode.layout != before.layout).then_some(mode.layout).or(self.layout);
-        self.direction = (mode.direction != before.direction).then_some(mode.direction).or(self.direction);
-        self.has_own_fit |= mode.fit != before.fit;
-        self.has_own_trim |= mode.trims_margins != before.trims_margins;
-        self.fit = mode.fit;
+        let changed = Choices {
+            layout: (mode.layout != before.layout).then_some(mode.layout),
+            direction: (mode.direction != before.direction).then_some(mode.direction),
+            fit: (mode.fit != before.fit).then_some(mode.fit),
+            trimmed: (mode.trims_margins != before.trims_margins).then_some(mode.trims_margins),
+        };
+        self.choices = changed.or(self.choices);
         self.shifted = mode.is_shifted;
         self.split = mode.splits_wide_pages;
         self.quarter_turns = mode.quarter_turns;
-        self.trimmed = mode.trims_margins;
+
         self.column_zoom = Some(mode.column_zoom).filter(|&zoom| zoom != 1.0);
     }
 
@@ -199,7 +197,7 @@ impl Record {
     pub fn mark(&mut self, status: Status) {
         let is_at_end = self.place.as_ref().is_some_and(|place| place.index + 2 >= self.pages);
         if status == Status::Unread {
-            self.on_shelf = false;
+            self.is_continued = false;
             self.place.take_if(|_| is_at_end);
         }
         self.status = status;

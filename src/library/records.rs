@@ -14,14 +14,15 @@ pub const SCHEMA: Schema = Schema {
     migrations: &["
         CREATE TABLE records (
             path TEXT PRIMARY KEY, changed INTEGER NOT NULL, first_page TEXT, first_hash TEXT, bytes INTEGER,
-            series TEXT NOT NULL, on_shelf INTEGER NOT NULL, opened INTEGER NOT NULL, status INTEGER NOT NULL,
-            page INTEGER NOT NULL, pages INTEGER NOT NULL, title TEXT NOT NULL, favourite INTEGER NOT NULL,
+            series TEXT NOT NULL, is_continued INTEGER NOT NULL, opened INTEGER NOT NULL, status INTEGER NOT NULL,
+            page INTEGER NOT NULL, pages INTEGER NOT NULL, favourite INTEGER NOT NULL,
             lists TEXT, correction TEXT, record TEXT NOT NULL
         );
         CREATE INDEX records_by_first_page ON records (first_page, first_hash);
         CREATE INDEX records_by_length ON records (bytes);
         CREATE INDEX records_by_series ON records (series, changed);
-        CREATE INDEX records_in_brief ON records (path, on_shelf, opened, status, page, pages, favourite, lists, correction);
+        CREATE INDEX records_in_brief
+            ON records (path, is_continued, opened, status, page, pages, favourite, lists, correction);
         CREATE TABLE folders (path TEXT PRIMARY KEY);
         CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     "],
@@ -33,7 +34,7 @@ const ASKED_IN_SERIES: usize = 200;
 /// What the home screen needs of a record.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    pub on_shelf: bool,
+    pub is_continued: bool,
     /// When it was last read, in milliseconds since 1970, or 0.
     pub opened: u64,
     pub status: Status,
@@ -91,13 +92,13 @@ impl Records<'_> {
 
     /// Whether there is anything for a home screen to show.
     pub fn has_books(self) -> Result<bool> {
-        self.0.prepare("SELECT 1 FROM folders UNION ALL SELECT 1 FROM records WHERE on_shelf")?.exists([])
+        self.0.prepare("SELECT 1 FROM folders UNION ALL SELECT 1 FROM records WHERE is_continued")?.exists([])
     }
 
     pub fn put(self, record: &Record) -> Result<()> {
         let first = record.marks.first();
         let mut insert =
-            self.0.prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
+            self.0.prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
         insert.execute(params![
             record.path.as_str(),
             record.changed,
@@ -105,12 +106,11 @@ impl Records<'_> {
             first.map(|mark| &mark.sha256),
             record.stamp.map(|stamp| stamp.bytes),
             record.series,
-            record.on_shelf,
+            record.is_continued,
             record.opened,
             record.status as u8,
             record.place.as_ref().map_or(0, |place| place.index),
             record.pages,
-            record.title,
             record.favourite,
             (!record.lists.is_empty()).then(|| to_json(&record.lists)).transpose()?,
             record.correction.as_ref().map(to_json).transpose()?,
@@ -147,18 +147,18 @@ impl Records<'_> {
         let hashes: String = marks.iter().map(|mark| format!("{:.4}", mark.sha256)).collect();
         self.delete(path)?;
         let path = StoredPath::from_stored(format!("{} (replaced {hashes})", path.as_str()));
-        self.put(&Record { path, on_shelf: false, stamp: None, ..record })
+        self.put(&Record { path, is_continued: false, stamp: None, ..record })
     }
 
     /// Calls `take` with each record's path and state.
     pub fn each_state(self, mut take: impl FnMut(&str, State)) -> Result<()> {
-        let columns = "path, on_shelf, opened, status, page, pages, favourite, lists, correction";
+        let columns = "path, is_continued, opened, status, page, pages, favourite, lists, correction";
         let mut statement = self.0.prepare(&format!("SELECT {columns} FROM records INDEXED BY records_in_brief"))?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
             let is_given = |column| row.get_ref(column).is_ok_and(|value| value != rusqlite::types::ValueRef::Null);
             let state = State {
-                on_shelf: row.get(1)?,
+                is_continued: row.get(1)?,
                 opened: row.get(2)?,
                 status: Status::ALL.get(row.get::<_, usize>(3)?).copied().unwrap_or_default(),
                 page: row.get(4)?,

@@ -302,7 +302,7 @@ fn adopt(records: Records<'_>, row: &Row) -> rusqlite::Result<()> {
     let old = record.path.to_path();
     let is_away = records.folders()?.iter().any(|root| old.starts_with(root) && may_come_back(&old, root));
     if is_away {
-        records.put(&Record { on_shelf: false, ..record.clone() })?;
+        records.put(&Record { is_continued: false, ..record.clone() })?;
     } else {
         records.delete(&record.path)?;
     }

@@ -19,14 +19,14 @@ impl<T> Session<T> {
     }
 
     pub(super) fn is_enabled(&self, command: &Command) -> bool {
-        let is_on_shelf = matches!(self.screen, Screen::Home);
+        let is_home = matches!(self.screen, Screen::Home);
         let is_reading = matches!(self.screen, Screen::Reader(_));
-        let book = self.books.active().filter(|_| !is_on_shelf);
+        let book = self.books.active().filter(|_| !is_home);
         let editable = book.and(self.books.editable());
         match command {
             Command::Arrange(Arrange::Undo) => editable.is_some_and(|book| book.editor.can_undo()),
             Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
-            Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_on_shelf => true,
+            Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_home => true,
             Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
                 self.per_book.text.has_words()
             }
@@ -58,7 +58,7 @@ impl<T> Session<T> {
                 | LibraryCommand::Correct
                 | LibraryCommand::About,
             ) => self.home().is_some_and(|home| !home.view().tiles.is_empty()),
-            Command::Library(_) => is_on_shelf,
+            Command::Library(_) => is_home,
             Command::Arrange(Arrange::Toggle)
             | Command::Write(_)
             | Command::Details
@@ -73,7 +73,7 @@ impl<T> Session<T> {
             | Command::Overview => editable.is_some(),
             Command::Arrange(_) => editable.is_some() && matches!(self.screen, Screen::Overview(_)),
             Command::Adjustments => editable.is_some() && matches!(self.screen, Screen::Reader(_)),
-            Command::Read(Action::ZoomIn | Action::ZoomOut | Action::ResetZoom) if is_on_shelf => true,
+            Command::Read(Action::ZoomIn | Action::ZoomOut | Action::ResetZoom) if is_home => true,
             // These would move the place behind the grid.
             Command::Read(Action::Retrace(_) | Action::Play) => {
                 book.is_some() && matches!(self.screen, Screen::Reader(_))

@@ -7,7 +7,7 @@ use crate::book::{Adjustments, Book, Mode, Name, Page, Position};
 use crate::display::shortened;
 use crate::library::identity::Identity;
 use crate::library::naming::{self, Naming};
-use crate::library::{Bookmark, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
+use crate::library::{Bookmark, BookmarkedPage, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
 use crate::reader::{Reader, Spot};
 use crate::source::FileStamp;
 
@@ -34,13 +34,6 @@ pub struct RecordKeeper {
     seen_spot: Spot,
 }
 
-/// A page's recorded hash, and its bookmarks from the top down. It has at least one.
-#[derive(Clone, PartialEq)]
-struct BookmarkedPage {
-    sha256: Option<String>,
-    spots: Vec<Bookmark>,
-}
-
 /// The shown page that has this recorded hash, whatever it is now called, or else this name in any format.
 pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) -> Option<Position> {
     let name = Name::from_href(href)?;
@@ -62,18 +55,13 @@ pub fn named(naming: Naming, book: &Book, record: &Record, path: &StoredPath) ->
 
 impl RecordKeeper {
     pub fn new(path: StoredPath, Identity { record, displaces }: Identity, naming: Naming) -> Self {
-        let bookmarked = |href: &String| {
-            let spots = record.bookmark_spots.get(href).filter(|spots| !spots.is_empty()).cloned();
-            let spots = spots.unwrap_or_else(|| vec![Bookmark::default()]);
-            (href.clone(), BookmarkedPage { sha256: record.bookmark_hashes.get(href).cloned(), spots })
-        };
         Self {
             moved_manifest: record.manifest.clone().filter(|_| record.path != path),
             path,
             displaces,
             marks: record.marks.clone(),
             place: record.place.clone(),
-            bookmarks: record.bookmarks.iter().map(bookmarked).collect(),
+            bookmarks: record.bookmarks.clone(),
             adjustments: record.adjustments.clamped(),
             naming,
             was_at_end: false,
@@ -122,7 +110,7 @@ impl RecordKeeper {
     }
 
     /// Puts the book on the shelf under its present title, and has the place and bookmarks follow their pages.
-    pub fn note_book(&mut self, book: &Book, is_on_shelf: bool, library: &Recorder) {
+    pub fn note_book(&mut self, book: &Book, is_continued: bool, library: &Recorder) {
         let title = shortened(&book.metadata.title).into_owned();
         let pages = book.shown().count();
         let naming = self.naming(book);
@@ -133,7 +121,7 @@ impl RecordKeeper {
             record.series.clone_from(&series);
             record.title.clone_from(&title);
             record.pages = pages;
-            record.on_shelf = is_on_shelf;
+            record.is_continued = is_continued;
         });
 
         let shown: Vec<_> = book.shown().collect();
@@ -188,7 +176,7 @@ impl RecordKeeper {
             self.change(library, move |record| {
                 record.place.clone_from(&place);
                 record.status = if record.status == Status::Read { Status::Read } else { Status::Reading };
-                record.on_shelf = !record.path.as_str().is_empty();
+                record.is_continued = !record.path.as_str().is_empty();
                 record.opened = now_ms();
                 record.progressed = record.opened;
             });
@@ -235,17 +223,8 @@ impl RecordKeeper {
         let mut changed = bookmarks;
         changed.retain(|href, page| before.get(href) != Some(page));
         self.change(library, move |record| {
-            let is_untouched = |href: &String| !removed.contains(href) && !changed.contains_key(href);
-            record.bookmarks.retain(is_untouched);
-            record.bookmark_hashes.retain(|href, _| is_untouched(href));
-            record.bookmark_spots.retain(|href, _| is_untouched(href));
-            for (href, page) in &changed {
-                record.bookmarks.insert(href.clone());
-                record.bookmark_hashes.extend(page.sha256.clone().map(|sha256| (href.clone(), sha256)));
-                if page.spots != [Bookmark::default()] {
-                    record.bookmark_spots.insert(href.clone(), page.spots.clone());
-                }
-            }
+            record.bookmarks.retain(|href, _| !removed.contains(href));
+            record.bookmarks.extend(changed.clone());
         });
     }
 }

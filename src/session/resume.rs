@@ -72,7 +72,7 @@ impl Resumption {
         let record = &identity.record;
         let treatment = Treatment { quarter_turns: record.quarter_turns, trims_margins: false };
         let shape_of = |page: &Page| Some((page.id, treatment.shape(source.header(page.id).ok()?.size)));
-        let needs_shapes = overrides.layout.or(record.layout) != Some(Layout::Single);
+        let needs_shapes = overrides.layout.or(record.choices.layout) != Some(Layout::Single);
         let sampled = source.book.shown().take(if needs_shapes { SAMPLED_PAGES } else { 0 });
         let mut shapes: Vec<(PageId, Shape)> = sampled.filter_map(shape_of).collect();
 
@@ -90,7 +90,7 @@ impl Resumption {
         let mut inherited =
             in_series.map(|naming| library.choices_in(&naming.series_key())).unwrap_or_default().or(defaults);
         inherited.layout.take_if(|layout| *layout == Layout::Scroll && metadata.is_scrolled == Some(false));
-        let own = record.mode(record.choices().or(of_book).or(inherited));
+        let own = record.mode(record.choices.or(of_book).or(inherited));
         let mode = Mode {
             layout: overrides.layout.unwrap_or(own.layout),
             direction: overrides.direction.unwrap_or(own.direction),

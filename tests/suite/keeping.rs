@@ -61,7 +61,7 @@ fn two_windows_keep_each_others_changes() {
     first.press("B T");
     second.press("End B N");
     drop((first, second));
-    assert_eq!(records_in(&scratch.home().data)[0]["bookmarks"], serde_json::json!(["1.png", "8.png"]));
+    assert!(records_in(&scratch.home().data)[0]["bookmarks"].as_object().unwrap().keys().eq(["1.png", "8.png"]));
     let settings = json_in(&scratch.home().config.join("settings.json"));
     assert!(settings["strip"] == false && settings["night"] == true);
 }

@@ -117,7 +117,15 @@ fn what_0_1_1_stored_comes_over_whole_and_its_file_stays_as_it_was() {
     assert_eq!(records.len(), 2);
     for (record, before) in records.iter().zip(before["books"].as_array().unwrap()) {
         for (field, value) in before.as_object().unwrap() {
-            assert_eq!(&record[field], value, "{field}");
+            let kept = match field.as_str() {
+                "on_shelf" => record["is_continued"].clone(),
+                "bookmarks" => record[field].as_object().unwrap().keys().cloned().collect(),
+                "layout" | "direction" => record["choices"][field].clone(),
+                "fit" => record["choices"][field].as_str().unwrap_or("page").into(),
+                "trimmed" => record["choices"][field].as_bool().unwrap_or(false).into(),
+                _ => record[field].clone(),
+            };
+            assert_eq!(&kept, value, "{field}");
         }
     }
     let mut rig = scratch.window(launch(&folder));

@@ -11,7 +11,7 @@ use rusqlite::{Connection, OpenFlags};
 
 use super::catalogue::Entry;
 use super::index::Index;
-use super::{Error, Library, Place, Record, ScanHooks, Scanned, Status};
+use super::{BookmarkedPage, Error, Library, Place, Record, ScanHooks, Scanned, Status};
 use crate::book::Direction;
 use crate::source::{self, Options};
 use crate::work::{self, Progress};
@@ -92,10 +92,12 @@ impl Foreign {
 
     /// Returns false if Riffle's own progress is later, and so stays.
     fn apply(&self, names: &PageNames, record: &mut Record) -> bool {
-        record.bookmarks.extend(self.bookmarks.iter().filter_map(|page| names.by_index.get(page).cloned()));
+        for href in self.bookmarks.iter().filter_map(|page| names.by_index.get(page)) {
+            record.bookmarks.entry(href.clone()).or_insert_with(BookmarkedPage::plain);
+        }
         record.lists.extend(self.lists.iter().cloned());
         record.favourite |= self.is_favourite;
-        record.direction = record.direction.or(self.is_right_to_left.then_some(Direction::RightToLeft));
+        record.choices.direction = record.choices.direction.or(self.is_right_to_left.then_some(Direction::RightToLeft));
         record.pages = if names.count == 0 { record.pages } else { names.count };
         if !self.has_progress() || record.progressed > self.time {
             return !self.has_progress();
@@ -111,7 +113,7 @@ impl Foreign {
         record.status = if self.is_read || record.status == Status::Read { Status::Read } else { Status::Reading };
         record.progressed = self.time;
         record.opened = record.opened.max(self.time);
-        record.on_shelf |= self.time > 0;
+        record.is_continued |= self.time > 0;
         true
     }
 }

@@ -308,7 +308,7 @@ impl<T: Send + 'static> Session<T> {
                     }
                 };
                 home.change(home.chosen_tiles().into_iter().filter_map(cause).collect(), |_, record| {
-                    record.on_shelf = false
+                    record.is_continued = false
                 });
                 self.notices.tell("Taken off the shelf. Its files, place and bookmarks are kept.");
             }
