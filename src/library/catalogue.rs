@@ -208,7 +208,7 @@ fn loose_entries(records: Records<'_>, mut loose: Vec<(String, State)>) -> rusql
     let entry = |(path, state): (String, State)| {
         let path = StoredPath::from_stored(path);
         let title = records.get(&path)?.map(|record| record.title).unwrap_or_default();
-        let mut entry = Entry { is_away: super::identity::is_gone(&path), ..Entry::of_path(&path.to_path()) };
+        let mut entry = Entry { is_away: super::presence::is_gone(&path), ..Entry::of_path(&path.to_path()) };
         if !entry.naming.is_numbered() && !title.is_empty() {
             entry.words = format!("{} {}", entry.words, naming::fold(&title));
             entry.naming.series = title;

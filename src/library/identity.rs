@@ -3,7 +3,9 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use super::{Latest, PageHash, Record, StoredPath};
+use super::index::Row;
+use super::presence::is_gone;
+use super::{Latest, PageHash, Record, Records, StoredPath};
 use crate::book::{Name, Page, PageId};
 use crate::source::{Location, OpenBook};
 
@@ -109,12 +111,8 @@ pub fn belongs_to(book: &OpenBook, record: &Record, path: &StoredPath, marks: &[
     }
 }
 
-pub(super) fn is_gone(path: &StoredPath) -> bool {
-    path.to_path().try_exists().is_ok_and(|exists| !exists)
-}
-
 /// Where a manifest that is gone would be, had it moved along with the book.
-pub(super) fn moved_manifest(record: &Record, book: &std::path::Path) -> Option<StoredPath> {
+fn moved_manifest(record: &Record, book: &std::path::Path) -> Option<StoredPath> {
     let before = record.manifest.as_ref()?.to_path();
     let from_book = pathdiff::diff_paths(&before, record.path.to_path().parent()?).filter(|_| !before.exists())?;
     Some(StoredPath::new(&book.parent()?.join(from_book).canonicalize().ok()?))
@@ -132,6 +130,40 @@ pub fn marks(book: &OpenBook) -> Vec<PageHash> {
 pub(super) fn quick_marks(book: &OpenBook) -> Vec<PageHash> {
     let is_quick = book.has_all_names() && book.book.shown().take(MARKED_PAGES).all(|page| book.is_near_start(page));
     if is_quick { marks(book) } else { Vec::new() }
+}
+
+/// Sets aside the record at a scanned container's path, if that is of a book with other pages.
+///
+/// A scan has only a book's marks and not its pages, so it decides only the cases that are plain from those.
+pub(super) fn make_way(records: Records<'_>, row: &Row) -> rusqlite::Result<()> {
+    let Some(record) = records.get(&row.entry.path)?.filter(|_| !row.marks.is_empty()) else { return Ok(()) };
+    let is_container = row.entry.path.to_path().is_file();
+    let shared = record.marks.iter().filter(|mark| row.marks.iter().any(|own| own.sha256 == mark.sha256)).count();
+    // With any page in common it may have gained some in front, which opening it tells.
+    if is_container && shared == 0 && !record.marks.is_empty() && record.stamp != Some(row.entry.stamp) {
+        records.set_aside(&record.path, &record.marks)?;
+    }
+    Ok(())
+}
+
+/// Takes up the record of the same book at a path where it no longer is.
+pub(super) fn adopt(records: Records<'_>, row: &Row) -> rusqlite::Result<()> {
+    let entry = &row.entry;
+    if records.get(&entry.path)?.is_some() {
+        return Ok(());
+    }
+    let mut same = match row.marks.first() {
+        Some(first) => records.starting_with(first)?,
+        None => Vec::new(),
+    };
+    same.retain(|record| record.marks == row.marks && (record.pages == entry.pages || entry.pages == 0));
+    same.extend(records.of_length(entry.stamp.bytes)?.into_iter().filter(|record| record.stamp == Some(entry.stamp)));
+    same.retain(|record| is_gone(&record.path));
+    let Some(record) = same.into_iter().max_by_key(|record| record.changed) else { return Ok(()) };
+
+    let manifest = moved_manifest(&record, &entry.path.to_path()).or(record.manifest.clone());
+    let moved = records.move_record(record, &entry.path)?;
+    records.put(&Record { manifest, ..moved })
 }
 
 /// Hashes a book's pages as they are asked about, each once.

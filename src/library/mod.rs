@@ -13,6 +13,7 @@ mod index;
 mod json_file;
 pub mod naming;
 mod neighbours;
+mod presence;
 mod probe;
 mod record;
 mod recorder;

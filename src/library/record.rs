@@ -35,6 +35,9 @@ pub struct Choices {
 #[serde(default)]
 pub struct Record {
     pub path: StoredPath,
+    /// Where it lately was before, so that a window which opened it there finds the record.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_paths: Vec<StoredPath>,
     pub title: String,
     /// Milliseconds since 1970.
     pub changed: u64,

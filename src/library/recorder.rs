@@ -75,7 +75,7 @@ impl Recorder {
             if let Some(marks) = &displaces {
                 records.set_aside(&path, marks)?;
             }
-            records.change(&path, &found, &change)
+            records.change(&records.present_path(&path, &found.marks)?, &found, &change)
         });
     }
 

@@ -6,6 +6,7 @@ use rusqlite::{Connection, OptionalExtension, Params, Result, params};
 
 use super::database::{Schema, from_json, to_json};
 use super::naming::Correction;
+use super::presence::{is_gone, may_come_back};
 use super::{PageHash, Record, Status, StoredPath};
 
 /// A record is kept whole as JSON. The other columns repeat the parts of it that are searched or listed.
@@ -30,6 +31,7 @@ pub const SCHEMA: Schema = Schema {
 
 /// A series' latest records are asked for the choices that carry over, up to this many.
 const ASKED_IN_SERIES: usize = 200;
+const MOST_FORMER_PATHS: usize = 8;
 
 /// What the home screen needs of a record.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -119,19 +121,43 @@ impl Records<'_> {
         Ok(())
     }
 
-    pub fn delete(self, path: &StoredPath) -> Result<()> {
+    fn delete(self, path: &StoredPath) -> Result<()> {
         self.0.prepare_cached("DELETE FROM records WHERE path = ?")?.execute([path.as_str()]).map(drop)
+    }
+
+    /// Takes a record from its old path, and returns it with the new one for the caller to store.
+    ///
+    /// If the old path is on a drive that is away, the book at the new one may be a copy. Then both keep what was read.
+    pub(super) fn move_record(self, mut record: Record, path: &StoredPath) -> Result<Record> {
+        let old = record.path.to_path();
+        if self.folders()?.iter().any(|root| old.starts_with(root) && may_come_back(&old, root)) {
+            self.put(&Record { is_continued: false, ..record.clone() })?;
+        } else {
+            self.delete(&record.path)?;
+        }
+        let former = std::mem::replace(&mut record.path, path.clone());
+        record.former_paths.insert(0, former);
+        record.former_paths.truncate(MOST_FORMER_PATHS);
+        Ok(record)
+    }
+
+    /// Where the record is now of the book that was opened at `path`. A scan moves it if the book is moved meanwhile.
+    pub(super) fn present_path(self, path: &StoredPath, marks: &[PageHash]) -> Result<StoredPath> {
+        let alike = marks.first().map(|first| self.starting_with(first)).transpose()?.unwrap_or_default();
+        let moved = alike.into_iter().filter(|record| record.former_paths.contains(path));
+        // A move leaves a record behind if its old folder seems to be away, so the last one has the most former paths.
+        let latest = moved.max_by_key(|record| record.former_paths.len());
+        Ok(latest.filter(|_| is_gone(path)).map_or_else(|| path.clone(), |record| record.path))
     }
 
     /// Changes a book's record. A book that has none starts from `template`, whose own path it replaces.
     pub fn change(self, path: &StoredPath, template: &Record, change: impl FnOnce(&mut Record)) -> Result<()> {
         let mut record = match self.get(path)? {
             Some(record) => record,
-            None => {
-                let moved = self.get(&template.path)?;
-                self.delete(&template.path)?;
-                moved.unwrap_or_else(|| template.clone())
-            }
+            None => match self.get(&template.path)? {
+                Some(moved) => self.move_record(moved, path)?,
+                None => template.clone(),
+            },
         };
         record.path = path.clone();
         record.changed = super::now_ms();

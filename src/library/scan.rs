@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 use std::{fmt, fs};
 
 use super::index::{Condition, Index, Known, Row};
-use super::records::Records;
+use super::presence::{is_empty_folder, may_come_back};
 use super::walk::{Found, Walked};
-use super::{Error, Library, Record, StoredPath, covers, naming, probe};
+use super::{Error, Library, StoredPath, covers, identity, naming, probe};
 use crate::book::{Name, order};
 use crate::display::counted;
 use crate::source::FileStamp;
@@ -57,17 +57,6 @@ struct Job<'a> {
 /// A path as the index holds it.
 fn path_of(stored: &str) -> PathBuf {
     StoredPath::from_stored(stored.into()).to_path()
-}
-
-/// `None` for anything but a folder that can be read.
-fn is_empty_folder(path: &Path) -> Option<bool> {
-    fs::read_dir(path).ok().map(|mut entries| entries.next().is_none())
-}
-
-/// Whether a book that is not there may be on a drive that is not. A mount point is empty then.
-fn may_come_back(path: &Path, root: &Path) -> bool {
-    let nearest = path.ancestors().skip(1).find(|folder| folder.exists()).filter(|folder| folder.starts_with(root));
-    nearest.is_none_or(|folder| is_empty_folder(folder) != Some(false))
 }
 
 impl Library {
@@ -229,8 +218,8 @@ impl Library {
             return Ok(());
         }
         self.write(|records| {
-            rows.iter().try_for_each(|row| make_way(records, row))?;
-            rows.iter().try_for_each(|row| adopt(records, row))
+            rows.iter().try_for_each(|row| identity::make_way(records, row))?;
+            rows.iter().try_for_each(|row| identity::adopt(records, row))
         })
     }
 
@@ -269,43 +258,4 @@ impl Scanned {
             self.problems.push((job.found.path.clone(), row.about.problem.clone()));
         }
     }
-}
-
-/// Sets aside the record at a container's path, if that is of a book with other pages.
-fn make_way(records: Records<'_>, row: &Row) -> rusqlite::Result<()> {
-    let Some(record) = records.get(&row.entry.path)?.filter(|_| !row.marks.is_empty()) else { return Ok(()) };
-    let is_container = row.entry.path.to_path().is_file();
-    let shared = record.marks.iter().filter(|mark| row.marks.iter().any(|own| own.sha256 == mark.sha256)).count();
-    // With any page in common it may have gained some in front, which opening it tells.
-    if is_container && shared == 0 && !record.marks.is_empty() && record.stamp != Some(row.entry.stamp) {
-        records.set_aside(&record.path, &record.marks)?;
-    }
-    Ok(())
-}
-
-/// Takes up the record of the same book at a path where it no longer is.
-fn adopt(records: Records<'_>, row: &Row) -> rusqlite::Result<()> {
-    let entry = &row.entry;
-    if records.get(&entry.path)?.is_some() {
-        return Ok(());
-    }
-    let mut same = match row.marks.first() {
-        Some(first) => records.starting_with(first)?,
-        None => Vec::new(),
-    };
-    same.retain(|record| record.marks == row.marks && (record.pages == entry.pages || entry.pages == 0));
-    same.extend(records.of_length(entry.stamp.bytes)?.into_iter().filter(|record| record.stamp == Some(entry.stamp)));
-    same.retain(|record| super::identity::is_gone(&record.path));
-    let Some(record) = same.into_iter().max_by_key(|record| record.changed) else { return Ok(()) };
-
-    // If its old place is on a drive that is away, this may be a copy, and then both keep what was read.
-    let old = record.path.to_path();
-    let is_away = records.folders()?.iter().any(|root| old.starts_with(root) && may_come_back(&old, root));
-    if is_away {
-        records.put(&Record { is_continued: false, ..record.clone() })?;
-    } else {
-        records.delete(&record.path)?;
-    }
-    let manifest = super::identity::moved_manifest(&record, &entry.path.to_path()).or(record.manifest.clone());
-    records.put(&Record { path: entry.path.clone(), manifest, ..record })
 }

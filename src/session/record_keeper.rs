@@ -14,13 +14,12 @@ use crate::source::FileStamp;
 /// Writes what changes about one book to its record, as changes, so that another window's stand too.
 pub struct RecordKeeper {
     path: StoredPath,
-    /// The record as it was found, which is under another path if the book has moved.
+    /// The record as it was found, with the book's present marks. It is under another path if the book has moved.
     found: Arc<Record>,
     /// The marks of another book whose record is at `path`. That record is set aside before the first change.
     displaces: Option<Vec<PageHash>>,
     /// Where the manifest is now, if the book has moved, until the record has been told.
     moved_manifest: Option<StoredPath>,
-    marks: Vec<PageHash>,
     place: Option<Place>,
     /// By `href`.
     bookmarks: BTreeMap<String, BookmarkedPage>,
@@ -59,7 +58,7 @@ impl RecordKeeper {
             moved_manifest: record.manifest.clone().filter(|_| record.path != path),
             path,
             displaces,
-            marks: record.marks.clone(),
+
             place: record.place.clone(),
             bookmarks: record.bookmarks.clone(),
             adjustments: record.adjustments.clamped(),
@@ -81,7 +80,7 @@ impl RecordKeeper {
     }
 
     pub fn marks(&self) -> &[PageHash] {
-        &self.marks
+        &self.found.marks
     }
 
     fn change(&mut self, library: &Recorder, change: impl Fn(&mut Record) + Send + 'static) {
@@ -92,9 +91,9 @@ impl RecordKeeper {
     pub fn note_identity(&mut self, marks: Vec<PageHash>, stamp: Option<FileStamp>, library: &Recorder) {
         // Pages that cannot be read just now say nothing of which book this is.
         if !marks.is_empty() {
-            self.marks = marks;
+            Arc::make_mut(&mut self.found).marks = marks;
         }
-        let marks = self.marks.clone();
+        let marks = self.found.marks.clone();
         let moved_manifest = self.moved_manifest.take();
         self.change(library, move |record| {
             record.marks.clone_from(&marks);

@@ -173,3 +173,34 @@ fn a_yacreader_library_brings_its_folder_and_what_was_read() {
     assert_eq!(scratch.listed("", "status page"), ["read 1", "reading 3", "unread 1"]);
     assert!(scratch.window(launch(&books[1])).press("C").says("Bookmark, page 4"));
 }
+
+#[test]
+fn a_book_that_is_moved_while_it_is_open_keeps_what_is_read_afterwards() {
+    // The second leaves its folder empty, as an unplugged drive would.
+    for names in [&["Owls 1", "Owls 2"][..], &["Owls/Owls 1"]] {
+        let scratch = Scratch::new();
+        let book = &scratch.archives(names)[0];
+        scratch.add_books();
+        let mut rig = scratch.window(launch(book));
+        rig.press("Shift+D Right").wait_until(|_| scratch.listed("", "page")[0] == "2");
+        fs::rename(book, scratch.path("books/Wrens 1.cbz")).unwrap();
+        scratch.library(&[&"scan"]);
+        rig.press("Right Right");
+        drop(rig);
+        assert_eq!(scratch.listed("wrens", "page"), ["4"]);
+        assert_eq!(records_in(&scratch.home().data).iter().filter(|record| record["is_continued"] == true).count(), 1);
+    }
+}
+
+#[test]
+fn opening_a_copy_leaves_the_record_of_an_original_that_is_away() {
+    let scratch = Scratch::new();
+    let books = scratch.archives(&["Owls 1"]);
+    scratch.add_books();
+    scratch.window(launch(&books[0])).press("Right");
+    let copy = scratch.file("copy.cbz", fs::read(&books[0]).unwrap());
+    fs::rename(scratch.path("books"), scratch.path("unplugged")).unwrap();
+    assert_eq!(scratch.window(launch(&copy)).press("Right").open_pages(), [3, 4]);
+    fs::rename(scratch.path("unplugged"), scratch.path("books")).unwrap();
+    assert_eq!(scratch.window(launch(&books[0])).open_pages(), [1, 2]);
+}
