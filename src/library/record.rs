@@ -91,6 +91,8 @@ pub struct BookmarkedPage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Bookmark {
+    /// Which of the pages that show this file it is on, from 0. A split scan has two.
+    pub part: usize,
     /// How far down the page it is.
     pub share: f32,
     pub note: String,

@@ -7,12 +7,12 @@ use crate::reader::Spot;
 
 impl<T> ActiveBook<T> {
     pub fn is_bookmarked(&self, page: &Page) -> bool {
-        !self.record.bookmarks_on(page).is_empty()
+        self.record.bookmarks_on(self.book(), page).next().is_some()
     }
 
     /// The bookmarks on a shown page from the top down, each with its note.
     pub fn bookmarks_on(&self, page: Position) -> impl Iterator<Item = (Spot, &str)> {
-        let bookmarks = self.record.bookmarks_on(self.page(page)).iter();
+        let bookmarks = self.record.bookmarks_on(self.book(), self.page(page));
         bookmarks.map(move |bookmark| (Spot { page, share: bookmark.share }, &*bookmark.note))
     }
 
@@ -60,7 +60,7 @@ impl<T: Send + 'static> Session<T> {
         if let Some(note) = noted.map(|(_, note)| note.to_owned()) {
             self.show_dialog(Dialog::RemoveBookmarks(present, note));
         } else if present.is_empty() {
-            self.change_bookmarks(new.page, |spots| spots.push(Bookmark { share: new.share, note: String::new() }));
+            self.change_bookmarks(new.page, |spots| spots.push(Bookmark { share: new.share, ..Bookmark::default() }));
         } else {
             self.remove_bookmarks(&present);
         }
@@ -83,7 +83,7 @@ impl<T: Send + 'static> Session<T> {
     fn change_bookmarks(&mut self, page: Position, change: impl FnOnce(&mut Vec<Bookmark>)) {
         if let Some(book) = self.books.active_mut().filter(|book| page.0 < book.reader.page_count()) {
             let page = book.page(page).clone();
-            book.record.change_bookmarks(&page, change, &self.store.records);
+            book.record.change_bookmarks(book.editor.shared_book(), &page, change, &self.store.records);
         }
     }
 }

@@ -33,6 +33,26 @@ pub struct RecordKeeper {
     seen_spot: Spot,
 }
 
+/// A page's place among those that show the same file, such as the halves of a split scan.
+#[derive(Clone, Copy)]
+struct Part {
+    index: usize,
+    last: usize,
+}
+
+impl Part {
+    fn of(book: &Book, page: &Page) -> Self {
+        let mut of_file = book.pages.iter().filter(|other| other.name == page.name);
+        let last = of_file.clone().count().saturating_sub(1);
+        Self { index: of_file.position(|other| other.id == page.id).unwrap_or(0), last }
+    }
+
+    /// A scan that is joined again shows the bookmarks of both halves.
+    fn has(self, bookmark: &Bookmark) -> bool {
+        bookmark.part.min(self.last) == self.index
+    }
+}
+
 /// The shown page that has this recorded hash, whatever it is now called, or else this name in any format.
 pub fn find_page(book: &Book, href: &str, sha256: Option<&str>, near: Position) -> Option<Position> {
     let name = Name::from_href(href)?;
@@ -196,16 +216,27 @@ impl RecordKeeper {
         self.change(library, move |record| record.adjustments = adjustments);
     }
 
-    pub fn bookmarks_on(&self, page: &Page) -> &[Bookmark] {
+    /// The bookmarks on one of the book's pages, from the top down.
+    pub fn bookmarks_on<'a>(&'a self, book: &Book, page: &Page) -> impl Iterator<Item = &'a Bookmark> + use<'a> {
         // Most books have none, and an `href` takes a while to make.
         let bookmarked = (!self.bookmarks.is_empty()).then(|| self.bookmarks.get(&page.name.href())).flatten();
-        bookmarked.map_or(&[], |page| &page.spots)
+        let on_file = bookmarked.map(|bookmarked| (&bookmarked.spots, Part::of(book, page)));
+        on_file.into_iter().flat_map(|(spots, part)| spots.iter().filter(move |bookmark| part.has(bookmark)))
     }
 
     /// Adds, removes or rewrites the bookmarks on a page.
-    pub fn change_bookmarks(&mut self, page: &Page, change: impl FnOnce(&mut Vec<Bookmark>), library: &Recorder) {
-        let mut spots = self.bookmarks_on(page).to_vec();
-        change(&mut spots);
+    pub fn change_bookmarks(
+        &mut self,
+        book: &Book,
+        page: &Page,
+        change: impl FnOnce(&mut Vec<Bookmark>),
+        library: &Recorder,
+    ) {
+        let part = Part::of(book, page);
+        let on_file = self.bookmarks.get(&page.name.href()).into_iter().flat_map(|page| page.spots.iter().cloned());
+        let (mut own, mut spots): (Vec<_>, Vec<_>) = on_file.partition(|bookmark| part.has(bookmark));
+        change(&mut own);
+        spots.extend(own.into_iter().map(|bookmark| Bookmark { part: bookmark.part.max(part.index), ..bookmark }));
         spots.sort_by(|a, b| a.share.total_cmp(&b.share));
         let mut bookmarks = self.bookmarks.clone();
         bookmarks.insert(page.name.href(), BookmarkedPage { sha256: page.recorded.sha256.clone(), spots });

@@ -180,7 +180,11 @@ impl<T: Send + 'static> Session<T> {
         let words = self.per_book.text.words_of(&active.source, self.store.data.as_deref());
         let book = Book { metadata: active.metadata(), ..active.book().clone() };
         // The book may have been read again since the page was chosen, which gives its pages other ids.
-        let chosen = |chosen: &Page| book.pages.iter().find(|page| page.name == chosen.name);
+        let chosen = |chosen: &Page| {
+            let of_file = book.pages.iter().filter(|page| page.name == chosen.name);
+            // The halves of a split scan differ only in their mends.
+            of_file.min_by_key(|page| page.mend != chosen.mend)
+        };
         let Some(page) = job.page.as_ref().map_or(Some(active.current_page()), chosen).cloned() else {
             return self.notices.warn("Nothing was written, since that page is no longer in the book.");
         };

@@ -39,7 +39,7 @@ impl Rig {
         self.step(FRAME_S);
     }
 
-    fn right_click(&mut self, position: Pos2) -> &mut Self {
+    pub fn right_click(&mut self, position: Pos2) -> &mut Self {
         self.hover(position).right_button(position, true);
         self.right_button(position, false);
         self.settle();

@@ -176,3 +176,24 @@ fn a_split_that_was_not_saved_outlasts_the_window() {
     scratch.window(launch(&book)).click("Restore").press("Ctrl+S");
     assert_eq!(leaves_in(&book), [1, 2, 3].map(Some));
 }
+
+#[test]
+fn each_half_of_a_split_scan_is_saved_and_bookmarked_by_itself() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&files([scan(&[1, 2])]));
+    rig.press("Shift+D Shift+K Shift+X End");
+    let saved = scratch.path("half.png");
+    rig.right_click(rig.on_book(0.5, 0.5)).click("Save page…").answer(&saved);
+    assert!(is_near(&image::open(&saved).unwrap().to_rgb8()[(80, 80)].0, colour(2), 6));
+
+    let bookmarked = |rig: &mut Rig, keys: &str| {
+        rig.press(keys).press("C");
+        let pages = ["Bookmark, page 1", "Bookmark, page 2"].map(|row| rig.says(row));
+        rig.press("Escape");
+        pages
+    };
+    assert_eq!(bookmarked(&mut rig, "B"), [false, true]);
+    assert_eq!(bookmarked(&mut rig, "Ctrl+Z"), [true, false]);
+    assert_eq!(bookmarked(&mut rig, "Ctrl+Y Home B"), [true, true]);
+    assert_eq!(bookmarked(&mut rig, "End B"), [true, false]);
+}
