@@ -129,6 +129,10 @@ impl Reader {
         self.view.player
     }
 
+    pub fn stop_playing(&mut self) {
+        self.view.player.play(self.view.now_s, false);
+    }
+
     pub fn can_go_back(&self) -> bool {
         self.view.history.can_go_back()
     }
@@ -231,7 +235,7 @@ impl Reader {
     }
 
     /// Whether the player moves a column steadily, rather than a screenful at a time.
-    pub fn scrolls_by_itself(&self) -> bool {
+    fn scrolls_by_itself(&self) -> bool {
         let player = self.view.player;
         let has_way_to_go = || self.column_span().is_some_and(|span| span.read < 1.0);
         player.is_playing()
@@ -289,7 +293,7 @@ impl Reader {
             if self.view.player.loops {
                 self.navigator.go_to(&mut self.view, Spot::default());
             } else {
-                self.view.player.play(self.view.now_s, false);
+                self.stop_playing();
             }
         }
         self.view.travel.way = Way::Forward;

@@ -216,7 +216,7 @@ impl<T: Send + 'static> Session<T> {
             (Screen::Reader(tools), _) if tools.corrects_panels || tools.crops => self.back_to_reading(),
             (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
             (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
-            (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),
+            (_, Some(book)) if book.reader.player().is_playing() => book.reader.stop_playing(),
             _ => self.host.effects.push(Effect::SetFullscreen(false)),
         }
     }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Arrange, ReaderTools, Screen, Session};
 use crate::book::{Book, PageId, PanelEdit, Position};
 use crate::geometry::Rect;
-use crate::reader::{Action, Spot};
+use crate::reader::Spot;
 use crate::turn::Way;
 
 /// Something to do with panels. Rectangles are fractions of the upright picture, and points are on the screen.
@@ -102,9 +102,7 @@ impl<T: Send + 'static> Session<T> {
         if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
             self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
         }
-        if let Some(book) = self.books.active_mut().filter(|book| book.reader.player().is_playing()) {
-            book.act(Action::Play);
-        }
+
         self.per_book.panel_selection = PanelSelection::default();
         self.set_screen(Screen::Reader(ReaderTools { corrects_panels, ..ReaderTools::default() }));
     }

@@ -37,7 +37,7 @@ use std::sync::Arc;
 use crate::library::{Folders, Report, Settings, Store, Unsaved};
 use crate::loader::Want;
 use crate::picture::Picture;
-use crate::reader::{Action, Guidance, Viewport};
+use crate::reader::{Guidance, Viewport};
 use crate::work::Wake;
 pub use active_book::ActiveBook;
 use books::Books;
@@ -174,9 +174,6 @@ impl<T: Send + 'static> Session<T> {
             is_paused: self.is_correcting_panels() || self.is_cropping(),
         };
         if let Some(book) = self.books.active_mut() {
-            if self.dialog.is_some() && book.reader.player().is_playing() {
-                book.act(Action::Play);
-            }
             book.guide(guidance);
             book.advance(now_s, self.host.viewport, &upload);
             book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
@@ -239,6 +236,7 @@ impl<T: Send + 'static> Session<T> {
         // No other screen would hear of the release of a leaf in the hand.
         if let Some(book) = self.books.active_mut() {
             book.reader.point(crate::reader::PointerInput::LetGo);
+            book.reader.stop_playing();
             book.show_uncropped(matches!(screen, Screen::Reader(tools) if tools.crops));
         }
         if matches!(self.screen, Screen::Home) && !matches!(screen, Screen::Home) {
@@ -250,6 +248,9 @@ impl<T: Send + 'static> Session<T> {
     }
 
     fn show_dialog(&mut self, dialog: Dialog) {
+        if let Some(book) = self.books.active_mut() {
+            book.reader.stop_playing();
+        }
         self.serial += 1;
         self.dialog = Some(OpenDialog { dialog, complaint: None, serial: self.serial });
     }

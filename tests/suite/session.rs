@@ -376,3 +376,15 @@ fn no_hit_lies_past_the_end_of_a_book_that_has_just_got_shorter() {
     assert!(hit_pages(&app).iter().all(|&page| page < app.book().reader.page_count()));
     assert_eq!(hit_pages(app.wait_until(|_| true)), [4]);
 }
+
+#[test]
+fn play_stops_for_every_other_screen_and_for_a_dialog() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(9));
+    for command in [Command::Overview, Command::Shelf, Command::Mend(MendCommand::CropByHand), Command::GoTo] {
+        let mut app = Headless::open(&scratch, &book);
+        app.session.apply(Command::Read(Action::Play));
+        assert!(app.book().reader.player().is_playing());
+        assert!(!app.give([command.clone()]).book().reader.player().is_playing(), "{command:?}");
+    }
+}
