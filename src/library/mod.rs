@@ -5,6 +5,7 @@
 mod catalogue;
 mod covers;
 mod database;
+pub mod deadline;
 mod drafts;
 mod error;
 pub mod identity;

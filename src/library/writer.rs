@@ -5,6 +5,8 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::deadline::receive_by;
+
 /// Changes within this time share one write.
 const GATHER: Duration = Duration::from_millis(300);
 /// Changes that could not be written are tried again this often, and once more on quitting.
@@ -64,9 +66,7 @@ fn serve<C>(messages: &mpsc::Receiver<Message<C>>, mut write: impl FnMut(&mut Ve
     let mut waiting = Vec::new();
     let mut due: Option<Instant> = None;
     loop {
-        let patience = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-        // A steady stream of changes must not put the write off.
-        let message = if patience.is_zero() { Err(RecvTimeoutError::Timeout) } else { messages.recv_timeout(patience) };
+        let message = receive_by(messages, due);
         let is_closed = matches!(message, Err(RecvTimeoutError::Disconnected));
         let _flush_token = match message {
             Ok(Message::Change(change)) => {

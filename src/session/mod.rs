@@ -203,7 +203,7 @@ impl<T: Send + 'static> Session<T> {
         if let Some(home) = &mut self.home {
             home.request_covers(covers, self.host.viewport);
             if self.books.active().is_some_and(|book| !is_home && (book.reader.is_moving() || !book.loader.is_idle())) {
-                home.hush();
+                home.pause_scan();
             }
         }
         match (&self.screen, self.books.active_mut()) {

@@ -14,6 +14,7 @@ use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::book::Name;
+use crate::library::deadline::{Settling, receive_by};
 use crate::picture;
 use crate::source::{Location, OpenBook};
 
@@ -109,19 +110,13 @@ impl Watch {
     /// Returns when it is time to read the book again, or `false` once it is closed.
     pub fn wait(&mut self) -> bool {
         let mut touched = HashSet::new();
-        let mut settled_at: Option<Instant> = None;
-        let mut overdue_at: Option<Instant> = None;
+        let mut settling = Settling::new(SETTLE, self.is_folder.then_some(LONGEST_UNSETTLED));
         let mut poll_at = self.next_poll();
         loop {
-            let due = if touched.is_empty() { poll_at } else { settled_at.into_iter().chain(overdue_at).min() };
-            let patience = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
-            let signal =
-                if patience.is_zero() { Err(RecvTimeoutError::Timeout) } else { self.inbox.recv_timeout(patience) };
-            match signal {
+            match receive_by(&self.inbox, settling.due().or(poll_at)) {
                 Ok(Signal::Touched(paths)) => {
                     touched.extend(paths);
-                    settled_at = Some(Instant::now() + SETTLE);
-                    overdue_at = overdue_at.or(self.is_folder.then(|| Instant::now() + LONGEST_UNSETTLED));
+                    settling.note_change(Instant::now());
                 }
                 Ok(Signal::Saved(path)) => {
                     self.saved = Saved { count: self.saved.count + 1, bytes: fs::read(&path).ok(), path: Some(path) };
@@ -134,7 +129,7 @@ impl Watch {
                 Err(RecvTimeoutError::Timeout) if touched.is_empty() => return true,
                 Err(RecvTimeoutError::Timeout) if touched.iter().all(|path| self.is_as_saved(path)) => {
                     touched.clear();
-                    overdue_at = None;
+                    settling.clear();
                 }
                 Err(RecvTimeoutError::Timeout) => {
                     self.saved.bytes = None;

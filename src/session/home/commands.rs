@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::service::Job;
+use super::scanner::Job;
 use super::{Filter, Home, Order, Shelf, Tile, Wish};
 use crate::library::naming::Correction;
 use crate::library::{About, Entry, Record, Status};

@@ -1,6 +1,7 @@
 //! The home screen: the library's books, what is being looked at among them, and the cursor.
 
 mod commands;
+mod scanner;
 mod service;
 mod view;
 
@@ -194,8 +195,8 @@ impl<T> Home<T> {
     }
 
     /// Has a scan wait, since a page is moving.
-    pub(super) fn hush(&self) {
-        self.service.hush();
+    pub(super) fn pause_scan(&self) {
+        self.service.pause_scan();
     }
 
     fn cursor_id(&self) -> Option<u64> {
