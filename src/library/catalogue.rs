@@ -207,8 +207,10 @@ fn loose_entries(records: Records<'_>, mut loose: Vec<(String, State)>) -> rusql
     loose.sort_by_key(|(_, state)| (!state.is_favourite && state.lists.is_empty(), std::cmp::Reverse(state.opened)));
     let entry = |(path, state): (String, State)| {
         let path = StoredPath::from_stored(path);
-        let title = records.get(&path)?.map(|record| record.title).unwrap_or_default();
+        let record = records.get(&path)?.unwrap_or_default();
         let mut entry = Entry { is_away: super::presence::is_gone(&path), ..Entry::of_path(&path.to_path()) };
+        entry.first_page = record.opening_page().map(|file| StoredPath::new(&file));
+        let title = record.title;
         if !entry.naming.is_numbered() && !title.is_empty() {
             entry.words = format!("{} {}", entry.words, naming::fold(&title));
             entry.naming.series = title;

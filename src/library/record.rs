@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
 
 use super::naming::Correction;
-use crate::book::{Adjustments, Direction, Fit, Layout, Mode, path_from_bytes};
+use crate::book::{Adjustments, Direction, Fit, Layout, Mode, Name, path_from_bytes};
 use crate::source::FileStamp;
 
 /// How far a book has been read. One that was finished stays so until the user says otherwise.
@@ -54,6 +54,8 @@ pub struct Record {
     pub series: String,
     /// Whether it is listed under Continue reading.
     pub is_continued: bool,
+    /// Whether it was opened by one of its pictures, and so is its folder without the subfolders.
+    pub opens_by_page: bool,
     pub pages: usize,
     pub place: Option<Place>,
     /// By `href`.
@@ -168,6 +170,13 @@ impl BookmarkedPage {
 }
 
 impl Record {
+    /// For a book that opens by a page, the file to open: that of its place, or else one of its first.
+    pub fn opening_page(&self) -> Option<PathBuf> {
+        let folder = self.opens_by_page.then(|| self.path.to_path())?;
+        let hrefs = self.place.iter().map(|place| &place.page).chain(self.marks.iter().map(|mark| &mark.page));
+        hrefs.filter_map(|href| Name::from_href(href)?.path_in(&folder)).find(|file| file.is_file())
+    }
+
     pub fn mode(&self, choices: Choices) -> Mode {
         Mode {
             layout: choices.layout.unwrap_or_default(),

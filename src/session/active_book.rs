@@ -390,7 +390,7 @@ impl<T> ActiveBook<T> {
 
     /// Brings the record up to date with a book that was just read from disk, or written to it.
     pub(super) fn update_record(&mut self, library: &Recorder) {
-        self.record.note_book(self.editor.shared_book(), self.source.location.path().is_some(), library);
+        self.record.note_book(self.editor.shared_book(), &self.source.location, library);
     }
 
     pub(super) fn note_save(&mut self, manifest: ManifestRef, written: &Book, library: &Recorder) {

@@ -9,7 +9,7 @@ use crate::library::identity::Identity;
 use crate::library::naming::{self, Naming};
 use crate::library::{Bookmark, BookmarkedPage, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
 use crate::reader::{Reader, Spot};
-use crate::source::FileStamp;
+use crate::source::{FileStamp, Location};
 
 /// Writes what changes about one book to its record, as changes, so that another window's stand too.
 pub struct RecordKeeper {
@@ -128,8 +128,10 @@ impl RecordKeeper {
         self.change(library, move |record| record.manifest.clone_from(&manifest));
     }
 
-    /// Puts the book on the shelf under its present title, and has the place and bookmarks follow their pages.
-    pub fn note_book(&mut self, book: &Book, is_continued: bool, library: &Recorder) {
+    /// Lists the book in Continue reading under its present title, and has the place and bookmarks follow their pages.
+    pub fn note_book(&mut self, book: &Book, location: &Location, library: &Recorder) {
+        let is_continued = location.path().is_some();
+        let opens_by_page = matches!(location, Location::Folder { has_subfolders: false, .. });
         let title = shortened(&book.metadata.title).into_owned();
         let pages = book.shown().count();
         let naming = self.naming(book);
@@ -141,6 +143,7 @@ impl RecordKeeper {
             record.title.clone_from(&title);
             record.pages = pages;
             record.is_continued = is_continued;
+            record.opens_by_page = opens_by_page;
         });
 
         let shown: Vec<_> = book.shown().collect();

@@ -82,3 +82,14 @@ fn a_cover_that_shows_at_two_sizes_is_loaded_once() {
         assert!(rig.picture() == first);
     }
 }
+
+#[test]
+fn a_book_that_was_opened_by_a_picture_is_continued_without_its_subfolders() {
+    let scratch = Scratch::new();
+    let folder = scratch.folder("downloads", &pages_of(0, 5));
+    scratch.folder("downloads/other", &pages_of(1, 3));
+    scratch.window(launch(&folder.join("1.png"))).press("Right");
+    let mut rig = scratch.window(Launch::default());
+    assert_eq!(rig.press("Enter").open_pages(), [1, 2]);
+    assert_eq!(rig.reader().page_count(), 5);
+}
