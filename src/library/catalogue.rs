@@ -57,6 +57,8 @@ pub struct Catalogue {
     pub series: Vec<Series>,
     pub folders: Vec<PathBuf>,
     pub lists: BTreeSet<String>,
+    /// Each book's index, by the id of its cover.
+    by_cover: HashMap<u64, usize>,
 }
 
 /// The words of a search, each of which has to be found.
@@ -81,13 +83,11 @@ impl Query {
     }
 }
 
-impl CoverSource {
-    /// A number that stays the same while the picture does.
-    pub fn id(&self) -> u64 {
-        let mut hasher = std::hash::DefaultHasher::new();
-        (&self.path, self.stamp.unwrap_or_default()).hash(&mut hasher);
-        hasher.finish()
-    }
+/// A number that stays the same while a cover does. One that failed while its book was away is tried again.
+fn cover_id(path: &StoredPath, stamp: FileStamp, is_away: bool) -> u64 {
+    let mut hasher = std::hash::DefaultHasher::new();
+    (path, stamp, is_away).hash(&mut hasher);
+    hasher.finish()
 }
 
 impl Entry {
@@ -113,6 +113,11 @@ impl Entry {
     pub fn cover(&self) -> CoverSource {
         let stamp = self.is_in_library.then_some(self.stamp);
         CoverSource { path: self.path.clone(), opens_at: self.opens_at(), stamp, is_poster: false }
+    }
+
+    /// What [`Catalogue::cover`] knows its cover by.
+    pub fn cover_id(&self) -> u64 {
+        cover_id(&self.path, self.stamp, self.is_away)
     }
 
     /// How much has been read, from 0 to 1.
@@ -175,7 +180,8 @@ impl Library {
         let series = series_among(&books[..in_library], &posters);
         books.extend(loose);
         let lists = books.iter().flat_map(|entry| &entry.state.lists).cloned().collect();
-        Ok(Catalogue { books, series, folders, lists })
+        let by_cover = books.iter().map(Entry::cover_id).zip(0..).collect();
+        Ok(Catalogue { books, series, folders, lists, by_cover })
     }
 
     /// Changes the records of these books, each with its index among them. One that has none gets one, by which it is
@@ -245,6 +251,20 @@ fn series_among(books: &[Entry], posters: &HashMap<String, (StoredPath, u64)>) -
 }
 
 impl Catalogue {
+    /// What [`Self::cover`] knows a series' own picture by, if it has one.
+    pub fn poster_id(&self, series: &Series) -> Option<u64> {
+        let poster = series.poster.as_ref()?;
+        Some(cover_id(&poster.path, poster.stamp.unwrap_or_default(), self.books[series.books.start].is_away))
+    }
+
+    /// Where a book's cover or a series' own picture comes from.
+    pub fn cover(&self, id: u64) -> Option<CoverSource> {
+        match self.by_cover.get(&id) {
+            Some(&book) => Some(self.books[book].cover()),
+            None => self.series.iter().find(|series| self.poster_id(series) == Some(id))?.poster.clone(),
+        }
+    }
+
     /// The series that has the book at this index, if it is in the library.
     pub fn series_of(&self, book: usize) -> Option<&Series> {
         self.series.get(self.series.partition_point(|series| series.books.end <= book))

@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::problem_report::first_and_count;
 use super::switching::Departure;
-use super::write_job::{WriteJob, Written};
+use super::write_job::{Snapshot, WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
 use crate::book::{Book, Page, PageIndex, ProblemKind};
 use crate::export::{self, Overwrite, PackageKind, Reduction};
-use crate::library::StoredPath;
 use crate::source::{ContentHash, ManifestRef};
 use crate::work::{Progress, Task};
 
@@ -188,12 +187,19 @@ impl<T: Send + 'static> Session<T> {
         let Some(page) = job.page.as_ref().map_or(Some(active.current_page()), chosen).cloned() else {
             return self.notices.warn("Nothing was written, since that page is no longer in the book.");
         };
+        let snapshot = Snapshot {
+            words,
+            book,
+            page,
+            treatment: super::active_book::treatment_of(active.reader.mode()),
+            manifest: active.manifest.as_ref().map(|manifest| manifest.path.clone()),
+            library: self.store.records.latest().library,
+        };
         let progress = Progress::default();
         let task = Task::spawn(&self.host.wake, {
             let job = job.clone();
             let progress = progress.clone();
-            let treatment = super::active_book::treatment_of(active.reader.mode());
-            move || job.run(&words, book, &page, treatment, &progress)
+            move || job.run(snapshot, &progress)
         });
         self.saving = Saving::Writing { job, progress, started: Instant::now(), task };
     }
@@ -224,9 +230,11 @@ impl<T: Send + 'static> Session<T> {
                     None => self.notices.tell(saved),
                 }
             }
-            Written::Manifest(book, hash) => {
+            Written::Manifest { book, hash, own_path } => {
                 self.notices.tell(saved);
-                self.note_manifest(&job, &book, hash);
+                if let Some(path) = own_path {
+                    self.note_manifest(path, &book, hash);
+                }
                 return self.after_manifest(job, &book, hash);
             }
         }
@@ -235,23 +243,13 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    /// A manifest that was exported to where the book's own would be saved counts as saved.
-    fn note_manifest(&mut self, job: &WriteJob, written: &Book, hash: ContentHash) {
-        let Some(book) = self.books.active() else { return };
-        let resolved = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.into());
-        let path = resolved(&job.path);
-        let in_use = book.manifest.as_ref().map(|manifest| manifest.path.clone());
-        let location = &book.source.location;
-        let mut own = in_use.into_iter().chain(location.own_manifest()).chain(location.sidecars());
-        let known = own.find(|own| resolved(own) == path);
-        if known.is_some() || job.what == Write::Save {
-            let was_named = book.manifest.as_ref().is_some_and(|manifest| manifest.was_named);
-            let manifest = ManifestRef { path: known.unwrap_or(path), hash, was_named };
-            if let Some(path) = location.path().map(StoredPath::new) {
-                let library = self.store.records.latest().library;
-                std::thread::spawn(move || library.forget_cover(&path));
-            }
-            self.books.note_save(manifest, written, &self.store.records);
+    /// The manifest at `path` arranges the book from now on.
+    fn note_manifest(&mut self, path: PathBuf, written: &Book, hash: ContentHash) {
+        let in_use = self.books.active().and_then(|book| book.manifest.as_ref());
+        let was_named = in_use.is_some_and(|manifest| manifest.was_named);
+        self.books.note_save(ManifestRef { path, hash, was_named }, written, &self.store.records);
+        if let Some(home) = &mut self.home {
+            home.reload_covers(self.store.records.latest(), &self.host.wake);
         }
     }
 

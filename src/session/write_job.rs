@@ -1,14 +1,16 @@
 //! One thing to write from the open book, and the writing of it on a thread.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Write;
 use super::switching::Departure;
 use crate::book::{Book, Page, Problem};
 use crate::export::{self, Depth, Edition, Losses, Overwrite, Reduction, Target};
+use crate::library::{Library, StoredPath};
 use crate::picture::Picture;
 use crate::picture::treat::Treatment;
-use crate::source::ContentHash;
+use crate::source::{ContentHash, Location};
 use crate::words::BookText;
 use crate::work::{self, Progress};
 
@@ -31,10 +33,26 @@ pub struct WriteJob {
     pub(super) then: Option<Departure>,
 }
 
+/// What a job needs of the open book, as that is when the job starts.
+pub(super) struct Snapshot {
+    pub words: Arc<BookText>,
+    pub book: Book,
+    pub page: Page,
+    pub treatment: Treatment,
+    /// The manifest that arranges the book, if one does.
+    pub manifest: Option<PathBuf>,
+    pub library: Library,
+}
+
 /// What a job made.
 pub enum Written {
-    /// The book as it was recorded, and the file's hash.
-    Manifest(Box<Book>, ContentHash),
+    Manifest {
+        /// The book as it was recorded.
+        book: Box<Book>,
+        hash: ContentHash,
+        /// The manifest's path, if it arranges the book from now on.
+        own_path: Option<PathBuf>,
+    },
     /// With what the package lacks.
     Package(Vec<Problem>),
     Page,
@@ -55,14 +73,16 @@ impl WriteJob {
         }
     }
 
-    pub(super) fn run(
-        &self,
-        words: &BookText,
-        mut book: Book,
-        page: &Page,
-        treatment: Treatment,
-        progress: &Progress,
-    ) -> Result<Written, export::Error> {
+    /// A manifest that was exported to where the book's own would be saved counts as saved.
+    fn as_own_manifest(&self, location: &Location, in_use: Option<PathBuf>) -> Option<PathBuf> {
+        let resolved = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.into());
+        let path = resolved(&self.path);
+        let mut own = in_use.into_iter().chain(location.own_manifest()).chain(location.sidecars());
+        own.find(|own| resolved(own) == path).or((self.what == Write::Save).then_some(path))
+    }
+
+    pub(super) fn run(&self, snapshot: Snapshot, progress: &Progress) -> Result<Written, export::Error> {
+        let Snapshot { words, mut book, page, treatment, manifest, library } = snapshot;
         let source = &*words.source;
         let target = || Target::new(&self.path, source, self.overwrite);
         // A thread that died would leave its progress dialog up for good.
@@ -72,13 +92,18 @@ impl WriteJob {
                 export::adopt_hashes(&mut book, &source.location, &target);
                 let described = export::describe(source, book, Some(&target), Depth::Hash, progress)?;
                 described.write(&target)?;
-                Ok(Written::Manifest(described.book.into(), ContentHash::of(&described.json)))
+                let own_path = self.as_own_manifest(&source.location, manifest);
+                if let Some(path) = source.location.path().filter(|_| own_path.is_some()) {
+                    library.forget_cover(&StoredPath::new(path));
+                }
+                Ok(Written::Manifest { hash: ContentHash::of(&described.json), book: described.book.into(), own_path })
             }
             Write::Pack => {
-                let edition = Edition { words, book: &book, treatment, reduction: self.reduction, losses: self.losses };
+                let edition =
+                    Edition { words: &words, book: &book, treatment, reduction: self.reduction, losses: self.losses };
                 export::pack(&edition, &self.path, self.overwrite, progress).map(Written::Package)
             }
-            Write::SavePage => export::save_page(source, page, None, &target()?).map(|()| Written::Page),
+            Write::SavePage => export::save_page(source, &page, None, &target()?).map(|()| Written::Page),
             Write::CopyPage => {
                 let side_px = source.header(page.id)?.size.max_element().min(LARGEST_COPY_PX);
                 Ok(Written::Copy(export::picture(source, page.id, Some(side_px))?))

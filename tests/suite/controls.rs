@@ -52,7 +52,7 @@ impl Rig {
         self
     }
 
-    fn pixels_of(&mut self, colour: [u8; 3]) -> usize {
+    pub fn pixels_of(&mut self, colour: [u8; 3]) -> usize {
         self.picture().pixels().filter(|pixel| is_near(&pixel.0, colour, 2)).count()
     }
 

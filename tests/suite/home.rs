@@ -4,7 +4,7 @@ use riffle::book::{Direction, Layout};
 use riffle::session::Launch;
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, text, zip};
+use crate::fixtures::{Scratch, colour, text, zip};
 use crate::shelves::pages_of;
 
 #[test]
@@ -92,4 +92,14 @@ fn a_book_that_was_opened_by_a_picture_is_continued_without_its_subfolders() {
     let mut rig = scratch.window(Launch::default());
     assert_eq!(rig.press("Enter").open_pages(), [1, 2]);
     assert_eq!(rig.reader().page_count(), 5);
+}
+
+#[test]
+fn a_new_cover_shows_in_the_library_once_it_is_saved() {
+    let scratch = Scratch::new();
+    let books = scratch.archives(&["Owls 1"]);
+    let mut rig = scratch.window(launch(&books[0]));
+    assert!(rig.press("S").pixels_of(colour(0)) > 5000);
+    rig.press("Escape A End Shift+C Ctrl+S").answer(scratch.path("elsewhere.json")).press("S");
+    assert!(rig.pixels_of(colour(4)) > 5000 && rig.pixels_of(colour(0)) < 100);
 }

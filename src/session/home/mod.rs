@@ -1,6 +1,7 @@
 //! The home screen: the library's books, what is being looked at among them, and the cursor.
 
 mod commands;
+mod covers;
 mod scanner;
 mod service;
 mod view;
@@ -8,17 +9,15 @@ mod view;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::{Notices, Selecting, thumbnail_bounds};
 use crate::book::{Bounds, Name, PageId};
-use crate::library::{Catalogue, Condition, CoverSource, Entry, Latest, Library};
-use crate::loader::{Loader, Pages, Want, budget_bytes};
-use crate::picture::PageImage;
+use crate::library::{Catalogue, Condition, Entry, Latest};
+use crate::loader::{Loader, Want, budget_bytes};
 use crate::reader::Viewport;
-use crate::source::{self, Collection};
-use crate::work::{Cancel, Wake};
+use crate::source::Collection;
+use crate::work::Wake;
 pub use commands::{BookDetails, CorrectionForm, LibraryCommand};
+use covers::Covers;
 use service::{News, Service};
 pub use view::{Filter, Order, Section, Shelf, Tile, View, Wish};
 
@@ -45,22 +44,9 @@ pub struct Home<T> {
     has_moved: bool,
 }
 
-/// The covers that have been asked for, by their ids.
-struct Covers {
-    library: Library,
-    sources: Mutex<HashMap<PageId, CoverSource>>,
-}
-
-impl Pages for Covers {
-    fn image(&self, page: PageId, cancel: &Cancel) -> Result<Box<dyn PageImage>, source::Error> {
-        let source = self.sources.lock().get(&page).cloned().ok_or(source::Error::Missing)?;
-        Ok(Box::new(self.library.cover(&source, cancel)?))
-    }
-}
-
 impl<T> Home<T> {
     pub(super) fn new(latest: Latest, wake: &Wake) -> Self {
-        let cover_sources = Arc::new(Covers { library: latest.library.clone(), sources: Mutex::default() });
+        let cover_sources = Arc::new(Covers::new(latest.clone(), Arc::default()));
         Self {
             service: Service::start(latest, wake),
             catalogue: Arc::default(),
@@ -150,14 +136,19 @@ impl<T> Home<T> {
     /// What the loader knows a tile's picture by. A series shows its own, or else its first readable book's.
     pub fn cover_of(&self, tile: &Tile) -> Option<PageId> {
         let catalogue = &*self.catalogue;
-        let poster = if let &Tile::Series(series) = tile { catalogue.series[series].poster.clone() } else { None };
+        let series = if let &Tile::Series(series) = tile { Some(&catalogue.series[series]) } else { None };
         let books = || tile.books(catalogue).map(|book| &catalogue.books[book]);
         let entry = books().find(|entry| entry.condition == Condition::Sound).or_else(|| books().next())?;
-        let source = poster.unwrap_or_else(|| entry.cover());
-        // A cover that failed while its book was away is tried again.
-        let id = PageId((source.id() ^ u64::from(entry.is_away)) as usize);
-        self.cover_sources.sources.lock().entry(id).or_insert(source);
-        Some(id)
+        let poster = series.and_then(|series| catalogue.poster_id(series));
+        Some(PageId(poster.unwrap_or_else(|| entry.cover_id()) as usize))
+    }
+
+    /// Call this once a book may have another cover. The old pictures stand in until the new ones come.
+    pub(super) fn reload_covers(&mut self, latest: Latest, wake: &Wake) {
+        self.cover_sources = Arc::new(Covers::new(latest, self.catalogue.clone()));
+        let loader = Loader::new(self.cover_sources.clone(), Default::default(), wake);
+        let earlier = std::mem::replace(&mut self.covers, loader);
+        self.covers.inherit(earlier, Some);
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -171,6 +162,7 @@ impl<T> Home<T> {
             match news {
                 News::Catalogue(catalogue) => {
                     let at = self.cursor_id().filter(|_| self.has_moved);
+                    self.cover_sources.set_catalogue(catalogue.clone());
                     self.catalogue = catalogue;
                     self.is_loaded = true;
                     self.rebuild(at);
