@@ -39,7 +39,7 @@ pub use index::{About, Condition};
 pub use json_file::JsonFile;
 pub use neighbours::Neighbour;
 pub use record::{Bookmark, BookmarkedPage, Choices, PageHash, Place, Record, Status, StoredPath};
-pub use recorder::{Latest, Recorder};
+pub use recorder::{Field, Latest, Recorder};
 pub use records::{Records, State};
 pub use scan::{ScanHooks, Scanned};
 pub use settings::{SettingChange, Settings, StripPlace, Theme, WindowState};

@@ -71,8 +71,8 @@ fn serve<C>(messages: &mpsc::Receiver<Message<C>>, mut write: impl FnMut(&mut Ve
         let _flush_token = match message {
             Ok(Message::Change(change)) => {
                 waiting.push(change);
-                let soon = Instant::now() + GATHER;
-                due = Some(due.map_or(soon, |due| due.min(soon)));
+                // After a failure, a new change waits for the retry too.
+                due = due.or_else(|| Some(Instant::now() + GATHER));
                 continue;
             }
             Ok(Message::Flush(token)) => Some(token),

@@ -7,7 +7,7 @@ use crate::book::{Adjustments, Book, Mode, Name, Page, Position};
 use crate::display::shortened;
 use crate::library::identity::Identity;
 use crate::library::naming::{self, Naming};
-use crate::library::{Bookmark, BookmarkedPage, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
+use crate::library::{Bookmark, BookmarkedPage, Field, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
 use crate::reader::{Reader, Spot};
 use crate::source::{FileStamp, Location};
 
@@ -104,7 +104,11 @@ impl RecordKeeper {
     }
 
     fn change(&mut self, library: &Recorder, change: impl Fn(&mut Record) + Send + 'static) {
-        library.change(&self.path, &self.found, self.displaces.take(), change);
+        library.change(&self.path, &self.found, self.displaces.take(), None, change);
+    }
+
+    fn set(&mut self, field: Field, library: &Recorder, change: impl Fn(&mut Record) + Send + 'static) {
+        library.change(&self.path, &self.found, self.displaces.take(), Some(field), change);
     }
 
     /// Notes how to know the book again, and where its manifest is if it has moved with it.
@@ -195,7 +199,7 @@ impl RecordKeeper {
             let sha256 = page.recorded.sha256.clone();
             let place = Some(Place { page: page.name.href(), index: spot.page.0, share: spot.share, sha256 });
             self.place.clone_from(&place);
-            self.change(library, move |record| {
+            self.set(Field::Place, library, move |record| {
                 record.place.clone_from(&place);
                 record.status = if record.status == Status::Read { Status::Read } else { Status::Reading };
                 record.is_continued = !record.path.as_str().is_empty();
@@ -216,7 +220,7 @@ impl RecordKeeper {
 
     pub fn adjust(&mut self, adjustments: Adjustments, library: &Recorder) {
         self.adjustments = adjustments;
-        self.change(library, move |record| record.adjustments = adjustments);
+        self.set(Field::Adjustments, library, move |record| record.adjustments = adjustments);
     }
 
     /// The bookmarks on one of the book's pages, from the top down.
