@@ -23,9 +23,12 @@ impl Neighbour {
         Self { naming: entry.naming.clone(), cover: entry.cover(), is_of_series: true }
     }
 
-    fn at(path: &Path) -> Self {
+    /// The book at `path`, which lies beside `book`. That says of itself that it is of the series with this key.
+    fn beside(path: &Path, book: &Path, series_key: &str) -> Self {
         let entry = Entry::of_path(path);
-        Self { is_of_series: entry.naming.is_numbered(), ..Self::of(&entry) }
+        let has_same_name = entry.series_key == series_key || entry.series_key == Entry::of_path(book).series_key;
+        let are_titles = naming::are_titles([&*naming::stem(book), &*naming::stem(path)]);
+        Self { is_of_series: entry.naming.is_numbered() && (has_same_name || are_titles), ..Self::of(&entry) }
     }
 
     pub fn path(&self) -> &Path {
@@ -60,7 +63,7 @@ impl Library {
         let series = self.books_of(series_key).unwrap_or_default();
         match series.iter().position(|entry| entry.path == stored).filter(|_| series.len() > 1) {
             Some(index) => [-1, 1].map(|step| series.get(index.checked_add_signed(step)?).map(Neighbour::of)),
-            None => [-1, 1].map(|step| in_folders(path, step).map(|path| Neighbour::at(&path))),
+            None => [-1, 1].map(|step| in_folders(path, step).map(|found| Neighbour::beside(&found, path, series_key))),
         }
     }
 

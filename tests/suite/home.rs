@@ -103,3 +103,12 @@ fn a_new_cover_shows_in_the_library_once_it_is_saved() {
     rig.press("Escape A End Shift+C Ctrl+S").answer(scratch.path("elsewhere.json")).press("S");
     assert!(rig.pixels_of(colour(4)) > 5000 && rig.pixels_of(colour(0)) < 100);
 }
+
+#[test]
+fn a_book_of_another_series_is_not_offered_at_the_end() {
+    for (names, is_offered) in [(["Owls 03", "Wrens 01"], false), (["01 - The mill", "02 - The weir"], true)] {
+        let scratch = Scratch::new();
+        let books = scratch.archives(&names);
+        assert_eq!(scratch.window(launch(&books[0])).press("End Space").says("Next volume"), is_offered, "{names:?}");
+    }
+}
