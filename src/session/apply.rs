@@ -160,10 +160,7 @@ impl<T: Send + 'static> Session<T> {
                 let overview = Overview::new(book, *command != Command::Overview);
                 self.set_screen(Screen::Overview(overview));
             }
-            (Command::Choose, Screen::Overview(overview)) => {
-                let page = book.position_of(overview.cursor(book.book()));
-                self.go_to(Spot::top_of(page));
-            }
+            (Command::Choose, _) => self.go_to_cursor(),
             (Command::Arrange(Arrange::Chapter), Screen::Overview(overview)) => {
                 let title = overview.chapter_title(book.book());
                 self.show_dialog(Dialog::Chapter(title));
@@ -194,6 +191,13 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
+    /// In the overview, opens the book at the page under the cursor.
+    pub(super) fn go_to_cursor(&mut self) {
+        if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
+            self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
+        }
+    }
+
     /// Undoes the nearest thing that stands between the user and plain reading.
     fn escape(&mut self) {
         // Whoever has just copied a selection means to leave that, and not the news of it.
@@ -206,7 +210,7 @@ impl<T: Send + 'static> Session<T> {
             }
             return;
         }
-        if self.stop_looking() || self.escape_at_home() || self.escape_from_text() {
+        if self.stop_mending() || self.escape_at_home() || self.escape_from_text() {
             return;
         }
         let offers_volume = self.offered_volume().is_some();

@@ -7,7 +7,6 @@ use glam::Vec2;
 use super::{Arrange, ReaderTools, Screen, Session};
 use crate::book::{Book, PageId, PanelEdit, Position};
 use crate::geometry::Rect;
-use crate::reader::Spot;
 use crate::turn::Way;
 
 /// Something to do with panels. Rectangles are fractions of the upright picture, and points are on the screen.
@@ -99,9 +98,7 @@ impl<T: Send + 'static> Session<T> {
 
     fn toggle_correcting(&mut self) {
         let corrects_panels = !self.is_correcting_panels();
-        if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
-            self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
-        }
+        self.go_to_cursor();
 
         self.per_book.panel_selection = PanelSelection::default();
         self.set_screen(Screen::Reader(ReaderTools { corrects_panels, ..ReaderTools::default() }));

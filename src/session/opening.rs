@@ -29,6 +29,8 @@ pub struct OpenRequest {
     pub restores_draft: bool,
     /// Opens a finished book at its start, as in reading a series again.
     pub restarts_if_read: bool,
+    /// What the library calls the book, if that has it as away. Its absence is then no fault.
+    pub away_name: Option<String>,
 }
 
 /// What a book's thread tells the session. One of the first four comes first.

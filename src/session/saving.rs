@@ -160,7 +160,7 @@ impl<T: Send + 'static> Session<T> {
                 reduction: request.reduction,
                 ..WriteJob::new(what, path, overwrite, request.then)
             }),
-            PathPurpose::Replace => self.replace_page(&path),
+            PathPurpose::Replace => self.replace_page(path),
             PathPurpose::OpenFolder | PathPurpose::OpenFile => self.open(Some(path)),
             purpose @ (PathPurpose::AddFolder | PathPurpose::Import) => self.use_library_path(purpose, path),
         }

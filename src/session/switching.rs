@@ -47,8 +47,8 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn leave(&mut self, departure: Departure) {
-        // What it found would be a change that nobody is asked about.
-        self.stop_looking();
+        // Its result would be a change that nobody is asked about.
+        self.stop_mending();
         match departure {
             Departure::Quit => {
                 self.persist();
@@ -118,6 +118,10 @@ impl<T: Send + 'static> Session<T> {
             if let Some(open) = self.dialog.as_mut().filter(|_| is_retry) {
                 open.complaint = Some("That password is wrong.".into());
             }
+        } else if let (source::Error::NotFound, Some(name), Some(path)) =
+            (error.cause(), &request.away_name, &request.path)
+        {
+            self.notices.warn_of_book(format!("{name} is away: nothing is at {}. Its place is kept.", path.display()));
         } else {
             let text = format!("{}: {error}", request.path.unwrap_or_default().display());
             complain(&text);

@@ -33,30 +33,40 @@ impl OpenBook {
         self.add(Entry { is_from_manifest: true, ..self.entries[page.0].clone() })
     }
 
-    /// A page for a picture file. One from outside the book's folder is first copied to lie beside `neighbour`.
-    pub fn add_file(&mut self, file: &Path, neighbour: &Name) -> Result<Page, Error> {
-        let Location::Folder { path: root, .. } = &self.location else {
-            return Err(Error::unreadable("only a folder's pages can be replaced; unpack the book first"));
-        };
+    fn folder(&self) -> Result<&Path, Error> {
+        match &self.location {
+            Location::Folder { path, .. } => Ok(path),
+            _ => Err(Error::Unreadable("only a folder's pages can be replaced; unpack the book first".into())),
+        }
+    }
+
+    /// A picture file's name in the book. One from outside the book's folder is first copied to lie beside `neighbour`.
+    pub fn bring_in(&self, file: &Path, neighbour: &Name) -> Result<Name, Error> {
+        let root = self.folder()?;
         let bytes = Blob::open(file)?.to_vec(limits::ENTRY_BYTES)?;
         let format = picture::header(std::io::Cursor::new(&bytes))?.format;
-        let name = match file.canonicalize()?.strip_prefix(root) {
-            Ok(inside) => Name::from_path(inside),
-            Err(_) => {
-                let stem = neighbour.stem_and_extension().0;
-                let named = |number: u32| {
-                    neighbour.folder().join(&format!("{stem} ({number}).{}", format.extensions()[0]).as_str().into())
-                };
-                let free = (2..).map(named).find(|name| name.path_in(root).is_none_or(|path| !path.exists()));
-                let (name, path) =
-                    free.and_then(|name| Some((name.clone(), name.path_in(root)?))).ok_or(Error::Outside)?;
-                let mut copy = atomic_write_file::AtomicWriteFile::open(path)?;
-                copy.write_all(&bytes)?;
-                copy.commit()?;
-                name
-            }
+        if let Ok(inside) = file.canonicalize()?.strip_prefix(root) {
+            return Ok(Name::from_path(inside));
+        }
+        let stem = neighbour.stem_and_extension().0;
+        let named = |number: u32| {
+            neighbour.folder().join(&format!("{stem} ({number}).{}", format.extensions()[0]).as_str().into())
         };
-        let id = self.add(Entry { origin: Ok(loose_file(root, &name)), name: name.clone(), is_from_manifest: true });
+        let free = (2..).map(named).find(|name| name.path_in(root).is_none_or(|path| !path.exists()));
+        let (name, path) = free.and_then(|name| Some((name.clone(), name.path_in(root)?))).ok_or(Error::Outside)?;
+        let write = || {
+            let mut copy = atomic_write_file::AtomicWriteFile::open(path)?;
+            copy.write_all(&bytes)?;
+            copy.commit()
+        };
+        write().map_err(|error| Error::Unreadable(format!("cannot be copied into the book's folder: {error}")))?;
+        Ok(name)
+    }
+
+    /// A page for a name that [`Self::bring_in`] gave. It touches no file.
+    pub fn add_file(&mut self, name: Name) -> Result<Page, Error> {
+        let origin = Ok(loose_file(self.folder()?, &name));
+        let id = self.add(Entry { origin, name: name.clone(), is_from_manifest: true });
         Ok(Page { id, ..Page::named(name) })
     }
 }

@@ -112,3 +112,13 @@ fn a_book_of_another_series_is_not_offered_at_the_end() {
         assert_eq!(scratch.window(launch(&books[0])).press("End Space").says("Next volume"), is_offered, "{names:?}");
     }
 }
+
+#[test]
+fn choosing_a_book_that_is_away_says_so() {
+    let scratch = Scratch::new();
+    let books = scratch.archives(&["Owls 1"]);
+    scratch.window(launch(&books[0])).press("Right");
+    std::fs::rename(scratch.path("books"), scratch.path("unplugged")).unwrap();
+    let mut rig = scratch.window(Launch::default());
+    assert!(rig.press("Enter").says("Owls 1 is away") && !rig.says("cannot be opened"));
+}

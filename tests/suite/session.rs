@@ -388,3 +388,14 @@ fn play_stops_for_every_other_screen_and_for_a_dialog() {
         assert!(!app.give([command.clone()]).book().reader.player().is_playing(), "{command:?}");
     }
 }
+
+#[test]
+fn a_page_is_replaced_in_the_background() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(2)));
+    let better = scratch.file("better.png", flat(7, 70, 100));
+    app.give([Command::Mend(MendCommand::Replace)]);
+    app.session.apply(Command::Answer(Answer::Text(better.display().to_string())));
+    assert_eq!(app.names(), ["1.png", "2.png"]);
+    assert_eq!(app.wait_until(|_| true).names(), ["1 (2).png", "2.png"]);
+}

@@ -7,7 +7,9 @@ use super::scanner::Job;
 use super::{Filter, Home, Order, Shelf, Tile, Wish};
 use crate::library::naming::Correction;
 use crate::library::{About, Entry, Record, Status};
+use crate::session::opening::OpenRequest;
 use crate::session::saving::PathRequest;
+use crate::session::switching::Departure;
 use crate::session::{Answer, Arrange, Command, Dialog, GridCommand, PathPurpose, Screen, Session};
 use crate::source::Collection;
 use crate::turn::Way;
@@ -284,15 +286,13 @@ impl<T: Send + 'static> Session<T> {
         if open == Some(&entry.path.to_path()) {
             self.books.cancel_opening();
             self.back_to_reading();
-        } else if entry.is_away && !entry.opens_at().exists() {
-            self.notices.tell(format!(
-                "{} is away: nothing is at {}. Its place is kept.",
-                entry.naming.label(),
-                entry.path.to_path().display()
-            ));
         } else {
-            // The sample book has no path.
-            self.open(Some(entry.opens_at()).filter(|path| !path.as_os_str().is_empty()));
+            self.depart(Departure::Open(OpenRequest {
+                // The sample book has no path.
+                path: Some(entry.opens_at()).filter(|path| !path.as_os_str().is_empty()),
+                away_name: entry.is_away.then(|| entry.naming.label()),
+                ..OpenRequest::default()
+            }));
         }
     }
 

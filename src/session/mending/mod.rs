@@ -1,18 +1,18 @@
 //! Mending pages: those that are selected in the overview, or else those that lie open.
 
+mod detection;
+
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::saving::PathRequest;
 use super::{Dialog, PathPurpose, ReaderTools, Screen, Session};
-use crate::book::numbering;
-use crate::book::{Book, Direction, Edit, Mend, Page, PageId, PageIndex, Shape};
+use crate::book::{Book, Edit, Name, PageId, PageIndex, numbering};
 use crate::display::counted;
 use crate::geometry::Rect;
-use crate::picture::{self, paper};
-use crate::reader::Spot;
-use crate::source::OpenBook;
-use crate::work::{self, Cancelled, Progress, Task};
+use crate::source::{self, OpenBook};
+use crate::work::{self, Task};
+use detection::{Detection, Sought};
 
 /// Something that mends pages or their order.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,32 +34,29 @@ pub enum MendCommand {
     CropTo(PageIndex, Rect),
 }
 
-/// Each page that was looked at, with the mends of what becomes of it.
-type Findings = Vec<(Page, Vec<Mend>)>;
+/// A picture that is being brought into the book's folder, to take a page's place.
+struct Replacement {
+    page: PageId,
+    file: PathBuf,
+    task: Task<Result<Name, source::Error>>,
+}
 
 /// What is kept while pages are mended.
 #[derive(Default)]
 pub struct Mending {
-    search: Option<(Task<Findings>, Progress)>,
+    detection: Option<Detection>,
+    replacement: Option<Replacement>,
     /// The pages that a crop by hand applies to, if several were selected for it.
     cropped_together: BTreeSet<PageId>,
 }
 
 impl Mending {
     pub fn is_idle(&self) -> bool {
-        self.search.is_none()
+        self.detection.is_none() && self.replacement.is_none()
     }
 
     pub fn change_ids(&mut self, new_ids: &HashMap<PageId, PageId>) {
         self.cropped_together = self.cropped_together.iter().filter_map(|id| new_ids.get(id).copied()).collect();
-    }
-}
-
-impl Drop for Mending {
-    fn drop(&mut self) {
-        if let Some((_, progress)) = &self.search {
-            progress.cancel.cancel();
-        }
     }
 }
 
@@ -70,7 +67,7 @@ impl<T> Session<T> {
 
     /// Pages done and in all, while their edges or gutters are looked for.
     pub fn mending_progress(&self) -> Option<(usize, usize)> {
-        self.per_book.mending.search.as_ref().map(|(_, progress)| progress.counts())
+        self.per_book.mending.detection.as_ref().map(|detection| detection.progress.counts())
     }
 
     fn chosen_pages(&self) -> BTreeSet<PageId> {
@@ -91,7 +88,11 @@ impl<T: Send + 'static> Session<T> {
             MendCommand::Interleave { is_second_pass_reversed } => {
                 self.edit_chosen(&Edit::Interleave { is_second_pass_reversed })
             }
-            MendCommand::Crop | MendCommand::Split => self.start_looking(command == MendCommand::Split),
+            MendCommand::Crop => self.start_detection(Sought::Paper),
+            MendCommand::Split => {
+                let direction = self.books.active().map(|book| book.reader.mode().direction);
+                self.start_detection(Sought::Gutter(direction.unwrap_or_default()));
+            }
             MendCommand::CropByHand => self.toggle_cropping(),
             MendCommand::Number => self.show_dialog(Dialog::Number),
             MendCommand::Replace => self.ask_for_path(PathRequest::new(PathPurpose::Replace)),
@@ -124,102 +125,83 @@ impl<T: Send + 'static> Session<T> {
     fn toggle_cropping(&mut self) {
         let crops = !self.is_cropping();
         self.per_book.mending.cropped_together.clear();
-        if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
+        if let Screen::Overview(overview) = &self.screen {
             self.per_book.mending.cropped_together = overview.selection().clone();
-            self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
         }
+        self.go_to_cursor();
         self.set_screen(Screen::Reader(ReaderTools { crops, ..ReaderTools::default() }));
     }
 
-    fn start_looking(&mut self, splits: bool) {
+    fn start_detection(&mut self, sought: Sought) {
         let chosen = self.chosen_pages();
         if self.is_cropping() {
             self.back_to_reading();
         }
         let Some(book) = self.books.active() else { return };
-        let (source, direction) = (book.source.clone(), book.reader.mode().direction);
-        let mut pages: Vec<_> = book.book().pages.iter().filter(|page| chosen.contains(&page.id)).cloned().collect();
-        source.sort_for_reading(&mut pages, |page| page.id);
-        let progress = Progress::default();
-        let shared = progress.clone();
-        let task = Task::spawn(&self.host.wake, move || {
-            let mut findings = Vec::new();
-            let look =
-                |page: &Page| work::contain(|| look_at(&source, page, splits.then_some(direction), pages.len() == 1));
-            let _ = work::in_order(&pages, &shared, look, |page, mends| {
-                findings.push((page.clone(), mends.unwrap_or(vec![page.mend])));
-                Ok::<_, Cancelled>(())
-            });
-            findings
-        });
-        self.per_book.mending.search = Some((task, progress));
+        let pages = book.book().pages.iter().filter(|page| chosen.contains(&page.id)).cloned().collect();
+        self.per_book.mending.detection = Some(Detection::start(book.source.clone(), pages, sought, &self.host.wake));
     }
 
-    /// Returns whether there was a search to stop.
-    pub(super) fn stop_looking(&mut self) -> bool {
-        self.per_book.mending.search.take().inspect(|(_, progress)| progress.cancel.cancel()).is_some()
+    /// Returns whether anything was under way.
+    pub(super) fn stop_mending(&mut self) -> bool {
+        let mending = &mut self.per_book.mending;
+        let was_busy = !mending.is_idle();
+        mending.detection = None;
+        mending.replacement = None;
+        was_busy
     }
 
-    /// Takes up what was found, as one step that can be undone.
+    /// Takes in what the mending threads have done, each as one step that can be undone.
     pub(super) fn follow_mending(&mut self) {
-        let Some(findings) = self.per_book.mending.search.as_ref().and_then(|(task, _)| task.take_result()) else {
-            return;
-        };
-        self.per_book.mending.search = None;
-        let Some(active) = self.books.active_mut() else { return };
-        let looked_at = findings.len();
+        self.poll_detection();
+        self.poll_replacement();
+    }
+
+    fn poll_detection(&mut self) {
+        let pending = &mut self.per_book.mending.detection;
+        let Some(detected) = pending.as_ref().and_then(|detection| detection.task.take_result()) else { return };
+        let Some((detection, active)) = pending.take().zip(self.books.active_mut()) else { return };
+        let chosen = detected.len();
         let mut source = OpenBook::clone(&active.source);
         let mut book = active.book().clone();
-        let changed = book.replace_by_parts(findings, |page| source.add_copy(page));
+        let changed = book.replace_by_parts(detected, |page| source.add_copy(page));
         active.take_source(source);
         active.edit(|editor| editor.change(|edited: &mut Book| *edited = book));
-        self.notices.tell(match looked_at - changed {
-            0 => format!("Mended {}.", counted(changed, "page")),
-            left => format!("Mended {}, and left {left} as they were.", counted(changed, "page")),
+        let verb = match detection.sought {
+            Sought::Paper => "Cropped",
+            Sought::Gutter(_) => "Split",
+        };
+        self.notices.tell(match chosen - changed {
+            0 => format!("{verb} {}.", counted(changed, "page")),
+            left => format!("{verb} {}, and left {left} unchanged.", counted(changed, "page")),
         });
     }
 
-    pub(super) fn replace_page(&mut self, file: &Path) {
+    pub(super) fn replace_page(&mut self, file: PathBuf) {
         let chosen = self.chosen_pages();
-        let Some(active) = self.books.active_mut() else { return };
-        let Some(index) = active.book().pages.iter().position(|page| chosen.contains(&page.id)) else { return };
+        let Some(active) = self.books.active() else { return };
+        let Some(page) = active.book().pages.iter().find(|page| chosen.contains(&page.id)) else { return };
+        let task = Task::spawn(&self.host.wake, {
+            let source = active.source.clone();
+            let file = file.clone();
+            let neighbour = page.name.clone();
+            move || work::contain(|| source.bring_in(&file, &neighbour))
+        });
+        self.per_book.mending.replacement = Some(Replacement { page: page.id, file, task });
+    }
+
+    fn poll_replacement(&mut self) {
+        let pending = &mut self.per_book.mending.replacement;
+        let Some(brought) = pending.as_ref().and_then(|replacement| replacement.task.take_result()) else { return };
+        let Some((replacement, active)) = pending.take().zip(self.books.active_mut()) else { return };
+        let Some(index) = active.book().pages.iter().position(|page| page.id == replacement.page) else { return };
         let mut source = OpenBook::clone(&active.source);
-        match source.add_file(file, &active.book().pages[index].name) {
+        match brought.and_then(|name| source.add_file(name)) {
             Ok(page) => {
                 active.take_source(source);
                 active.edit(|editor| editor.change(|book| book.replace(PageIndex(index), page)));
             }
-            Err(error) => self.notices.warn(format!("{}: {error}", file.display())),
+            Err(error) => self.notices.warn(format!("{}: {error}", replacement.file.display())),
         }
     }
-}
-
-/// The page without the scanner's lid or, if it has none, without its margins. To be split, it is parted at its gutter
-/// instead. Among several pages, only the wide ones are.
-fn look_at(
-    source: &OpenBook,
-    page: &Page,
-    splits: Option<Direction>,
-    is_alone: bool,
-) -> Result<Vec<Mend>, crate::source::Error> {
-    let image = source.image(page.id)?;
-    let survey: picture::Picture = paper::survey(&*image, paper::FINE_PX)?;
-    let Some(direction) = splits else {
-        let paper = paper::without_lid(&survey);
-        return Ok(vec![page.mend.cropped(if paper == Rect::UNIT {
-            paper::without_margins(&survey, paper)
-        } else {
-            paper
-        })]);
-    };
-    if !is_alone && !Shape::of(survey.size()).is_wide {
-        return Ok(vec![page.mend]);
-    }
-    let mut halves = [Rect::UNIT; 2];
-    halves[0].max.x = paper::gutter(&survey);
-    halves[1].min.x = halves[0].max.x;
-    if direction == Direction::RightToLeft {
-        halves.reverse();
-    }
-    Ok(halves.map(|half| page.mend.cropped(half)).into())
 }
