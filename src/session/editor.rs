@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::book::Book;
+use crate::book::{Book, Page};
 
+/// A save or a new reading of the files goes through every step, on the window's thread.
+const MOST_STEPS: usize = 200;
 /// Undo keeps whole copies, so a long book gets fewer steps.
 const UNDO_PAGES: usize = 500_000;
 
@@ -52,7 +54,8 @@ impl Editor {
         if book != *self.book {
             let before = self.swap_in(book.into());
             self.undo.push(before);
-            self.undo.drain(..self.undo.len().saturating_sub(UNDO_PAGES / self.book.pages.len()));
+            let most_steps = MOST_STEPS.min(UNDO_PAGES / self.book.pages.len());
+            self.undo.drain(..self.undo.len().saturating_sub(most_steps));
             self.redo.clear();
         }
     }
@@ -74,22 +77,32 @@ impl Editor {
     /// Takes what was recorded of each page into every step, so that undoing cannot forget a hash.
     pub fn mark_saved(&mut self, written: &Book) {
         let records: HashMap<_, _> = written.pages.iter().map(|page| (page.id, &page.recorded)).collect();
-        self.revise(written.clone(), |book| {
-            let mut book = book.clone();
-            for page in &mut book.pages {
+        let is_outdated = |page: &Page| records.get(&page.id).is_some_and(|&record| *record != page.recorded);
+        for book in self.steps().filter(|book| book.pages.iter().any(is_outdated)) {
+            let mut updated = Book::clone(book);
+            for page in &mut updated.pages {
                 if let Some(&record) = records.get(&page.id) {
                     page.recorded = record.clone();
                 }
             }
-            book
-        });
+            *book = updated.into();
+        }
+        self.set_saved(written.clone());
     }
 
     /// Takes `saved` for what is on disk, and replaces every step with what `revised` makes of it.
     pub fn revise(&mut self, saved: Book, revised: impl Fn(&Book) -> Book) {
-        for book in self.undo.iter_mut().chain(&mut self.redo).chain([&mut self.book]) {
+        for book in self.steps() {
             *book = revised(book).into();
         }
+        self.set_saved(saved);
+    }
+
+    fn steps(&mut self) -> impl Iterator<Item = &mut Arc<Book>> {
+        self.undo.iter_mut().chain(&mut self.redo).chain([&mut self.book])
+    }
+
+    fn set_saved(&mut self, saved: Book) {
         self.saved = saved.into();
         self.is_changed = self.book != self.saved;
     }
@@ -98,7 +111,18 @@ impl Editor {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::book::Page;
+
+    #[test]
+    fn steps_are_bounded_and_a_save_copies_none_that_it_leaves_the_same() {
+        let mut editor = Editor::new(Book { pages: vec![Page::default()], ..Book::default() });
+        for step in 0..2 * MOST_STEPS {
+            editor.change(|book| book.metadata.title = step.to_string());
+        }
+        let steps = editor.undo.clone();
+        editor.mark_saved(&editor.shared_book().clone());
+        assert_eq!(steps.len(), MOST_STEPS);
+        assert!(steps.iter().zip(&editor.undo).all(|(before, after)| Arc::ptr_eq(before, after)));
+    }
 
     #[test]
     fn undoing_past_a_save_is_a_change_but_keeps_the_hashes() {
