@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{PlacedPage, Reader, Spot};
-use crate::book::{Fit, Layout, Mode, Position};
+use crate::book::{Fit, Layout, Mode, PageRange, Position};
 use crate::geometry::Rect;
 use crate::turn::Way;
 
@@ -98,6 +98,8 @@ impl Reader {
 
     pub fn set_mode(&mut self, mode: Mode) {
         let layout_before = self.layout();
+        // In a column this depends on the mode, so it is asked first.
+        let open = self.open_pages();
         let before = std::mem::replace(&mut self.view.mode, mode);
         if mode == before {
             return;
@@ -112,10 +114,23 @@ impl Reader {
         }
         if self.layout() != layout_before {
             self.view.start_zoom();
-            self.change_navigator();
+            let spot = self.spot_after_leaving(layout_before, open);
+            self.change_navigator(spot);
         }
         self.navigator.advance(&mut self.view, None);
         self.navigator.show_start(&mut self.view);
+    }
+
+    /// Where the new layout starts, given the pages that lay open in the one that is left.
+    fn spot_after_leaving(&mut self, left: Layout, open: PageRange) -> Spot {
+        if left == Layout::Scroll {
+            self.left_column_at = Some((open.first, self.spot()));
+            return Spot::top_of(open.first);
+        }
+        match self.left_column_at {
+            Some((page, spot)) if self.layout() == Layout::Scroll && open.contains(page) => spot,
+            _ => Spot::top_of(self.spot().page),
+        }
     }
 
     /// A jump that is over at once.

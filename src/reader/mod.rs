@@ -50,6 +50,8 @@ pub struct Reader {
     drag: Option<Drag>,
     /// The layout that leaving guided view goes back to.
     unguided_layout: Layout,
+    /// The page that was being read when a column was left, and the spot to go back to while that page stays open.
+    left_column_at: Option<(Position, Spot)>,
 }
 
 impl Reader {
@@ -58,13 +60,14 @@ impl Reader {
         let view = View::new(Pages::new(pages), mode, viewport);
         let spot = Spot { page: spot.page.min(view.pages.last()), ..spot };
         let unguided_layout = if mode.is_webtoon { Layout::Scroll } else { Layout::Spread };
-        Self { navigator: navigator::for_view(&view, spot), view, drag: None, unguided_layout }
+        Self { navigator: navigator::for_view(&view, spot), view, drag: None, unguided_layout, left_column_at: None }
     }
 
     /// Goes on reading at `page` of a book whose pages have changed.
     pub fn replace_pages(&mut self, pages: Vec<ShownPage>, page: Position) {
         if pages.len() != self.page_count() || page != self.spot().page {
             self.view.history.clear();
+            self.left_column_at = None;
         }
         self.view.pages.replace(pages);
         self.drag = None;
@@ -252,7 +255,7 @@ impl Reader {
         self.view.now_s = now_s;
         self.view.viewport = viewport;
         if self.layout() != layout {
-            self.change_navigator();
+            self.change_navigator(Spot::top_of(self.spot().page));
         }
         self.navigator.advance(&mut self.view, self.drag);
         self.glide(elapsed_s);
@@ -269,9 +272,9 @@ impl Reader {
         }
     }
 
-    fn change_navigator(&mut self) {
+    fn change_navigator(&mut self, spot: Spot) {
         self.drag = None;
-        self.navigator = navigator::for_view(&self.view, Spot::top_of(self.spot().page));
+        self.navigator = navigator::for_view(&self.view, spot);
     }
 
     fn glide(&mut self, elapsed_s: f32) {

@@ -252,3 +252,14 @@ fn a_long_chapter_name_stays_inside_its_row() {
         [&*long, "Short"].map(|title| rig.harness.query_all_by_label_contains(&title[..5]).last().unwrap().rect());
     assert!(rows[0].x_range() == rows[1].x_range() && rows[0].width() <= 540.0 && rows[0].height() == 30.0, "{rows:?}");
 }
+
+#[test]
+fn leaving_a_column_opens_the_page_being_read_and_coming_back_finds_the_spot() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&webtoon());
+    let spot = rig.press("Right Up").reader().spot();
+    assert_eq!(spot.page, Position(0), "the first page's foot is still in sight");
+    assert_eq!(rig.press("Shift+D").open_pages(), [1]);
+    assert_eq!(rig.press("V").reader().spot(), spot);
+    assert_eq!(rig.press("Shift+D Home V").reader().spot(), Default::default());
+}
