@@ -197,3 +197,18 @@ fn each_half_of_a_split_scan_is_saved_and_bookmarked_by_itself() {
     assert_eq!(bookmarked(&mut rig, "Ctrl+Y Home B"), [true, true]);
     assert_eq!(bookmarked(&mut rig, "End B"), [true, false]);
 }
+
+#[test]
+fn what_is_typed_straight_after_the_key_reaches_the_dialog() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(2));
+    rig.press("A").chord("Shift+G");
+    for letter in ["X", "I"] {
+        rig.chord(letter);
+        rig.events.push(eframe::egui::Event::Text(letter.to_lowercase()));
+    }
+    rig.settle();
+    rig.press("Enter Ctrl+S");
+    let saved = open(&scratch.path("book")).book;
+    assert_eq!((saved.pages.len(), saved.pages[0].label()), (2, Some("xi")));
+}

@@ -6,7 +6,7 @@ use eframe::egui::{self, Event, Key, KeyboardShortcut, Modifiers};
 
 use super::keymap::{self, Keymap};
 use crate::reader::Action;
-use crate::session::{Arrange, Command, LibraryCommand, TextCommand};
+use crate::session::{Arrange, Command, LibraryCommand, MendCommand, TextCommand, Write};
 use crate::turn::Way;
 
 /// These belong to a control that has the focus.
@@ -88,6 +88,7 @@ pub struct Keyboard {
     frames_to_wait: u8,
 }
 
+/// Whether the command may bring up a field. Any that asks for a path does, where the system has no file dialog.
 fn takes_typing(command: &Command) -> bool {
     matches!(
         command,
@@ -96,9 +97,18 @@ fn takes_typing(command: &Command) -> bool {
             | Command::Contents
             | Command::Details
             | Command::OpenTyped
+            | Command::OpenFile
+            | Command::OpenFolder
+            | Command::Write(Write::Save | Write::Export | Write::Pack | Write::SavePage)
+            | Command::Mend(MendCommand::Number | MendCommand::Replace)
             | Command::Arrange(Arrange::Chapter)
             | Command::Shelf
-            | Command::Library(LibraryCommand::AddFolder | LibraryCommand::AddToList | LibraryCommand::Correct)
+            | Command::Library(
+                LibraryCommand::AddFolder
+                    | LibraryCommand::Import
+                    | LibraryCommand::AddToList
+                    | LibraryCommand::Correct
+            )
     )
 }
 
