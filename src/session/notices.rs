@@ -23,6 +23,16 @@ pub struct Notices {
 pub struct Notice {
     pub text: String,
     lifetime: Lifetime,
+    subject: Option<Subject>,
+}
+
+/// Something of which only the latest notice holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    NewPages,
+    RenamedPages,
+    LostBook,
+    FailedSave,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,29 +88,33 @@ impl Notices {
 
     /// Goes away by itself.
     pub(super) fn tell(&mut self, text: impl ToString) {
-        self.add(&text.to_string(), Lifetime::Brief(None));
+        self.add(&text.to_string(), Lifetime::Brief(None), None);
     }
 
     /// Goes away by itself, and replaces any earlier notice on this subject.
-    pub(super) fn tell_latest(&mut self, subject: &str, news: &str) {
-        self.withdraw(subject);
-        self.tell(format!("{subject}: {news}."));
+    pub(super) fn tell_latest(&mut self, subject: Subject, text: &str) {
+        self.add(text, Lifetime::Brief(None), Some(subject));
+    }
+
+    /// Stays until it is dismissed or withdrawn, or another book is opened.
+    pub(super) fn warn_of(&mut self, subject: Subject, text: &str) {
+        self.add(text, Lifetime::OfBook, Some(subject));
     }
 
     /// Stays until it is dismissed.
     pub(super) fn warn(&mut self, text: impl ToString) {
-        self.add(&text.to_string(), Lifetime::UntilDismissed);
+        self.add(&text.to_string(), Lifetime::UntilDismissed, None);
     }
 
     /// Stays until it is dismissed, or another book is opened.
     pub(super) fn warn_of_book(&mut self, text: impl ToString) {
-        self.add(&text.to_string(), Lifetime::OfBook);
+        self.add(&text.to_string(), Lifetime::OfBook, None);
     }
 
-    fn add(&mut self, text: &str, lifetime: Lifetime) {
+    fn add(&mut self, text: &str, lifetime: Lifetime, subject: Option<Subject>) {
         let text = shortened(text).into_owned();
-        self.shown.retain(|notice| notice.text != text);
-        self.shown.push(Notice { text, lifetime });
+        self.shown.retain(|notice| notice.text != text && (subject.is_none() || notice.subject != subject));
+        self.shown.push(Notice { text, lifetime, subject });
         if self.shown.len() > MOST {
             // The first warning may be the only word of a full disk, so the ones after it make room.
             let oldest_news = self.shown[..MOST].iter().position(|notice| !notice.is_warning());
@@ -108,9 +122,8 @@ impl Notices {
         }
     }
 
-    /// Takes back the notices that start so.
-    pub(super) fn withdraw(&mut self, start: &str) {
-        self.shown.retain(|notice| !notice.text.starts_with(start));
+    pub(super) fn withdraw(&mut self, subject: Subject) {
+        self.shown.retain(|notice| notice.subject != Some(subject));
     }
 
     pub(super) fn withdraw_book_warnings(&mut self) {

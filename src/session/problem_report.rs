@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 
 use super::Notices;
+use super::notices::Subject;
 use crate::book::{Book, Name, Problem, ProblemKind};
 use crate::display::counted;
 use crate::source::OpenBook;
@@ -57,8 +58,11 @@ impl ProblemReport {
             match same_kind[0].kind {
                 // Such a page says so itself, where it lies.
                 ProblemKind::Missing | ProblemKind::Unreadable | ProblemKind::NotAPage => {}
-                ProblemKind::New => notices.tell_latest("New since the manifest was saved", &pages),
-                ProblemKind::Renamed => notices.tell_latest("Renamed since the manifest was saved", &pages),
+                ProblemKind::New => {
+                    notices.tell_latest(Subject::NewPages, &format!("New since the manifest was saved: {pages}."))
+                }
+                ProblemKind::Renamed => notices
+                    .tell_latest(Subject::RenamedPages, &format!("Renamed since the manifest was saved: {pages}.")),
                 ProblemKind::Excluded => notices.tell(text),
                 ProblemKind::BrokenManifest => notices.warn_of_book(format!("{text}. It is not applied.")),
                 ProblemKind::Damaged | ProblemKind::Incomplete | ProblemKind::Changed | ProblemKind::LeftOut => {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::notices::Subject;
 use super::problem_report::first_and_count;
 use super::switching::Departure;
 use super::write_job::{Snapshot, WriteJob, Written};
@@ -231,6 +232,7 @@ impl<T: Send + 'static> Session<T> {
                 }
             }
             Written::Manifest { book, hash, own_path } => {
+                self.notices.withdraw(Subject::FailedSave);
                 self.notices.tell(saved);
                 if let Some(path) = own_path {
                     self.note_manifest(path, &book, hash);
@@ -280,7 +282,7 @@ impl<T: Send + 'static> Session<T> {
             export::Error::Exists(_) => self.show_dialog(Dialog::Replace(job)),
             export::Error::Incomplete(_, problems) => self.show_dialog(Dialog::PackIncomplete(job, problems)),
             export::Error::Write(..) if job.what == Write::Save => {
-                self.notices.tell(format!("{error}. Choose another place."));
+                self.notices.warn_of(Subject::FailedSave, &format!("{error}. Choose another place."));
                 self.ask_for_path(PathRequest { then: job.then, ..PathRequest::new(PathPurpose::Write(Write::Save)) });
             }
             error => self.notices.warn(error),

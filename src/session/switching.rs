@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use super::books::{Event, Permissions};
+use super::notices::Subject;
 use super::opening::{OpenRequest, Opening};
 use super::per_book::PerBook;
 use super::saving::Saving;
 use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session};
 use crate::display::complain;
 use crate::source::{self, Collection};
-
-const LOST: &str = "The book can no longer be read";
 
 /// Where the user is going from the open book.
 #[derive(Clone)]
@@ -84,13 +83,16 @@ impl<T: Send + 'static> Session<T> {
                 Event::Opened { draft: Some(draft), restores_draft: false } => self.show_dialog(Dialog::Draft(*draft)),
                 Event::Opened { draft: None, .. } => {}
                 Event::Refreshed(new_ids) => {
-                    self.notices.withdraw(LOST);
+                    self.notices.withdraw(Subject::LostBook);
                     self.per_book.change_ids(&new_ids);
                     if let Screen::Overview(overview) = &mut self.screen {
                         overview.change_ids(&new_ids);
                     }
                 }
-                Event::Lost(error) => self.notices.warn_of_book(format!("{LOST}: {error}. Your place is kept.")),
+                Event::Lost(error) => self.notices.warn_of(
+                    Subject::LostBook,
+                    &format!("The book can no longer be opened: {error}. Your place is kept."),
+                ),
                 Event::Overwritten(request) => {
                     if self.has_unsaved_changes() {
                         self.notices.warn("Another book has replaced this file. Your unsaved changes are offered again if the old one comes back.");

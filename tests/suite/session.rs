@@ -399,3 +399,25 @@ fn a_page_is_replaced_in_the_background() {
     assert_eq!(app.names(), ["1.png", "2.png"]);
     assert_eq!(app.wait_until(|_| true).names(), ["1 (2).png", "2.png"]);
 }
+
+#[test]
+fn a_failed_save_is_a_warning_until_a_save_succeeds() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.file("book.cbz", zip(&numbered(3))));
+    let path = |name| Command::Answer(Answer::Text(scratch.path(name).display().to_string()));
+    let is_warned = |app: &Headless| app.session.notices().shown().iter().any(|notice| notice.is_warning());
+    assert!(is_warned(app.give([ARRANGE, MOVE_LATER, SAVE, path("no such folder/book.json")])));
+    assert!(!is_warned(app.give([path("book.json")])) && !app.session.has_unsaved_changes());
+}
+
+#[test]
+fn a_recognition_that_fails_leaves_a_form_as_it_is() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(1)));
+    // Tesseract has no data for this language.
+    let in_quechua = DetailsForm { language: "qu".into(), ..app.book().details() };
+    app.give([Command::Details, Command::TypeDetails(in_quechua), Command::Answer(Answer::No)]);
+    app.session.apply(Command::Text(TextCommand::Recognise));
+    assert!(matches!(app.give([Command::Details]).dialog(), Some(Dialog::Details(_))));
+    assert!(app.session.notices().shown().iter().any(|notice| notice.text.contains("cannot be recognised")));
+}

@@ -159,6 +159,10 @@ impl<T: Send + 'static> Session<T> {
             Err(words::Error::Cancelled(_) | words::Error::Tesseract(tesseract::Error::Cancelled(_))) => {
                 self.notices.tell("Stopped. The pages that are done keep their text.");
             }
+            // This comes at any time, and the dialog that is up may hold what the user has typed.
+            Err(error) if self.dialog.is_some() => {
+                self.notices.warn(format!("The text cannot be recognised: {error}."))
+            }
             Err(error) => self.show_dialog(Dialog::Message {
                 title: "The text cannot be recognised".into(),
                 text: format!("{error}."),

@@ -40,7 +40,7 @@ fn row(ui: &mut Ui, notice: &Notice) -> bool {
     ui.label(if notice.is_warning() {
         theme::icon(Icon::TriangleAlert, 17.0).color(palette.warning)
     } else {
-        theme::icon(Icon::Check, 17.0).color(palette.accent)
+        theme::icon(Icon::Info, 17.0).color(palette.accent)
     });
     ui.vertical(|ui| {
         ui.set_width(300.0);
