@@ -1,9 +1,10 @@
 //! The panels of the pages around the reader: the book's own, or else those that are found in the background.
 
 use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 
 use super::ActiveBook;
-use crate::book::{Direction, Layout, PageId, Panel, Position};
+use crate::book::{Book, Direction, Layout, PageId, Panel, Position};
 use crate::geometry::Rect;
 use crate::reader::Guidance;
 use crate::source;
@@ -18,6 +19,8 @@ pub struct FoundPanels {
     by_page: HashMap<PageId, Vec<Rect>>,
     direction: Direction,
     task: Option<Task<(PageId, Vec<Rect>)>>,
+    /// The arrangement and the open page for which the reader has been handed all that is known.
+    handed: (Weak<Book>, Option<Position>),
 }
 
 impl FoundPanels {
@@ -44,16 +47,25 @@ impl<T> ActiveBook<T> {
         if let Some((page, panels)) = self.found.task.as_ref().and_then(Task::take_result) {
             self.found.by_page.insert(page, panels);
             self.found.task = None;
+            self.found.handed.1 = None;
         }
         if mode.layout != Layout::Panels && !guidance.is_paused {
+            self.found.handed.1 = None;
             return;
         }
-        let open = self.reader.open_pages().first.0;
+        let book = self.editor.shared_book();
+        let open = self.reader.open_pages().first;
+        if self.found.handed.0.as_ptr() == Arc::as_ptr(book) && self.found.handed.1 == Some(open) {
+            return;
+        }
+        self.found.handed = (Arc::downgrade(book), Some(open));
         let count = self.reader.page_count();
         // A column may be made of many short pictures.
         let further = if self.reader.column_span().is_some() { 4..8 } else { 0..0 };
-        let around =
-            AROUND.into_iter().chain(further).filter_map(|step| open.checked_add_signed(step).filter(|&it| it < count));
+        let around = AROUND
+            .into_iter()
+            .chain(further)
+            .filter_map(|step| open.0.checked_add_signed(step).filter(|&it| it < count));
         let mut lacking = None;
         for position in around.map(Position) {
             let id = self.page(position).id;

@@ -421,3 +421,13 @@ fn a_recognition_that_fails_leaves_a_form_as_it_is() {
     assert!(matches!(app.give([Command::Details]).dialog(), Some(Dialog::Details(_))));
     assert!(app.session.notices().shown().iter().any(|notice| notice.text.contains("cannot be recognised")));
 }
+
+#[test]
+fn guided_view_at_rest_copies_no_panels() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(3)));
+    let address = |app: &Headless| app.book().reader.panels(Position(0)).unwrap().as_ptr();
+    let before = address(app.give([Command::Read(Action::TogglePanels)]));
+    app.session.advance(app.now_s, |_| ());
+    assert_eq!(address(&app), before);
+}
