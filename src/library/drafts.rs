@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
@@ -55,6 +55,8 @@ struct DraftFile {
 pub struct FoundDraft {
     pub book: Option<Book>,
     pub details: Option<Box<DetailsForm>>,
+    /// How long before it was found it was last written, if the file system tells.
+    pub age: Option<Duration>,
     file: LockedDraft,
 }
 
@@ -190,11 +192,13 @@ pub fn find_draft(folder: &Path, is_of_book: impl Fn(&StoredPath, &[PageHash]) -
     files.sort();
     files.into_iter().rev().find_map(|path| {
         let draft = json_file::peek::<DraftFile>(&path).filter(|draft| is_of_book(&draft.path, &draft.marks))?;
+        let age =
+            fs::metadata(&path).and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
         let file = LockedDraft::lock(path).ok()?;
         let manifest = draft.manifest.and_then(|document| manifest::read(document.to_string().as_bytes()).ok());
         let panels = draft.panels.and_then(|document| guided::read(document.to_string().as_bytes(), |_| None).ok());
         let mut book = manifest.map(|manifest| manifest.book);
         book.iter_mut().zip(panels).for_each(|(book, panels)| guided::give(&mut book.pages, panels, true));
-        Some(FoundDraft { book, details: draft.details, file })
+        Some(FoundDraft { book, details: draft.details, age, file })
     })
 }

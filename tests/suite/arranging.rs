@@ -220,7 +220,7 @@ fn the_toolbar_counts_problems_and_their_dialog_removes_a_missing_page() {
     scratch.read(&numbered(3)).press("Ctrl+S");
     fs::remove_file(scratch.path("book/2.png")).unwrap();
     let mut rig = scratch.window(launch(&scratch.path("book")));
-    assert!(rig.click("Problems").says("2.png"));
+    assert!(rig.click("Problems").says("Page 2, 2.png"));
     assert_eq!(rig.click("Remove missing pages").reader().page_count(), 2);
     assert!(!rig.says("Problems"));
 }

@@ -162,3 +162,14 @@ fn a_tiff_of_many_pages_reopens_at_its_place() {
     scratch.window(launch(&book)).press("Right Right");
     assert_eq!(scratch.window(launch(&book)).open_pages(), [3, 4]);
 }
+
+#[test]
+fn the_offer_of_a_draft_says_how_old_it_is() {
+    let scratch = Scratch::new();
+    scratch.read(&numbered(3)).press("A Alt+Down");
+    let then = std::time::SystemTime::now() - std::time::Duration::from_secs(3 * 3600 + 60);
+    for draft in std::fs::read_dir(scratch.home().data.join("drafts")).unwrap() {
+        std::fs::File::open(draft.unwrap().path()).unwrap().set_modified(then).unwrap();
+    }
+    assert!(scratch.window(launch(&scratch.path("book"))).says("made 3 hours ago"));
+}

@@ -11,12 +11,15 @@ mod problems;
 mod prompt;
 mod settings;
 
+use std::time::Duration;
+
 use eframe::egui::{self, Key, Ui};
 
 use super::Session;
 use super::input::keymap::Keymap;
 use super::widgets::canvas::{DialogPicture, repaint_after};
 use crate::book::PageId;
+use crate::display::counted;
 use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose, Write};
 use contents::ContentsList;
 use parts::{ask, buttons, heading};
@@ -122,12 +125,15 @@ impl Dialogs {
                 let choices = [("Save", Answer::Yes), ("Discard", Answer::No), ("Cancel", Answer::Cancel)];
                 ask(ui, "Save the arrangement?", "This book has changes that are not saved.", &choices)
             }
-            Dialog::Draft(_) => {
-                let text = "This book was left with changes that were never saved.";
+            Dialog::Draft(draft) => {
+                let when = draft.age.map(|age| format!(" The last was made {}.", ago(age))).unwrap_or_default();
+                let text = format!("This book was left with changes that were never saved.{when}");
                 let choices = [("Restore", Answer::Yes), ("Discard", Answer::No), ("Not now", Answer::Cancel)];
-                ask(ui, "Restore your changes?", text, &choices)
+                ask(ui, "Restore your changes?", &text, &choices)
             }
-            Dialog::PackIncomplete(_, problems) => problems::ask_about_packing(ui, most_height, problems),
+            Dialog::PackIncomplete(_, problems) => {
+                problems::ask_about_packing(ui, most_height, problems, session.book()?)
+            }
             Dialog::Problems => problems::show(ui, most_height, session.book()?),
             Dialog::Changes(review) => changes::show(ui, most_height, review, &mut self.picture),
             Dialog::Contents => {
@@ -164,6 +170,15 @@ impl Dialogs {
             Dialog::Settings => settings::show(ui, session.settings(), edits),
             Dialog::Keys => keys::show(ui, most_height, &mut self.remapping, keymap, edits),
         }
+    }
+}
+
+/// Such as `3 hours ago`.
+fn ago(age: Duration) -> String {
+    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(length_s, _)| age.as_secs() >= length_s) {
+        Some((length_s, unit)) => format!("{} ago", counted((age.as_secs() / length_s) as usize, unit)),
+        None => "a moment ago".into(),
     }
 }
 

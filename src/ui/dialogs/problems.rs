@@ -22,8 +22,7 @@ pub fn show(ui: &mut Ui, most_height: f32, book: &ActiveBook) -> Option<Answer> 
     } else {
         "Found in listing the book, and in the pages that have been read so far."
     });
-    let clicked = list(ui, most_height, problems).and_then(|problem| problem.page);
-    let index = clicked.and_then(|id| book.book().pages.iter().position(|page| page.id == id));
+    let index = list(ui, most_height, problems, book).and_then(|problem| index_of(problem, book));
 
     let mut choices = vec![("Close", Answer::Cancel)];
     if problems.iter().any(|problem| problem.kind == ProblemKind::Changed) {
@@ -32,18 +31,32 @@ pub fn show(ui: &mut Ui, most_height: f32, book: &ActiveBook) -> Option<Answer> 
     if problems.iter().filter_map(|problem| problem.page).any(|page| book.is_missing(page)) {
         choices.push(("Remove missing pages", Answer::RemoveMissingPages));
     }
-    buttons(ui, &choices).or(index.map(|index| Answer::GoTo(Spot::top_of(book.position_of(PageIndex(index))))))
+    buttons(ui, &choices).or(index.map(|index| Answer::GoTo(Spot::top_of(book.position_of(index)))))
 }
 
-pub fn ask_about_packing(ui: &mut Ui, most_height: f32, problems: &[Problem]) -> Option<Answer> {
+pub fn ask_about_packing(ui: &mut Ui, most_height: f32, problems: &[Problem], book: &ActiveBook) -> Option<Answer> {
     heading(ui, "The package would be incomplete");
     ui.label("Nothing has been written. If you pack what there is, keep the originals.");
-    list(ui, most_height, problems);
+    list(ui, most_height, problems, book);
     buttons(ui, &[("Cancel", Answer::Cancel), ("Pack what there is", Answer::Yes)])
 }
 
+fn index_of(problem: &Problem, book: &ActiveBook) -> Option<PageIndex> {
+    let id = problem.page?;
+    book.book().pages.iter().position(|page| page.id == id).map(PageIndex)
+}
+
+/// Where in the book a problem lies, or nothing for one that is of no page.
+fn place_of(problem: &Problem, book: &ActiveBook) -> String {
+    match index_of(problem, book) {
+        Some(index) if book.book()[index].is_hidden => "Hidden page".into(),
+        Some(index) => format!("Page {}", book.page_name(book.position_of(index))),
+        None => String::new(),
+    }
+}
+
 /// Returns the problem that was clicked.
-fn list<'a>(ui: &mut Ui, most_height: f32, problems: &'a [Problem]) -> Option<&'a Problem> {
+fn list<'a>(ui: &mut Ui, most_height: f32, problems: &'a [Problem], book: &ActiveBook) -> Option<&'a Problem> {
     let palette = Palette::of(ui.visuals());
     let height = (problems.len() as f32 * ROW_PT).min(most_height - 40.0).max(0.0);
     let mut clicked = None;
@@ -62,8 +75,10 @@ fn list<'a>(ui: &mut Ui, most_height: f32, problems: &'a [Problem]) -> Option<&'
             if response.hovered() || response.has_focus() {
                 ui.painter().rect_filled(rect, 6.0, palette.raised);
             }
-            let response = list_row(ui, response, rect.shrink2(egui::vec2(10.0, 0.0)), icon, &text, "");
-            if named(response, &text, None).clicked() {
+            let place = place_of(problem, book);
+            let response = list_row(ui, response, rect.shrink2(egui::vec2(10.0, 0.0)), icon, &text, &place);
+            let name = if place.is_empty() { text } else { format!("{place}, {text}") };
+            if named(response, &name, None).clicked() {
                 clicked = Some(problem);
             }
         }
