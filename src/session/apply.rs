@@ -4,8 +4,8 @@ use super::editor::Editor;
 use super::saving::PathRequest;
 use super::switching::Departure;
 use super::{
-    Arrange, Command, Dialog, Effect, GridCommand, MendCommand, OpenDialog, Overview, PageCommand, PathPurpose,
-    ReaderTools, Screen, Selecting, Session, TextCommand, Write,
+    Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PageCommand, PathPurpose, ReaderTools, Screen,
+    Selecting, Session, TextCommand, Write,
 };
 use crate::book::{Adjustments, Edit, Layout, PageIndex};
 use crate::library::{SettingChange, StripPlace};
@@ -22,7 +22,7 @@ impl<T: Send + 'static> Session<T> {
             return;
         }
         let is_reading = matches!(self.screen, Screen::Reader(_));
-        let is_overview = matches!(self.screen, Screen::Overview(_));
+
         match command {
             Command::OpenFolder => self.ask_for_path(PathRequest::new(PathPurpose::OpenFolder)),
             Command::OpenFile => self.ask_for_path(PathRequest::new(PathPurpose::OpenFile)),
@@ -37,14 +37,8 @@ impl<T: Send + 'static> Session<T> {
 
             Command::Text(command) => self.apply_to_text(command),
             Command::Mend(command) => self.mend(command),
-            // Among all pages, these keys act on the selection.
-            Command::Read(Action::Rotate) if is_overview => self.apply(Command::Mend(MendCommand::Rotate(1))),
-            Command::Read(Action::TrimMargins) if is_overview => self.apply(Command::Mend(MendCommand::Crop)),
-            Command::Read(Action::SplitWidePages) if is_overview => self.apply(Command::Mend(MendCommand::Split)),
             Command::Panels(command) => self.apply_to_panels(command),
-            Command::Arrange(command @ (Arrange::Move(_) | Arrange::Hide)) if is_reading => {
-                self.arrange_panels(command)
-            }
+
             Command::Point(input) => self.point(input),
             Command::Write(Write::CopyPage) if is_reading && self.per_book.text.has_selection() => {
                 self.apply_to_text(TextCommand::Copy)

@@ -81,7 +81,7 @@ pub enum Arrange {
     Toggle,
     SelectAll,
     Move(Way),
-    /// Hides the selection or shows it again. It removes pages whose files are missing, and books from the shelf.
+    /// Hides the selection or shows it again. Pages whose files are missing are removed.
     Hide,
     Cover,
     Pin(Side),

@@ -26,7 +26,7 @@ impl<T> Session<T> {
         match command {
             Command::Arrange(Arrange::Undo) => editable.is_some_and(|book| book.editor.can_undo()),
             Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
-            Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_home => true,
+            Command::Arrange(Arrange::SelectAll) if is_home => true,
             Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
                 self.per_book.text.has_words()
             }
@@ -38,13 +38,16 @@ impl<T> Session<T> {
             Command::Mend(_) => editable.is_some() && self.per_book.mending.is_idle(),
             Command::Panels(PanelCommand::Correct) => editable.is_some(),
             Command::Panels(PanelCommand::Join) => self.selected_panels().is_some_and(|(_, count)| count > 1),
-            Command::Panels(PanelCommand::SplitAcross(_) | PanelCommand::SplitDown(_)) => {
-                self.selected_panels().is_some()
-            }
+            Command::Panels(
+                PanelCommand::SplitAcross(_)
+                | PanelCommand::SplitDown(_)
+                | PanelCommand::Move(_)
+                | PanelCommand::Remove,
+            ) => self.selected_panels().is_some(),
             Command::Panels(PanelCommand::Reset) => editable
                 .is_some_and(|book| book.reader.open_pages().iter().any(|page| !book.page(page).own_panels.is_empty())),
             Command::Panels(_) => editable.is_some() && self.is_correcting_panels(),
-            Command::Arrange(Arrange::Move(_) | Arrange::Hide) if is_reading => self.selected_panels().is_some(),
+
             Command::Text(TextCommand::SelectingTool) => false,
             Command::Text(TextCommand::Copy) => self.per_book.text.has_selection(),
             Command::Text(TextCommand::Recognise) => editable.is_some(),
@@ -58,6 +61,7 @@ impl<T> Session<T> {
                 | LibraryCommand::Correct
                 | LibraryCommand::About,
             ) => self.home().is_some_and(|home| !home.view().tiles.is_empty()),
+            Command::Library(LibraryCommand::Remove) => self.home().is_some_and(|home| home.removal().is_some()),
             Command::Library(_) => is_home,
             Command::Arrange(Arrange::Toggle)
             | Command::Write(_)

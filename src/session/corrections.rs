@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
 
-use super::{Arrange, ReaderTools, Screen, Session};
+use super::{ReaderTools, Screen, Session};
 use crate::book::{Book, PageId, PanelEdit, Position};
 use crate::geometry::Rect;
 use crate::turn::Way;
@@ -18,6 +18,9 @@ pub enum PanelCommand {
     SplitAcross(Option<Vec2>),
     SplitDown(Option<Vec2>),
     Join,
+    /// Has the selected panels read earlier or later.
+    Move(Way),
+    Remove,
     /// Forgets the open pages' corrections.
     Reset,
 
@@ -72,6 +75,9 @@ impl<T: Send + 'static> Session<T> {
             PanelCommand::SplitAcross(at) => self.split_panel(1, at),
             PanelCommand::SplitDown(at) => self.split_panel(0, at),
             PanelCommand::Join => self.edit_selected_panels(PanelEdit::Join),
+            PanelCommand::Move(Way::Backward) => self.edit_selected_panels(PanelEdit::MoveEarlier),
+            PanelCommand::Move(Way::Forward) => self.edit_selected_panels(PanelEdit::MoveLater),
+            PanelCommand::Remove => self.edit_selected_panels(PanelEdit::Remove),
             PanelCommand::Reset => self.reset_panels(),
             PanelCommand::Select { page, panel, toggles } => {
                 self.select_on(page);
@@ -85,15 +91,6 @@ impl<T: Send + 'static> Session<T> {
             }
             PanelCommand::Place(rect) => self.edit_selected_panels(PanelEdit::Place(rect)),
         }
-    }
-
-    /// The commands that arrange pages in the overview act on panels here.
-    pub(super) fn arrange_panels(&mut self, command: Arrange) {
-        self.edit_selected_panels(match command {
-            Arrange::Move(Way::Backward) => PanelEdit::MoveEarlier,
-            Arrange::Move(Way::Forward) => PanelEdit::MoveLater,
-            _ => PanelEdit::Remove,
-        });
     }
 
     fn toggle_correcting(&mut self) {

@@ -173,7 +173,7 @@ fn panels_are_corrected_saved_beside_the_manifest_and_packed() {
     rig.click_on(0.2, 0.45);
     rig.events.push(Event::ModifiersChanged(Modifiers::SHIFT));
     rig.click_on(0.7, 0.45).events.push(Event::ModifiersChanged(Modifiers::NONE));
-    rig.click("Join").click("Move earlier");
+    rig.click("Join").click("Read the panel earlier");
     assert_near(&rig.shown_panels(), &[[5, 32, 95, 62], LAYOUT[0], LAYOUT[3]]);
     rig.click_on(0.5, 0.8).click("Split down").drag_on([0.3, 0.8], [0.3, 0.7]);
     rig.drag_on([0.5, 0.7], [0.4, 0.7]).drag_on([0.6, 0.1], [0.9, 0.2]);

@@ -30,6 +30,8 @@ pub enum LibraryCommand {
     AddToList,
     Correct,
     About,
+    /// Takes them off the shelf that is showing.
+    Remove,
     /// Goes to one of the shelves in the side bar.
     Show(Shelf),
     ShowNext(Way),
@@ -126,7 +128,7 @@ impl<T> Home<T> {
         self.change(self.chosen_entries(), move |_, record| record.mark(status));
     }
 
-    /// What Delete does here, if anything.
+    /// What [`LibraryCommand::Remove`] does here, if anything.
     pub fn removal(&self) -> Option<&'static str> {
         match (self.view.tiles.get(self.cursor)?, &self.wish.shelf) {
             (Tile::Continuing(..), _) => Some("Take off the shelf"),
@@ -231,6 +233,7 @@ impl<T: Send + 'static> Session<T> {
                 }
             }
             LibraryCommand::About => self.show_details(),
+            LibraryCommand::Remove => self.remove_chosen(),
             LibraryCommand::Show(shelf) => home.show(shelf),
             LibraryCommand::ShowNext(way) => {
                 let shelves = home.shelves();
@@ -257,7 +260,7 @@ impl<T: Send + 'static> Session<T> {
                 let tiles = whole.flat_map(|section| &home.view.tiles[section.tiles.clone()]);
                 home.selection = tiles.map(|tile| tile.id(&home.catalogue)).collect();
             }
-            Command::Arrange(Arrange::Hide) => self.remove_chosen(),
+
             Command::Choose => self.choose(),
             _ => {}
         }

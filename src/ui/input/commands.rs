@@ -160,11 +160,21 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
     ]),
 ];
 
+/// Commands that have the keys of the entry of the same name, on one screen. `Screens::interpret_key` gives them.
+#[rustfmt::skip]
+static BORROWERS: [Entry; 4] = [
+    entry(Command::Panels(PanelCommand::Move(Backward)), "move-earlier", "Read the panel earlier", Icon::ArrowUpFromLine, &[]),
+    entry(Command::Panels(PanelCommand::Move(Forward)), "move-later", "Read the panel later", Icon::ArrowDownFromLine, &[]),
+    entry(Command::Panels(PanelCommand::Remove), "hide", "Remove the panel", Icon::Trash2, &[]),
+    entry(Lib(LibraryCommand::Remove), "hide", "Remove from this shelf", Icon::X, &[]),
+];
+
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     GROUPS.iter().flat_map(|(_, entries)| *entries)
 }
 
 /// Panics for a command that is not in the table, such as going to a given page.
 pub fn entry_of(command: &Command) -> &'static Entry {
-    entries().find(|entry| entry.command == *command).expect("only commands of the table have controls")
+    let entry = entries().chain(&BORROWERS).find(|entry| entry.command == *command);
+    entry.expect("only commands of the table have controls")
 }

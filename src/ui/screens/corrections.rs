@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::frames::{Frames, Outcome, Part};
 use crate::book::{PageIndex, Position};
 use crate::reader::PageLayout;
-use crate::session::{Arrange, Command, MendCommand, PanelCommand};
+use crate::session::{Command, MendCommand, PanelCommand};
 use crate::turn::Way;
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::Canvas;
@@ -63,9 +63,13 @@ impl Corrections {
         menus::on_right_click(&response, |ui| {
             controls.own_item(ui, Icon::Rows2, "Split across here", Command::Panels(PanelCommand::SplitAcross(here)));
             controls.own_item(ui, Icon::Columns2, "Split down here", Command::Panels(PanelCommand::SplitDown(here)));
-            let arranging =
-                [Arrange::Move(Way::Backward), Arrange::Move(Way::Forward), Arrange::Hide].map(Command::Arrange);
-            controls.menu_items(ui, [Command::Panels(PanelCommand::Join)].into_iter().chain(arranging));
+            let edits = [
+                PanelCommand::Join,
+                PanelCommand::Move(Way::Backward),
+                PanelCommand::Move(Way::Forward),
+                PanelCommand::Remove,
+            ];
+            controls.menu_items(ui, edits.map(Command::Panels));
             ui.separator();
             controls.menu_items(ui, [PanelCommand::Reset, PanelCommand::Correct].map(Command::Panels));
         });

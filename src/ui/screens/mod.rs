@@ -17,7 +17,7 @@ use super::input::pointer::PointerUse;
 use super::widgets::canvas::Canvas;
 use super::widgets::controls::Controls;
 use crate::reader::Action;
-use crate::session::{Command, GridCommand, LibraryCommand, Screen, Selecting};
+use crate::session::{Arrange, Command, GridCommand, LibraryCommand, MendCommand, PanelCommand, Screen, Selecting};
 use crate::turn::Way;
 use home::HomeScreen;
 use overview::OverviewScreen;
@@ -48,8 +48,9 @@ impl Screens {
         }
     }
 
-    /// In a grid, the reading keys move the cursor.
+    /// What a key means on the present screen. In a grid, the reading keys move the cursor.
     pub fn interpret_key(&mut self, session: &Session, command: Command, modifiers: Modifiers) -> Command {
+        let command = as_meant_on(session.screen(), command);
         let Command::Read(action) = command else { return command };
         let cell = match (session.screen(), session.book()) {
             (Screen::Overview(overview), Some(book)) => {
@@ -111,6 +112,19 @@ impl Screens {
             }
             (Screen::Reader(_) | Screen::Overview(_), None) => {}
         }
+    }
+}
+
+/// Some keys act on whatever the screen has selected: pages, panels or books.
+fn as_meant_on(screen: &Screen, command: Command) -> Command {
+    match (screen, command) {
+        (Screen::Overview(_), Command::Read(Action::Rotate)) => Command::Mend(MendCommand::Rotate(1)),
+        (Screen::Overview(_), Command::Read(Action::TrimMargins)) => Command::Mend(MendCommand::Crop),
+        (Screen::Overview(_), Command::Read(Action::SplitWidePages)) => Command::Mend(MendCommand::Split),
+        (Screen::Reader(_), Command::Arrange(Arrange::Move(way))) => Command::Panels(PanelCommand::Move(way)),
+        (Screen::Reader(_), Command::Arrange(Arrange::Hide)) => Command::Panels(PanelCommand::Remove),
+        (Screen::Home, Command::Arrange(Arrange::Hide)) => Command::Library(LibraryCommand::Remove),
+        (_, command) => command,
     }
 }
 

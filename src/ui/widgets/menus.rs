@@ -150,6 +150,6 @@ pub fn for_cover(ui: &mut Ui, controls: &mut Controls<'_>, home: &Home<Texture>)
     );
     if let Some(label) = home.removal() {
         ui.separator();
-        controls.own_item(ui, Icon::X, label, Command::Arrange(Arrange::Hide));
+        controls.own_item(ui, Icon::X, label, library(LibraryCommand::Remove));
     }
 }

@@ -153,7 +153,9 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
             [PanelCommand::SplitAcross(None), PanelCommand::SplitDown(None), PanelCommand::Join]
                 .map(Command::Panels)
                 .into(),
-            [Arrange::Move(Way::Backward), Arrange::Move(Way::Forward), Arrange::Hide].map(Edit).into(),
+            [PanelCommand::Move(Way::Backward), PanelCommand::Move(Way::Forward), PanelCommand::Remove]
+                .map(Command::Panels)
+                .into(),
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
             vec![Command::Panels(PanelCommand::Correct)],
         ],
