@@ -263,3 +263,31 @@ fn leaving_a_column_opens_the_page_being_read_and_coming_back_finds_the_spot() {
     assert_eq!(rig.press("V").reader().spot(), spot);
     assert_eq!(rig.press("Shift+D Home V").reader().spot(), Default::default());
 }
+
+#[test]
+fn the_main_menu_has_only_what_belongs_to_the_screen() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(4));
+    let mut menus_after = |keys: &str| {
+        rig.press(keys).click("Menu");
+        let names = ["Layout", "Order", "Panels", "Books"];
+        // The library's list of covers is called Books too.
+        let is_menu = |name: &&str| rig.harness.query_all_by_label(name).any(|node| node.rect().height() < 40.0);
+        let shown: Vec<_> = names.into_iter().filter(is_menu).collect();
+        rig.press("Escape");
+        shown
+    };
+    for (keys, only) in [("Right", "Layout"), ("O", "Order"), ("Shift+A", "Panels"), ("S", "Books")] {
+        assert_eq!(menus_after(keys), [only]);
+    }
+}
+
+#[test]
+fn the_commands_of_0_1_1_keep_their_stored_names_and_their_keys() {
+    for line in include_str!("written/keys-0.1.1.txt").lines() {
+        let mut words = line.split(' ');
+        let name = words.next().unwrap();
+        let entry = riffle::ui::input::commands::entries().find(|entry| entry.name == name).expect(name);
+        assert!(words.all(|key| entry.keys.contains(&key)), "{line}");
+    }
+}

@@ -207,6 +207,6 @@ fn corrections_that_were_not_saved_outlast_the_window_and_can_be_forgotten() {
     drop(rig);
 
     let mut rig = scratch.window(guided(&book));
-    rig.click("Menu").click("Panels").click("Forget corrections").press("Ctrl+S");
+    rig.press("Shift+A").click("Menu").click("Panels").click("Forget corrections").press("Ctrl+S");
     assert_eq!((rig.shown_panels(), &listed(&book)[0]), (vec![LAYOUT[3], LAYOUT[0]], &vec![LAYOUT[3], LAYOUT[0]]));
 }

@@ -53,6 +53,10 @@ impl Rig {
         self.click("Menu").click("Mend").click(item)
     }
 
+    fn reorder(&mut self, item: &str) -> &mut Self {
+        self.click("Menu").click("Order").click(item)
+    }
+
     fn pack(&mut self, path: &std::path::Path) -> &mut Self {
         self.press("Ctrl+Shift+E").answer(path)
     }
@@ -112,9 +116,9 @@ fn passes_are_interleaved_reversed_and_numbered_in_one_step_each() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &files([1, 3, 5, 4, 2].map(leaf)));
     let mut rig = scratch.window(launch(&book));
-    rig.press("A").mend("Interleave, backs from the end").press("Ctrl+S");
+    rig.press("A").reorder("Interleave, backs from the end").press("Ctrl+S");
     assert_eq!(leaves_in(&book), [1, 2, 3, 4, 5].map(Some));
-    rig.press("Ctrl+Z").mend("Interleave fronts and backs").press("Home Shift+Right Shift+Right").mend("Reverse");
+    rig.press("Ctrl+Z").reorder("Interleave fronts and backs").press("Home Shift+Right Shift+Right").reorder("Reverse");
     assert!(rig.press("Home Shift+G").answer("iiii").says("Type a number"));
     rig.answer("vii").press("Right Right Shift+G").answer("1").press("Ctrl+S");
     assert_eq!(leaves_in(&book), [3, 4, 1, 2, 5].map(Some));

@@ -1,4 +1,4 @@
-//! The one table of commands. It feeds the keys, the menus, the tooltips and the help dialog.
+//! The one table of commands. It gives each its keys, its label and its icon. `menu_table` puts them into menus.
 
 use lucide_icons::Icon;
 
@@ -29,6 +29,7 @@ const fn entry(
 
 use Command::{Arrange as Arr, Library as Lib, Mend, Read};
 
+/// As the list of keys groups them.
 #[rustfmt::skip]
 pub static GROUPS: [(&str, &[Entry]); 12] = [
     ("Book", &[

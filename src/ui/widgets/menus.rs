@@ -6,14 +6,13 @@ use lucide_icons::Icon;
 
 use super::controls::{Controls, named};
 use super::theme::{self, Palette};
-use crate::book::{Fit, Layout, PageIndex, Side};
+use crate::book::PageIndex;
 use crate::library::Status;
 use crate::reader::Action;
 use crate::render::Texture;
 use crate::session::{Arrange, Command, Home, LibraryCommand, PageCommand, PanelCommand, TextCommand, Write};
 use crate::text::Unit;
-use crate::turn::Way;
-use crate::ui::input::commands::{GROUPS, entries};
+use crate::ui::input::menu_table::{self, Menu};
 
 /// Lays out a menu's items.
 pub fn spaced(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
@@ -28,27 +27,33 @@ pub fn on_right_click(response: &Response, contents: impl FnOnce(&mut Ui)) {
     egui::Popup::context_menu(response).show(|ui| spaced(ui, contents));
 }
 
-fn submenu(
-    ui: &mut Ui,
-    controls: &mut Controls<'_>,
-    icon: Icon,
-    name: &str,
-    commands: impl IntoIterator<Item = Command>,
-) {
-    let icon = theme::icon(icon, 17.0).color(Palette::of(ui.visuals()).quiet_text);
-    let mut submenu = SubMenuButton::new((icon, name));
+/// What is in a menu.
+pub fn items(ui: &mut Ui, controls: &mut Controls<'_>, menu: &Menu) {
+    for (index, run) in menu.runs.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        controls.menu_items(ui, run.iter().cloned());
+    }
+    if let Some(inner) = menu.submenu {
+        submenu(ui, controls, inner);
+    }
+}
+
+fn submenu(ui: &mut Ui, controls: &mut Controls<'_>, menu: &Menu) {
+    let icon = theme::icon(menu.icon, 17.0).color(Palette::of(ui.visuals()).quiet_text);
+    let mut submenu = SubMenuButton::new((icon, menu.name));
     submenu.button = submenu.button.gap(10.0);
-    let (response, _) = submenu.ui(ui, |ui| spaced(ui, |ui| controls.menu_items(ui, commands)));
-    named(response, name, None);
+    let (response, _) = submenu.ui(ui, |ui| spaced(ui, |ui| items(ui, controls, menu)));
+    named(response, menu.name, None);
 }
 
 pub fn main(ui: &mut Ui, controls: &mut Controls<'_>) {
-    let [groups @ .., _] = &GROUPS;
-    for (name, entries) in groups {
-        submenu(ui, controls, entries[0].icon, name, entries.iter().map(|entry| entry.command.clone()));
+    for menu in menu_table::menus_of(controls.session().screen()) {
+        submenu(ui, controls, menu);
     }
     ui.separator();
-    controls.menu_items(ui, [Command::Settings, Command::Help, Command::Quit]);
+    controls.menu_items(ui, menu_table::ALWAYS.clone());
 }
 
 fn copy_and_save(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
@@ -71,28 +76,14 @@ fn for_words(ui: &mut Ui, controls: &mut Controls<'_>, point: glam::Vec2) {
 
 /// `point` is where on the screen the menu was asked for.
 pub fn for_page(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex, point: glam::Vec2) {
-    use Action::{Mirror, ResetZoom, Rotate, SetFit, SetLayout, ShiftPairing, ToggleScroll, ToggleSpread, TrimMargins};
     if controls.session().text().has_words() {
         for_words(ui, controls, point);
     }
-    let fits = [SetFit(Fit::Page), SetFit(Fit::Width), SetFit(Fit::Actual)];
     controls.menu_items(ui, [Command::Bookmark, Command::Contents, Command::Overview]);
     ui.separator();
-    controls.menu_items(ui, fits.map(Command::Read));
-    submenu(ui, controls, Icon::ZoomIn, "Zoom", [Action::ZoomIn, Action::ZoomOut, ResetZoom].map(Command::Read));
-    let layouts = [
-        ToggleSpread,
-        SetLayout(Layout::Single),
-        ToggleScroll,
-        Action::TogglePanels,
-        Mirror,
-        ShiftPairing,
-        Rotate,
-        TrimMargins,
-    ];
-    submenu(ui, controls, Icon::BookOpen, "Layout", layouts.map(Command::Read));
-    ui.separator();
-    controls.menu_items(ui, [Command::Loupe, Command::Adjustments, Command::Read(Action::Play), Command::Fullscreen]);
+    submenu(ui, controls, &menu_table::LAYOUT);
+    submenu(ui, controls, &menu_table::ZOOM);
+    controls.menu_items(ui, [Command::Adjustments, Command::Read(Action::Play), Command::Fullscreen]);
     ui.separator();
     copy_and_save(ui, controls, page);
 }
@@ -112,21 +103,12 @@ pub fn for_card(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
     controls.own_item(ui, Icon::Bookmark, "Bookmark this page", Command::OnPage(page, PageCommand::Bookmark));
     copy_and_save(ui, controls, page);
     ui.separator();
-    let moves = [Way::Backward, Way::Forward].map(Arrange::Move);
-    controls.menu_items(
-        ui,
-        moves.into_iter().chain([Arrange::Hide, Arrange::Cover, Arrange::Chapter]).map(Command::Arrange),
-    );
-    let mends = entries().map(|entry| entry.command.clone()).filter(|command| matches!(command, Command::Mend(_)));
-    submenu(ui, controls, Icon::RotateCwSquare, "Mend", mends);
+    controls.menu_items(ui, [Arrange::Hide, Arrange::Cover, Arrange::Chapter].map(Command::Arrange));
     controls.menu_items(ui, [Command::Panels(PanelCommand::Correct)]);
-    submenu(
-        ui,
-        controls,
-        Icon::Pin,
-        "Pin",
-        [Side::Left, Side::Centre, Side::Right].map(|side| Command::Arrange(Arrange::Pin(side))),
-    );
+    ui.separator();
+    for menu in [&menu_table::ORDER, &menu_table::MEND, &menu_table::PIN] {
+        submenu(ui, controls, menu);
+    }
 }
 
 /// Its commands act on the selection, or else on the tile under the cursor.

@@ -18,6 +18,7 @@ use crate::display::counted;
 use crate::reader::{Action, Player, Reader};
 use crate::session::{Arrange, Command, MendCommand, PanelCommand, Screen, TextCommand, Write};
 use crate::turn::Way;
+use crate::ui::input::menu_table::OPEN;
 use crate::ui::{ActiveBook, Session};
 
 pub const HEIGHT: f32 = 40.0;
@@ -70,9 +71,7 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
     let book = session.book().filter(|_| !matches!(session.screen(), Screen::Home));
 
     controls.icon(ui, Command::Shelf);
-    menu(ui, Icon::FolderOpen, "Open", |ui| {
-        controls.menu_items(ui, [Command::OpenFolder, Command::OpenFile, Command::OpenTyped]);
-    });
+    menu(ui, OPEN.icon, OPEN.name, |ui| menus::items(ui, controls, &OPEN));
     ui.add_space(8.0);
 
     let items = Items::of(ui, session, book, rect.width());
