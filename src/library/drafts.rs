@@ -25,7 +25,7 @@ pub struct Unsaved {
     /// The book's first pages, by which it is told from another at the same path.
     pub marks: Vec<PageHash>,
     pub book: Option<Arc<Book>>,
-    /// Text that was typed into "Book details", and not yet applied.
+    /// Text that was typed into the book's details, and not yet applied.
     pub details: Option<Box<DetailsForm>>,
 }
 

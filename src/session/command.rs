@@ -56,7 +56,7 @@ pub enum Command {
     RemoveBookmark(Spot),
     Adjust(Adjustments),
     Answer(Answer),
-    /// The "Book details" dialog now holds this.
+    /// The dialog for the book's details now holds this.
     TypeDetails(DetailsForm),
     ChangeSetting(SettingChange),
     Warn(String),
@@ -163,7 +163,7 @@ impl PathPurpose {
             Self::AddFolder => "Add a folder to the library",
             Self::Import => "Import from YACReader or MComix",
             Self::Replace => "Replace the page",
-            Self::Write(Write::Save) => "Save the arrangement",
+            Self::Write(Write::Save) => "Save your changes",
             Self::Write(Write::Export) => "Export the manifest",
             Self::Write(Write::Pack) => "Pack the book",
             Self::Write(Write::SavePage | Write::CopyPage) => "Save the page",

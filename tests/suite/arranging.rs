@@ -30,7 +30,7 @@ fn pages_are_moved_hidden_pinned_and_chaptered_with_undo_and_saved_without_touch
     let mut rig = scratch.read(&numbered(6));
     rig.press("A Shift+Right");
     rig.drag(rig.centre_of("Page 2"), rig.centre_of("Page 4") + vec2(40.0, 0.0), 6);
-    rig.click("Page 5").click("Hide or remove").click("Page 2").click("Make cover").click("Pin right");
+    rig.click("Page 5").click("Hide or show").click("Page 2").click("Make cover").click("Pin right");
     rig.press("F2").answer("Part <two>").press("End Alt+Up Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+S");
 
     let volume = open(&scratch.path("book"));

@@ -129,10 +129,10 @@ fn context_menus_act_on_the_page_thumbnail_or_cover_under_the_pointer() {
     rig.right_click(rig.centre_of("Page 6")).click("Bookmark this page");
     assert!(rig.press("C").says("Bookmark, page 6"));
     rig.press("Escape O");
-    rig.right_click(rig.centre_of("Page 4")).click("Hide or remove");
+    rig.right_click(rig.centre_of("Page 4")).click("Hide or show");
     assert!(rig.says("Hidden page 4.png"));
     rig.press("Ctrl+Z S").right_click(pos2(500.0, 150.0));
-    assert!(rig.click("Take off the shelf").harness.query_by_label("book").is_none());
+    assert!(rig.click("Remove from Continue reading").harness.query_by_label("book").is_none());
 }
 
 #[test]

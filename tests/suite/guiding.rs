@@ -167,7 +167,7 @@ fn panels_are_corrected_saved_beside_the_manifest_and_packed() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &comic_pages(2));
     let mut rig = scratch.window(guided(&book));
-    rig.press("Space A").click("Correct panels");
+    rig.press("Space A").click("Edit panels");
     assert_near(&rig.shown_panels(), &LAYOUT);
 
     rig.click_on(0.2, 0.45);
@@ -207,6 +207,6 @@ fn corrections_that_were_not_saved_outlast_the_window_and_can_be_forgotten() {
     drop(rig);
 
     let mut rig = scratch.window(guided(&book));
-    rig.press("Shift+A").click("Menu").click("Panels").click("Forget corrections").press("Ctrl+S");
+    rig.press("Shift+A").click("Menu").click("Panels").click("Reset panels").press("Ctrl+S");
     assert_eq!((rig.shown_panels(), &listed(&book)[0]), (vec![LAYOUT[3], LAYOUT[0]], &vec![LAYOUT[3], LAYOUT[0]]));
 }

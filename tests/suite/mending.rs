@@ -85,7 +85,7 @@ fn scans_are_turned_cropped_and_split_without_touching_their_files() {
     assert!(originals.iter().all(|(name, bytes)| std::fs::read(book.join(name)).unwrap() == *bytes));
     run(&[&"check", &book]).succeeded();
 
-    rig.press("Ctrl+A").mend("Back to the scan").press("Ctrl+S");
+    rig.press("Ctrl+A").mend("Reset the page").press("Ctrl+S");
     assert!(open(&book).book.pages.iter().map(|page| page.mend).eq([Mend::NONE; 4]));
 }
 

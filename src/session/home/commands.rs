@@ -32,7 +32,7 @@ pub enum LibraryCommand {
     About,
     /// Takes them off the shelf that is showing.
     Remove,
-    /// Goes to one of the shelves in the side bar.
+    /// Goes to one of the shelves in the sidebar.
     Show(Shelf),
     ShowNext(Way),
     /// Goes to a shelf from which Back returns.
@@ -41,7 +41,7 @@ pub enum LibraryCommand {
     Search(String),
     SetFilter(Filter),
     SetOrder(Order),
-    /// The "Correct" dialog now holds this.
+    /// The dialog for renaming now holds this.
     TypeCorrection(CorrectionForm),
 }
 
@@ -55,7 +55,7 @@ pub struct BookDetails {
     task: Task<About>,
 }
 
-/// What the "Correct" dialog holds.
+/// What the dialog for renaming holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CorrectionForm {
     pub series: String,
@@ -94,7 +94,7 @@ impl CorrectionForm {
 }
 
 impl<T> Home<T> {
-    /// The shelves in the side bar, from the top.
+    /// The shelves in the sidebar, from the top.
     pub fn shelves(&self) -> Vec<Shelf> {
         let lists = self.catalogue.lists.iter().cloned().map(Shelf::List);
         [Shelf::Front, Shelf::AllBooks, Shelf::Folders, Shelf::Favourites].into_iter().chain(lists).collect()
@@ -131,11 +131,11 @@ impl<T> Home<T> {
     /// What [`LibraryCommand::Remove`] does here, if anything.
     pub fn removal(&self) -> Option<&'static str> {
         match (self.view.tiles.get(self.cursor)?, &self.wish.shelf) {
-            (Tile::Continuing(..), _) => Some("Take off the shelf"),
+            (Tile::Continuing(..), _) => Some("Remove from Continue reading"),
             _ if !self.wish.search.is_empty() => None,
             (Tile::Folder(_), Shelf::Folders) => Some("Remove from the library…"),
-            (_, Shelf::List(_)) => Some("Take off this list"),
-            (_, Shelf::Favourites) => Some("Take off the favourites"),
+            (_, Shelf::List(_)) => Some("Remove from this list"),
+            (_, Shelf::Favourites) => Some("Remove from the favourites"),
             _ => None,
         }
     }
@@ -313,7 +313,7 @@ impl<T: Send + 'static> Session<T> {
                 home.change(home.chosen_tiles().into_iter().filter_map(cause).collect(), |_, record| {
                     record.is_continued = false
                 });
-                self.notices.tell("Taken off the shelf. Its files, place and bookmarks are kept.");
+                self.notices.tell("Removed from Continue reading. Its files, place and bookmarks are kept.");
             }
             (Some(Tile::Folder(folder)), _) => {
                 let folder = folder.path.clone();

@@ -1,4 +1,4 @@
-//! The "Book details" dialog.
+//! The dialog that edits a book's details.
 
 use eframe::egui::{self, Ui};
 
@@ -8,7 +8,7 @@ use crate::session::{Answer, Command};
 
 const DIRECTIONS: [(Direction, &str); 2] =
     [(Direction::LeftToRight, "Left to right"), (Direction::RightToLeft, "Right to left")];
-const LAYOUTS: [(Option<bool>, &str); 3] = [(None, "Automatic"), (Some(false), "Pages"), (Some(true), "Scroll")];
+const LAYOUTS: [(Option<bool>, &str); 3] = [(None, "Automatic"), (Some(false), "Pages"), (Some(true), "One column")];
 
 pub fn show(
     ui: &mut Ui,
@@ -18,7 +18,7 @@ pub fn show(
     wants_focus: &mut bool,
     edits: &mut Vec<Command>,
 ) -> Option<Answer> {
-    heading(ui, "Book details");
+    heading(ui, "Edit details");
     let mut typed = form.clone();
     let rows = |ui: &mut Ui| {
         let fields = [
@@ -40,7 +40,7 @@ pub fn show(
             ui.end_row();
         }
         choice_row(ui, "Direction", &mut typed.direction, &DIRECTIONS);
-        choice_row(ui, "Layout", &mut typed.is_scrolled, &LAYOUTS);
+        choice_row(ui, "Made as", &mut typed.is_scrolled, &LAYOUTS);
     };
     let grid = egui::Grid::new("details").num_columns(2).spacing([16.0, 8.0]);
     egui::ScrollArea::vertical()

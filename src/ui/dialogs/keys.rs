@@ -1,4 +1,4 @@
-//! The help dialog: every command with its keys, which a click remaps.
+//! The list of keys: every command with its keys, which a click remaps.
 
 use eframe::egui::{self, Key, KeyboardShortcut, RichText, Ui};
 
@@ -37,7 +37,7 @@ pub fn show(
         ui.columns(columns, |columns| fill_columns(columns, remapping, keymap));
     });
 
-    let restores_keys = buttons(ui, &[("Close", false), ("Restore the standard keys", true)])?;
+    let restores_keys = buttons(ui, &[("Close", false), ("Reset the keys", true)])?;
     if restores_keys {
         edits.push(Command::ChangeSetting(SettingChange::RestoreKeys));
         return None;

@@ -19,8 +19,8 @@ pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<An
     let is_one = *books == 1;
     let about = details.about.clone().unwrap_or_default();
     let status = match entry.state.status {
-        _ if !is_one => format!("{}, {unread} unread", counted(*books, "book")),
-        Status::Reading => format!("At page {}", entry.state.page + 1),
+        _ if !is_one => format!("{}, {unread} not finished", counted(*books, "book")),
+        Status::Reading => format!("Reading, at page {}", entry.state.page + 1),
         Status::Read => "Read".into(),
         Status::Unread => "Unread".into(),
     };
@@ -63,7 +63,7 @@ pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<An
         });
         room
     });
-    (buttons(ui, &[(if is_one { "Read" } else { "Open" }, Answer::Yes), ("Close", Answer::Cancel)]), row.inner)
+    (buttons(ui, &[("Open", Answer::Yes), ("Close", Answer::Cancel)]), row.inner)
 }
 
 fn fact(ui: &mut Ui, name: &str, text: &str) {
@@ -84,7 +84,7 @@ pub fn correct(
     let is_one = entries.len() == 1;
     heading(
         ui,
-        &if is_one { "Correct this book".into() } else { format!("Correct the series of {} books", entries.len()) },
+        &if is_one { "Rename this book".into() } else { format!("Rename the series of {} books", entries.len()) },
     );
     ui.weak("This changes how the library lists it, and no file.");
     let mut typed = form.clone();
@@ -94,7 +94,7 @@ pub fn correct(
             ("Series", &mut typed.series),
             ("Volume", &mut typed.volume),
             ("Number", &mut typed.number),
-            ("Title", &mut typed.title),
+            ("Subtitle", &mut typed.title),
         ];
         for (name, text) in fields.into_iter().take(if is_one { 4 } else { 1 }) {
             let label = ui.weak(name);
@@ -107,9 +107,9 @@ pub fn correct(
     if typed != *form {
         edits.push(Command::Library(LibraryCommand::TypeCorrection(typed)));
     }
-    let mut choices = vec![("Apply", Answer::Yes), ("Cancel", Answer::Cancel)];
+    let mut choices = vec![("Save", Answer::Yes), ("Cancel", Answer::Cancel)];
     if entries.iter().any(|entry| entry.state.correction.is_some()) {
-        choices.push(("Undo corrections", Answer::No));
+        choices.push(("Reset the name", Answer::No));
     }
     buttons(ui, &choices).or(is_entered.then_some(Answer::Yes))
 }

@@ -123,7 +123,7 @@ impl Dialogs {
             }
             Dialog::Unsaved(_) => {
                 let choices = [("Save", Answer::Yes), ("Discard", Answer::No), ("Cancel", Answer::Cancel)];
-                ask(ui, "Save the arrangement?", "This book has changes that are not saved.", &choices)
+                ask(ui, "Save your changes?", "This book has changes that are not saved.", &choices)
             }
             Dialog::Draft(draft) => {
                 let when = draft.age.map(|age| format!(" The last was made {}.", ago(age))).unwrap_or_default();

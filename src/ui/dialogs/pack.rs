@@ -14,7 +14,7 @@ fn words_for(kind: PackageKind) -> (&'static str, &'static str) {
             ("Comic archive", "For comic readers, and for keeping. Untouched pages stay byte for byte.")
         }
         PackageKind::Pdf => {
-            ("PDF", "For anyone, and for printing. It has the paper's size, and its words can be found.")
+            ("PDF", "For anyone, and for printing. It has the paper's size, and its text can be searched.")
         }
         PackageKind::Epub => ("EPUB", "For e-readers, phones and shops, with fixed pages and their panels."),
         PackageKind::WebPage => ("Web page", "One file for any browser, with this page turn. It can go by e-mail."),

@@ -35,7 +35,7 @@ pub fn show(ui: &mut Ui, most_height: f32, book: &ActiveBook) -> Option<Answer> 
 }
 
 pub fn ask_about_packing(ui: &mut Ui, most_height: f32, problems: &[Problem], book: &ActiveBook) -> Option<Answer> {
-    heading(ui, "The package would be incomplete");
+    heading(ui, "The packed book would be incomplete");
     ui.label("Nothing has been written. If you pack what there is, keep the originals.");
     list(ui, most_height, problems, book);
     buttons(ui, &[("Cancel", Answer::Cancel), ("Pack what there is", Answer::Yes)])

@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Optio
         }
 
         let mut strip_place = settings.strip_place;
-        choice_row(ui, "Strip", &mut strip_place, &STRIP_PLACES);
+        choice_row(ui, "Thumbnail strip", &mut strip_place, &STRIP_PLACES);
         if strip_place != settings.strip_place {
             change(SettingChange::StripPlace(strip_place));
         }
@@ -71,7 +71,7 @@ pub fn show(ui: &mut Ui, settings: &Settings, edits: &mut Vec<Command>) -> Optio
         choice_row(ui, "Direction", &mut defaults.direction, &DIRECTIONS);
         choice_row(ui, "Layout", &mut defaults.layout, &LAYOUTS);
         choice_row(ui, "Fit", &mut defaults.fit, &FITS);
-        if let Some(is_on) = switch_row(ui, "Crop margins", defaults.trimmed == Some(true)) {
+        if let Some(is_on) = switch_row(ui, "Trim margins", defaults.trimmed == Some(true)) {
             defaults.trimmed = is_on.then_some(true);
         }
         if defaults != settings.defaults {

@@ -34,7 +34,7 @@ fn controls(ui: &mut Ui, adjustments: &mut Adjustments) -> bool {
         |ui| named(ui.add(icon_button(Icon::X).small()), "Close the adjustments", None).clicked(),
     );
     ui.checkbox(&mut adjustments.auto_levels, "Whiten the paper");
-    ui.checkbox(&mut adjustments.inverted, "Invert for night");
+    ui.checkbox(&mut adjustments.inverted, "Invert this book");
     let signed = |share: f32| format!("{:+.0}", share * 100.0).replace("+0", "0").replace("-0", "0");
     slider(ui, "Brightness", &mut adjustments.brightness, Adjustments::BRIGHTNESS, signed);
     slider(ui, "Contrast", &mut adjustments.contrast, Adjustments::CONTRAST, |factor| signed(factor - 1.0));

@@ -48,6 +48,11 @@ impl<'a> Controls<'a> {
         self.session
     }
 
+    /// The first of a command's keys, as a person reads it.
+    pub fn key_of(&self, command: &Command) -> Option<String> {
+        self.keymap.keys(entry_of(command)).next()
+    }
+
     /// Adds commands that came from something other than a button.
     pub fn give(&mut self, commands: impl IntoIterator<Item = Command>) {
         self.given.extend(commands);

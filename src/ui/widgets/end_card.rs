@@ -6,6 +6,7 @@ use super::canvas::egui_image;
 use super::controls::{Controls, named, primary_button};
 use super::text::{self, Typesetter};
 use super::theme::{self, Palette};
+use crate::reader::Action;
 use crate::session::Command;
 use crate::turn::Way;
 
@@ -29,7 +30,7 @@ impl EndCard {
         let contents = |ui: &mut egui::Ui| {
             ui.set_width(WIDTH);
             let palette = Palette::of(ui.visuals());
-            ui.weak("Next");
+            ui.weak("Next volume");
             let room = COVER_PT.min(vec2(WIDTH, (stage.height() - TEXT_PT).max(1.0)));
             let (rect, response) = ui.allocate_exact_size(room, egui::Sense::CLICK);
             if let Some(cover) = cover {
@@ -49,7 +50,9 @@ impl EndCard {
                 text::label(ui, subtitle, &naming.subtitle);
             }
             ui.add_space(4.0);
-            let button = named(primary_button(ui, "Read on  ·  Space"), "Next volume", None);
+            let key = controls.key_of(&Command::Read(Action::ReadOn(Way::Forward)));
+            let words = key.map_or("Read on".into(), |key| format!("Read on  ·  {key}"));
+            let button = named(primary_button(ui, &words), "Next volume", None);
             controls.give((button.clicked() || response.clicked()).then_some(Command::Volume(Way::Forward)));
         };
         area.show(ctx, |ui| frame.show(ui, |ui| ui.with_layout(Layout::top_down(Align::Center), contents)));

@@ -76,7 +76,7 @@ impl FindPanel {
             .hint_text("Find in this book")
             .char_limit(LONGEST_QUERY);
         let response = ui.add(field.margin(vec2(8.0, 6.0)).desired_width(ui.available_width() - ICON_BUTTON.x - 20.0));
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Words to find"));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::TextInput, true, "Text to find"));
         controls.give((query != search.query()).then_some(Command::Text(TextCommand::Type(query))));
     }
 
@@ -121,7 +121,7 @@ fn offer_recognition(ui: &mut Ui, controls: &mut Controls<'_>, state: &TextState
             ui.button("Stop").clicked()
         }
         None => {
-            ui.label("This book has no text, only pictures. Riffle can have its words recognised, without changing the pages.");
+            ui.label("This book has no text, only pictures. Riffle can recognise the text in them, without changing the pages.");
             primary_button(ui, "Recognise text").clicked()
         }
     };

@@ -76,7 +76,7 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
 
     let items = Items::of(ui, session, book, rect.width());
     let items_width = items.iter().map(Item::width).sum::<f32>() + ICON_BUTTON.x;
-    title(ui, session, book, ui.available_width() - items_width - GROUP_GAP);
+    title(ui, controls, book, ui.available_width() - items_width - GROUP_GAP);
     ui.add_space((ui.available_width() - items_width).max(0.0));
     for item in items {
         match item {
@@ -89,7 +89,8 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
     menu(ui, Icon::Ellipsis, "Menu", |ui| menus::main(ui, controls));
 }
 
-fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) {
+fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width: f32) {
+    let session = controls.session();
     let [title, numbering, subtitle] = book.map_or(["Library", "", ""].map(Into::into), ActiveBook::names);
     let status = match (book, book.and_then(|book| book.source.progress())) {
         (_, Some(share)) => {
@@ -98,7 +99,8 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
         }
         _ if let Some((done, total)) = session.mending_progress() => {
             repaint_after(ui.ctx(), PROGRESS_S);
-            format!("Looking at page {} of {total}. Escape stops", done + 1)
+            let to_stop = controls.key_of(&Command::Escape).map(|key| format!(". {key} stops")).unwrap_or_default();
+            format!("Looking at page {} of {total}{to_stop}", done + 1)
         }
         _ if session.is_cropping() => "Drag the sides of the frame, or draw a new one".into(),
         _ if session.is_opening() => "Opening…".into(),

@@ -1,4 +1,4 @@
-//! The home screen's side bar of shelves, and its header with the search.
+//! The home screen's sidebar of shelves, and its header with the search.
 
 use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{self, Align, Button, Layout, Rect, Sense, Ui, UiBuilder, vec2};
@@ -15,7 +15,7 @@ use crate::ui::widgets::theme::{self, Palette};
 
 pub const HEADER_HEIGHT: f32 = 54.0;
 const SIDE_WIDTH: f32 = 196.0;
-/// In a narrower window the side bar has only icons.
+/// In a narrower window the sidebar has only icons.
 const WIDE_WINDOW: f32 = 900.0;
 const ROW_PT: f32 = 34.0;
 const PROGRESS_S: f64 = 0.3;
@@ -23,16 +23,16 @@ const LONGEST_SEARCH: usize = 200;
 
 const FILTERS: [(Filter, &str); 6] = [
     (Filter::All, "All"),
-    (Filter::Unread, "Unread"),
-    (Filter::Reading, "Being read"),
+    (Filter::Unread, "Not finished"),
+    (Filter::Reading, "Reading"),
     (Filter::Read, "Read"),
-    (Filter::AddedLately, "Added this month"),
-    (Filter::ReadLately, "Read this month"),
+    (Filter::AddedLately, "Recently added"),
+    (Filter::ReadLately, "Recently opened"),
 ];
 const ORDERS: [(Order, &str); 4] = [
     (Order::Name, "By name"),
-    (Order::Added, "Last added"),
-    (Order::LastRead, "Last read"),
+    (Order::Added, "By date added"),
+    (Order::LastRead, "By date read"),
     (Order::MostUnread, "Most unread"),
 ];
 
@@ -44,7 +44,7 @@ fn give(controls: &mut Controls<'_>, is_given: bool, command: LibraryCommand) {
     controls.give(is_given.then_some(Command::Library(command)));
 }
 
-/// A row of the side bar. Returns whether it was chosen.
+/// A row of the sidebar. Returns whether it was chosen.
 fn row(ui: &mut Ui, icon: Icon, name: &str, is_current: bool) -> bool {
     let palette = Palette::of(ui.visuals());
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_PT), Sense::click());
@@ -123,7 +123,7 @@ fn choice<T: Copy + PartialEq>(
 pub fn header(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home: &Home<Texture>) {
     let has_room = rect.width() > 760.0;
     let search_width = (rect.width() * 0.27).clamp(110.0, 320.0);
-    let menus_width = if has_room { 280.0 } else { 84.0 };
+    let menus_width = if has_room { 300.0 } else { 84.0 };
     let (left, right) = rect.split_left_right_at_x(rect.right() - search_width - menus_width);
     let row =
         |ui: &mut Ui, rect| ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));

@@ -1,4 +1,4 @@
-//! The home screen: a side bar of shelves, a header, and sections of covers. It costs only what is visible.
+//! The home screen: a sidebar of shelves, a header, and sections of covers. It costs only what is visible.
 
 mod bars;
 mod layout;
@@ -18,7 +18,7 @@ use crate::ui::widgets::{menus, theme};
 use layout::{Band, HEADING_PT, Layout};
 use tiles::{Look, Painter, Words};
 
-/// Between the list and the side bar, and the window's right edge.
+/// Between the list and the sidebar, and the window's right edge.
 const MARGIN: f32 = 16.0;
 
 /// What the home screen keeps between frames.
@@ -89,7 +89,7 @@ impl HomeScreen {
         for band in &layout.bands {
             hovered = self.show_band(ui, canvas, controls, list, band, home).or(hovered);
         }
-        if home.is_loaded() && home.catalogue().series.is_empty() | layout.bands.is_empty() {
+        if home.is_loaded() && (home.catalogue().series.is_empty() || layout.bands.is_empty()) {
             let below = list.with_min_y(list.top() + (layout.height - self.scroller.offset) as f32);
             explain_emptiness(ui, below, controls, home, layout.bands.is_empty());
         }
@@ -168,16 +168,20 @@ fn take_clicks(response: &Response, controls: &mut Controls<'_>, home: &Home<Tex
 fn explain_emptiness(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home: &Home<Texture>, is_empty: bool) {
     let wish = home.wish();
     let has_no_library = home.catalogue().folders.is_empty();
+    let offers_start = has_no_library
+        && wish.search.is_empty()
+        && matches!(wish.shelf, Shelf::Front | Shelf::AllBooks | Shelf::Folders)
+        && (wish.filter == Filter::All || !is_empty);
     let (title, text) = match &wish.shelf {
+        _ if offers_start => (
+            "Start your library",
+            "Add the folders that your books are in. Riffle sorts them into series, and never writes in them.",
+        ),
         _ if !wish.search.trim().is_empty() && is_empty => {
             ("Nothing found", "No title, series, person or tag has all of these words.")
         }
         _ if wish.filter != Filter::All && is_empty => ("Nothing here", "No book here passes the filter."),
         Shelf::Favourites if is_empty => ("No favourites yet", "Right-click a book or a series to make it one."),
-        Shelf::Front | Shelf::AllBooks | Shelf::Folders if has_no_library && wish.search.is_empty() => (
-            "Bring your collection",
-            "Add the folders that your books are in. Riffle sorts them into series, and never writes in them.",
-        ),
         _ if !is_empty => return,
         _ if home.scan_progress().is_some() => ("Looking for books…", ""),
         _ => ("No books here", ""),
@@ -187,7 +191,7 @@ fn explain_emptiness(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home:
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(middle).layout(egui::Layout::top_down(Align::Center)));
     ui.label(egui::RichText::new(title).font(theme::strong_font(19.0)));
     ui.weak(text);
-    if title == "Bring your collection" {
+    if offers_start {
         ui.add_space(6.0);
         let adds = primary_button(ui, "Add a folder").clicked();
         let imports = ui.add(egui::Button::new("Import from YACReader or MComix").frame_when_inactive(false)).clicked();

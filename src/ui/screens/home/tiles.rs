@@ -37,7 +37,7 @@ impl Words {
             let note = match (entry.is_away, entry.condition) {
                 (true, _) => "Away".into(),
                 (_, Condition::Locked) => "Locked".into(),
-                (_, Condition::Damaged | Condition::Unreadable) => "Cannot be read".into(),
+                (_, Condition::Damaged | Condition::Unreadable) => "Cannot be opened".into(),
                 _ if !entry.naming.subtitle.is_empty() => entry.naming.subtitle.clone(),
                 _ if entry.pages > 0 => counted(entry.pages, "page"),
                 _ => String::new(),
@@ -140,8 +140,8 @@ impl Painter<'_> {
         let left = room.right_top() + vec2(CARD_MARGIN + 4.0, 0.0);
         let kicker = match entry.state.status {
             _ if entry.is_away => "AWAY",
-            _ if is_next => "UP NEXT",
-            Status::Read => "FINISHED",
+            _ if is_next => "NEXT VOLUME",
+            Status::Read => "READ",
             Status::Reading | Status::Unread => "READING",
         };
         self.text(left + vec2(0.0, 12.0), kicker, theme::strong_font(10.5), palette.accent, width);
