@@ -50,6 +50,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{ending}")
 }
 
+/// Such as `Berserk 1`. Either part may be empty.
+pub fn with_number(name: &str, number: &str) -> String {
+    format!("{name} {number}").trim().into()
+}
+
 /// Prints a message on standard error.
 pub fn complain(message: &str) {
     // With standard error closed there is nobody left to tell.

@@ -83,6 +83,12 @@ impl Query {
     }
 }
 
+/// The book that a path stands for. A picture's is its folder.
+pub(super) fn book_at(path: &Path) -> &Path {
+    let is_page = crate::picture::is_extension(&Name::of_file(path).extension());
+    path.parent().filter(|_| is_page).unwrap_or(path)
+}
+
 /// A number that stays the same while a cover does. One that failed while its book was away is tried again.
 fn cover_id(path: &StoredPath, stamp: FileStamp, is_away: bool) -> u64 {
     let mut hasher = std::hash::DefaultHasher::new();
@@ -93,12 +99,11 @@ fn cover_id(path: &StoredPath, stamp: FileStamp, is_away: bool) -> u64 {
 impl Entry {
     /// A book that no scan has read, as far as its path tells. Loose pages are named by the first of them.
     pub fn of_path(path: &Path) -> Self {
-        let is_page = crate::picture::is_extension(&Name::of_file(path).extension());
-        let book = if is_page { path.parent().unwrap_or(path) } else { path };
+        let book = book_at(path);
         let naming = Naming::of_path(book, Surroundings::default());
         Self {
             path: StoredPath::new(book),
-            first_page: is_page.then(|| StoredPath::new(path)),
+            first_page: (book != path).then(|| StoredPath::new(path)),
             series_key: naming.series_key(),
             words: naming::fold(&naming::stem(book)),
             naming,

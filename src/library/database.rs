@@ -110,8 +110,7 @@ impl Database {
     }
 
     fn lock(&self) -> std::io::Result<File> {
-        let lock = File::create(self.path.with_added_extension("lock"))?;
-        lock.lock().map(|()| lock)
+        super::lock_file(&self.path.with_added_extension("lock"))
     }
 
     /// Puts the backup, or nothing, in the file's place, unless another process has done so meanwhile.

@@ -3,7 +3,7 @@
 //! A change is a function. It is applied to this window's copy at once, and again by a writer
 //! thread to what the file holds by then, under a lock. So no window undoes another's changes.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -106,12 +106,8 @@ fn load<T: Contents>(path: &Path, report: &Report) -> Result<T, Error> {
 }
 
 fn save<T: Contents>(path: &Path, changes: &[Change<T>], report: &Report) -> Result<(), Error> {
-    let lock = || {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        let lock = File::create(path.with_extension("lock"))?;
-        lock.lock().map(|()| lock)
-    };
-    let _lock = lock()?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let _lock = super::lock_file(&path.with_extension("lock"))?;
     let mut contents = load(path, report)?;
     for change in changes.iter() {
         change(&mut contents);

@@ -25,6 +25,7 @@ mod settings;
 mod walk;
 mod writer;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::time::{Duration, SystemTime};
@@ -77,6 +78,12 @@ pub struct Store {
 /// Milliseconds since 1970.
 pub fn now_ms() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
+/// Waits for the lock on a file that is only there to be locked. It holds until the file is dropped.
+fn lock_file(path: &Path) -> std::io::Result<File> {
+    let lock = File::create(path)?;
+    lock.lock().map(|()| lock)
 }
 
 /// A name to keep a damaged file under.

@@ -34,6 +34,7 @@ mod write_job;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::book::DetailsForm;
 use crate::library::{Folders, Report, Settings, Store, Unsaved};
 use crate::loader::Want;
 use crate::picture::Picture;
@@ -215,12 +216,7 @@ impl<T: Send + 'static> Session<T> {
 
     /// Brings the book's record and its draft up to date. It does nothing unless something has changed.
     fn persist(&mut self) {
-        let typed = match (&self.dialog, self.books.active()) {
-            (Some(OpenDialog { dialog: Dialog::Details(form), .. }), Some(book)) if *form != book.details() => {
-                Some(form)
-            }
-            _ => None,
-        };
+        let typed = self.typed_details();
         let unsaved =
             self.books.active().filter(|book| typed.is_some() || book.editor.is_changed()).map(|book| Unsaved {
                 path: book.record.path().clone(),
@@ -306,8 +302,13 @@ impl<T> Session<T> {
 
     /// Whether leaving the book would have to ask first.
     pub fn has_unsaved_changes(&self) -> bool {
-        let is_typed = |book: &ActiveBook<T>| matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Details(form), .. }) if *form != book.details());
-        self.books.active().is_some_and(|book| book.editor.is_changed() || is_typed(book))
+        self.books.active().is_some_and(|book| book.editor.is_changed()) || self.typed_details().is_some()
+    }
+
+    /// What the dialog for the book's details holds, if that differs from what the book says.
+    fn typed_details(&self) -> Option<&DetailsForm> {
+        let Dialog::Details(form) = &self.dialog.as_ref()?.dialog else { return None };
+        (*form != self.books.active()?.details()).then_some(form)
     }
 
     /// Whether no thread is at work for the window.

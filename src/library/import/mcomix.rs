@@ -7,6 +7,7 @@ use serde_pickle::{DeOptions, Deserializer, Value};
 
 use super::Foreign;
 use crate::book::path_from_bytes;
+use crate::library::catalogue::book_at;
 
 pub const BOOKMARKS: &str = "bookmarks.pickle";
 
@@ -36,9 +37,7 @@ fn bookmark(value: &Value) -> Option<(PathBuf, usize)> {
     let Value::Tuple(fields) = value else { return None };
     let [_, Value::String(path), Value::I64(page), ..] = &fields[..] else { return None };
     // In a folder of pictures, the path is the page's own.
-    let path = Path::new(path);
-    let is_page = crate::picture::is_extension(&crate::book::Name::of_file(path).extension());
-    Some((if is_page { path.parent()? } else { path }.into(), usize::try_from(*page).ok()?.checked_sub(1)?))
+    Some((book_at(Path::new(path)).into(), usize::try_from(*page).ok()?.checked_sub(1)?))
 }
 
 /// The file holds MComix's version and then the list. Reading it runs none of the code that a pickle may name.

@@ -12,7 +12,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::book::{Metadata, Name};
-use crate::display::shortened;
+use crate::display::{shortened, with_number};
 use crate::source;
 pub use fold::{fold, key};
 pub use parse::without_leading_zeros;
@@ -219,7 +219,7 @@ impl Naming {
             (only, "") | ("", only) => only.into(),
             (volume, number) => format!("v{volume} #{number}"),
         };
-        format!("{} {numbers}", self.special).trim().into()
+        with_number(&self.special, &numbers)
     }
 
     /// The series' name, with the year of its run if it has one.
@@ -229,7 +229,7 @@ impl Naming {
 
     /// Such as `Berserk 1`.
     pub fn label(&self) -> String {
-        format!("{} {}", self.series, self.numbering()).trim().into()
+        with_number(&self.series, &self.numbering())
     }
 
     /// The order of reading within a series. Chapters that are in no volume yet follow those that are, and specials

@@ -1,15 +1,15 @@
 //! The home screen's dialogs: a book's details, correcting its name, and adding it to a list.
 
-use eframe::egui::{self, Key, Ui};
+use eframe::egui::{self, Ui};
 
-use super::parts::{buttons, field, focus_once, heading};
+use super::parts::{buttons, field, focus_once, heading, is_entered};
 use crate::display::counted;
 use crate::library::{Entry, Status};
 use crate::session::{Answer, BookDetails, Command, CorrectionForm, LibraryCommand};
+use crate::ui::widgets::cards::PICTURE_ROOM_PT;
 use crate::ui::widgets::text::{self, Typesetter};
 use crate::ui::widgets::theme::{self, Palette};
 
-pub const COVER_PT: egui::Vec2 = egui::vec2(148.0, 208.0);
 const NAMES_PT: f32 = 82.0;
 
 /// Returns the answer, and the room that is left for the cover.
@@ -39,7 +39,7 @@ pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<An
     facts.retain(|(_, text)| !text.is_empty());
 
     let row = ui.horizontal_top(|ui| {
-        let (room, _) = ui.allocate_exact_size(COVER_PT, egui::Sense::hover());
+        let (room, _) = ui.allocate_exact_size(PICTURE_ROOM_PT, egui::Sense::hover());
         ui.add_space(10.0);
         ui.vertical(|ui| {
             let palette = Palette::of(ui.visuals());
@@ -88,7 +88,7 @@ pub fn correct(
     );
     ui.weak("This changes how the library lists it, and no file.");
     let mut typed = form.clone();
-    let mut is_entered = false;
+    let mut is_done = false;
     egui::Grid::new("correction").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
         let fields = [
             ("Series", &mut typed.series),
@@ -100,7 +100,7 @@ pub fn correct(
             let label = ui.weak(name);
             let response = field(ui, ui.scope_id().with(name), text, "", false).labelled_by(label.id);
             focus_once(ui, &response, wants_focus);
-            is_entered |= response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            is_done |= is_entered(&response);
             ui.end_row();
         }
     });
@@ -111,7 +111,7 @@ pub fn correct(
     if entries.iter().any(|entry| entry.state.correction.is_some()) {
         choices.push(("Reset the name", Answer::No));
     }
-    buttons(ui, &choices).or(is_entered.then_some(Answer::Yes))
+    buttons(ui, &choices).or(is_done.then_some(Answer::Yes))
 }
 
 /// The lists that there are, under the prompt for a new one. Returns the one that was chosen.

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use eframe::egui::{Key, Ui};
+use eframe::egui::Ui;
 
-use super::parts::{buttons, field, focus_once, heading, show_complaint};
+use super::parts::{buttons, field, focus_once, heading, is_entered, show_complaint};
 use crate::export::PackageKind;
 use crate::session::{Answer, PathPurpose, Write};
 
@@ -56,8 +56,8 @@ pub fn show(
     let browse = can_browse.then(|| ("Choose a place…", answer(true)));
     let choices: Vec<_> =
         [("Pack", answer(false))].into_iter().chain(browse).chain([("Cancel", Answer::Cancel)]).collect();
-    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    let answer = buttons(ui, &choices).or(is_entered.then(|| answer(false)));
+
+    let answer = buttons(ui, &choices).or(is_entered(&response).then(|| answer(false)));
     *wants_focus |= answer.is_some();
     answer
 }

@@ -27,8 +27,8 @@ pub fn ask<T: Clone>(ui: &mut Ui, title: &str, text: &str, choices: &[(&str, T)]
 /// Returns the value of the button that was chosen. The first is the one that Enter gives, and stands at the right.
 pub fn buttons<T: Clone>(ui: &mut Ui, choices: &[(&str, T)]) -> Option<T> {
     ui.add_space(10.0);
-    let is_entered = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
-    let mut chosen = is_entered.then_some(0);
+    let takes_enter = ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
+    let mut chosen = takes_enter.then_some(0);
     // They are measured and then added from left to right, since Tab follows that order.
     let around_text = 2.0 * ui.spacing().button_padding.x + ui.spacing().item_spacing.x;
     let widths = choices.iter().map(|(text, _)| Typesetter::body(ui).line(text, f32::INFINITY).size().x + around_text);
@@ -88,6 +88,11 @@ pub fn list_row(
         ui.painter().galley(rect.left_center() + egui::vec2(left, -galley.size().y / 2.0), galley, palette.text);
     }
     if is_cut { text::with_tooltip(response, text) } else { response }
+}
+
+/// Whether Enter was just pressed in this field.
+pub fn is_entered(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
 }
 
 pub fn focus_once(ui: &Ui, field: &egui::Response, wants_focus: &mut bool) {

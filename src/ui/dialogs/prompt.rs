@@ -1,8 +1,8 @@
 //! A question that is answered with one line of text.
 
-use eframe::egui::{Key, Ui};
+use eframe::egui::Ui;
 
-use super::parts::{buttons, field, focus_once, heading, show_complaint};
+use super::parts::{buttons, field, focus_once, heading, is_entered, show_complaint};
 use crate::book::Name;
 use crate::session::{Answer, Dialog, PathPurpose};
 use crate::ui::Session;
@@ -71,9 +71,9 @@ impl Prompt {
         show_complaint(ui, complaint);
 
         let typed = Answer::Text(text.clone());
-        let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        let answer =
-            buttons(ui, &[(self.verb, typed.clone()), ("Cancel", Answer::Cancel)]).or(is_entered.then_some(typed));
+
+        let answer = buttons(ui, &[(self.verb, typed.clone()), ("Cancel", Answer::Cancel)])
+            .or(is_entered(&response).then_some(typed));
         // If the answer is not taken, typing goes on.
         *wants_focus |= answer.is_some();
         answer

@@ -3,7 +3,7 @@
 use eframe::egui::{self, ViewportCommand};
 
 use super::file_dialog;
-use crate::display::shortened;
+use crate::display::{shortened, with_number};
 use crate::library::{SettingChange, WindowState};
 use crate::session::{Command, Dialog, Effect, Picked};
 use crate::ui::Session;
@@ -66,7 +66,7 @@ impl Shell {
     pub fn sync_window(&mut self, ctx: &egui::Context, session: &Session) -> Option<Command> {
         let book_title = session.book().map(|book| {
             let [name, numbering, subtitle] = book.names().map(|part| shortened(&part).into_owned());
-            let label = format!("{name} {numbering}").trim_end().to_owned();
+            let label = with_number(&name, &numbering);
             if subtitle.is_empty() { label } else { format!("{label}: {subtitle}") }
         });
         let title = book_title.map_or("Riffle".into(), |title| format!("{title} – Riffle"));

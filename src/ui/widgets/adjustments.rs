@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use eframe::egui::{self, Align, Align2, Layout, Rect, RichText, Ui, vec2};
+use eframe::egui::{self, Align2, Rect, RichText, Sides, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::controls::{icon_button, named};
@@ -28,9 +28,9 @@ fn controls(ui: &mut Ui, adjustments: &mut Adjustments) -> bool {
     ui.spacing_mut().slider_width = WIDTH;
     ui.spacing_mut().item_spacing.y = 4.0;
     ui.spacing_mut().interact_size.y = 20.0;
-    let is_closed = sides(
+    let (_, is_closed) = Sides::new().show(
         ui,
-        |ui| drop(ui.label(RichText::new("Adjust pages").font(theme::strong_font(13.5)))),
+        |ui| ui.label(RichText::new("Adjust pages").font(theme::strong_font(13.5))),
         |ui| named(ui.add(icon_button(Icon::X).small()), "Close the adjustments", None).clicked(),
     );
     ui.checkbox(&mut adjustments.auto_levels, "Whiten the paper");
@@ -47,17 +47,8 @@ fn controls(ui: &mut Ui, adjustments: &mut Adjustments) -> bool {
     is_closed
 }
 
-/// A row with something at each end.
-fn sides<R>(ui: &mut Ui, left: impl FnOnce(&mut Ui), right: impl FnOnce(&mut Ui) -> R) -> R {
-    let row = ui.horizontal(|ui| {
-        left(ui);
-        ui.with_layout(Layout::right_to_left(Align::Center), right).inner
-    });
-    row.inner
-}
-
 fn slider(ui: &mut Ui, name: &str, value: &mut f32, range: RangeInclusive<f32>, spell: impl Fn(f32) -> String) {
-    sides(ui, |ui| drop(ui.weak(name)), |ui| ui.weak(spell(*value)));
+    Sides::new().show(ui, |ui| ui.weak(name), |ui| ui.weak(spell(*value)));
     // A factor's range is as wide above 1 as below it.
     let is_factor = *range.start() > 0.0;
     let mut moved = *value;

@@ -14,6 +14,8 @@ use crate::render::{Mask, Quad, Sparkles, Texture};
 use crate::session::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 use crate::source;
 
+/// The room of a page or a cover in a grid, at the normal size.
+pub const PICTURE_ROOM_PT: egui::Vec2 = egui::vec2(148.0, 208.0);
 /// The room of a picture in the strip.
 pub const THUMBNAIL: egui::Vec2 = egui::vec2(THUMBNAIL_PT.x, THUMBNAIL_PT.y);
 /// With the life of the last sparkle, this is under two seconds.

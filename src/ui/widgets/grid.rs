@@ -3,14 +3,13 @@
 use eframe::egui::{self, Rect, Ui, vec2};
 
 use super::canvas::Canvas;
+use super::cards::PICTURE_ROOM_PT;
 use super::cards::Sparkler;
 use super::scroller::{Scroller, Track};
 use crate::reader::Action;
 use crate::render::Mask;
 use crate::session::Command;
 
-/// The room of a picture at the normal size.
-const PICTURE: egui::Vec2 = vec2(148.0, 208.0);
 /// What a cell has besides its picture.
 const AROUND_PICTURE: egui::Vec2 = vec2(28.0, 60.0);
 const PICTURE_TOP: f32 = 16.0;
@@ -99,7 +98,7 @@ impl Grid {
         scale: f32,
     ) -> Vec<Cell> {
         let GridContents { count, cursor, is_mirrored } = contents;
-        let cell_size = (PICTURE * scale).round() + AROUND_PICTURE;
+        let cell_size = (PICTURE_ROOM_PT * scale).round() + AROUND_PICTURE;
         // The first card in sight stays there when the cells are resized.
         let first_in_sight = (self.scroller.offset / f64::from(self.cell.y)).round() * self.columns as f64;
         self.columns = (((viewport.width() - 24.0) / cell_size.x) as usize).max(1);

@@ -10,7 +10,7 @@ use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{self, Color32, FontId, Galley, Response, TextStyle, Ui};
 use unicode_bidi::{BidiClass, BidiInfo, Level, bidi_class};
 
-use crate::display::shortened;
+use crate::display::{shortened, with_number};
 
 fn is_right_to_left(character: char) -> bool {
     matches!(bidi_class(character), BidiClass::R | BidiClass::AL)
@@ -92,7 +92,7 @@ impl<'a> Typesetter<'a> {
     /// The same for a name and its number. Only the name is cut.
     pub fn line_ending_in(&self, name: &str, number: &str, width: f32) -> Arc<Galley> {
         let name = shortened(name);
-        let whole = self.line(format!("{name} {number}").trim_end(), width);
+        let whole = self.line(&with_number(&name, number), width);
         if !whole.elided || number.is_empty() {
             return whole;
         }

@@ -14,7 +14,7 @@ use super::menus;
 use super::text::{self, Typesetter};
 use super::theme::{self, Palette};
 use crate::book::{Fit, Side};
-use crate::display::counted;
+use crate::display::{counted, with_number};
 use crate::reader::{Action, Player, Reader};
 use crate::session::{Arrange, Command, MendCommand, PanelCommand, Screen, TextCommand, Write};
 use crate::turn::Way;
@@ -133,7 +133,7 @@ fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width:
     let left = width - name.size().x - GROUP_GAP - SPACING;
     let status_line = quiet.line(&status, left + 1.0);
     if width > 20.0 {
-        text::label(ui, name, format!("{title} {numbering}").trim_end());
+        text::label(ui, name, &with_number(&title, &numbering));
     }
     if left > 40.0 && !status.is_empty() {
         ui.add_space(GROUP_GAP);

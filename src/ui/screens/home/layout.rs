@@ -6,9 +6,8 @@ use eframe::egui::{Vec2, vec2};
 
 use crate::reader::Action;
 use crate::session::{Section, Tile, View};
+use crate::ui::widgets::cards::PICTURE_ROOM_PT;
 
-/// The room of a cover at the normal size.
-const COVER: Vec2 = vec2(148.0, 208.0);
 /// What a tile has besides its cover.
 pub const AROUND_COVER: Vec2 = vec2(26.0, 68.0);
 /// A book to go on with has a wide card, with its words beside its cover.
@@ -59,7 +58,7 @@ impl<'a> Layout<'a> {
         let mut bands = Vec::new();
         for section in &view.sections {
             let is_cards = matches!(view.tiles[section.tiles.start], Tile::Continuing(..));
-            let least = if is_cards { CARD } else { (COVER * scale).round() + AROUND_COVER };
+            let least = if is_cards { CARD } else { (PICTURE_ROOM_PT * scale).round() + AROUND_COVER };
             let columns = ((width / least.x) as usize).max(1);
             let count = if section.more.is_some() { section.tiles.len().min(columns) } else { section.tiles.len() };
             // Cards share the whole width. Covers keep their size, and the gaps between them grow.
@@ -73,7 +72,7 @@ impl<'a> Layout<'a> {
     }
 
     pub fn cover_room(scale: f32) -> Vec2 {
-        (COVER * scale).round()
+        (PICTURE_ROOM_PT * scale).round()
     }
 
     fn band_of(&self, tile: usize) -> Option<usize> {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use lucide_icons::Icon;
 
 use crate::book::Name;
-use crate::display::counted;
+use crate::display::{counted, with_number};
 use crate::geometry;
 use crate::library::{Condition, Entry, Status};
 use crate::loader::Kind;
@@ -59,7 +59,7 @@ impl Words {
     }
 
     pub fn label(&self) -> String {
-        format!("{} {}", self.name, self.numbering).trim().into()
+        with_number(&self.name, &self.numbering)
     }
 }
 
