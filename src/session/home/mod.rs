@@ -2,6 +2,8 @@
 
 mod commands;
 mod covers;
+mod dialogs;
+mod navigation;
 mod scanner;
 mod service;
 mod view;
@@ -16,8 +18,9 @@ use crate::loader::{Loader, Want, budget_bytes};
 use crate::reader::Viewport;
 use crate::source::Collection;
 use crate::work::Wake;
-pub use commands::{BookDetails, CorrectionForm, LibraryCommand};
+pub use commands::LibraryCommand;
 use covers::Covers;
+pub use dialogs::{BookDetails, CorrectionForm};
 use service::{News, Service};
 pub use view::{Filter, Order, Section, Shelf, Tile, View, Wish};
 
@@ -214,27 +217,6 @@ impl<T> Home<T> {
         self.selection.clear();
         self.rebuild(at);
         self.anchor = self.cursor;
-    }
-
-    /// Goes to a shelf from which Back returns.
-    fn enter(&mut self, shelf: Shelf) {
-        self.trail.push((self.wish.clone(), self.cursor_id()));
-        // A series is read in its order, whatever that of the series was.
-        let (filter, order) =
-            if matches!(shelf, Shelf::Folder(_)) { (self.wish.filter, self.wish.order) } else { Default::default() };
-        self.look_at(Wish { shelf, search: String::new(), filter, order }, None);
-    }
-
-    /// Returns whether there was anywhere to go back to.
-    fn go_back(&mut self) -> bool {
-        let could = self.can_go_back();
-        if !self.wish.search.is_empty() {
-            self.look_at(Wish { search: String::new(), ..self.wish.clone() }, None);
-        } else if could {
-            let (wish, at) = self.trail.pop().unwrap_or_default();
-            self.look_at(wish, at);
-        }
-        could
     }
 
     fn select(&mut self, tile: usize, how: Selecting) {

@@ -1,16 +1,16 @@
-//! What the strip, the overview and the shelf share: small pictures, their labels and their sparkles.
+//! What the strip, the overview and the library share: small pictures and their labels.
 
 use eframe::egui::{self, Align2, Color32, FontId, Ui};
 use glam::Vec2;
 use lucide_icons::Icon;
 
-use super::canvas::{Canvas, repaint_after};
+use super::canvas::Canvas;
 use super::text::Typesetter;
 use super::theme;
 use crate::book::{Bounds, Levels, PageId};
 use crate::geometry::{Rect, fit};
 use crate::loader::{Key, Kind, Urgency, Want};
-use crate::render::{Mask, Quad, Sparkles, Texture};
+use crate::render::{Mask, Quad, Texture};
 use crate::session::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 use crate::source;
 
@@ -18,11 +18,6 @@ use crate::source;
 pub const PICTURE_ROOM_PT: egui::Vec2 = egui::vec2(148.0, 208.0);
 /// The room of a picture in the strip.
 pub const THUMBNAIL: egui::Vec2 = egui::vec2(THUMBNAIL_PT.x, THUMBNAIL_PT.y);
-/// With the life of the last sparkle, this is under two seconds.
-const EMITS_S: f64 = 1.0;
-/// Every frame redraws the whole window, and sparkles drift so slowly that they look as good at this pace.
-const SPARKLE_FRAME_S: f64 = 1.0 / 20.0;
-const MOST_BURSTS: usize = 8;
 
 /// A small picture of a page or a cover, and how it is to look.
 pub struct Card<'a> {
@@ -166,51 +161,5 @@ impl Canvas {
         let unit = self.pixels_per_point.round().max(1.0);
         let corner = picture.min.with_x(picture.max.x) - Vec2::new(13.0, 2.0) * unit;
         self.scene.cards.extend(ribbon(Rect::new(corner, Vec2::new(9.0, 18.0) * unit)));
-    }
-}
-
-/// Remembers which items sparkle, and since when.
-#[derive(Default)]
-pub struct Sparkler {
-    bursts: Vec<Burst>,
-    lit: Vec<usize>,
-}
-
-struct Burst {
-    item: usize,
-    start_s: f64,
-    stop_s: f64,
-}
-
-impl Sparkler {
-    /// An item sparkles for a while from when it joins `lit`, and stops when it leaves.
-    pub fn light(&mut self, ui: &Ui, canvas: &Canvas, lit: Vec<usize>) {
-        let now_s = canvas.now_s;
-        self.bursts.retain(|burst| canvas.has_sparkles && now_s < burst.stop_s + f64::from(Sparkles::LIFE_S));
-        for burst in self.bursts.iter_mut().filter(|burst| !lit.contains(&burst.item)) {
-            burst.stop_s = burst.stop_s.min(now_s);
-        }
-        for (index, &item) in lit.iter().enumerate() {
-            let count = |items: &[usize]| items.iter().filter(|&&other| other == item).count();
-            if canvas.has_sparkles && count(&lit[..=index]) > count(&self.lit) {
-                self.bursts.push(Burst { item, start_s: now_s, stop_s: now_s + EMITS_S });
-                repaint_after(ui.ctx(), SPARKLE_FRAME_S);
-            }
-        }
-        self.bursts.drain(..self.bursts.len().saturating_sub(MOST_BURSTS));
-        self.lit = lit;
-    }
-
-    pub fn paint(&self, ui: &Ui, canvas: &mut Canvas, item: usize, picture: Rect) {
-        for burst in self.bursts.iter().filter(|burst| burst.item == item) {
-            canvas.scene.sparkles.push(Sparkles {
-                rect: picture.to_array(),
-                age_s: (canvas.now_s - burst.start_s) as f32,
-                emits_s: (burst.stop_s - burst.start_s) as f32,
-                seed: ((item as f64 * 37.0 + burst.start_s * 100.0) % 4096.0) as f32,
-                pixels_per_point: canvas.pixels_per_point,
-            });
-            repaint_after(ui.ctx(), SPARKLE_FRAME_S);
-        }
     }
 }

@@ -4,8 +4,8 @@ use eframe::egui::{self, Rect, Ui, vec2};
 
 use super::canvas::Canvas;
 use super::cards::PICTURE_ROOM_PT;
-use super::cards::Sparkler;
 use super::scroller::{Scroller, Track};
+use super::sparkler::Sparkler;
 use crate::reader::Action;
 use crate::render::Mask;
 use crate::session::Command;

@@ -12,6 +12,7 @@ pub mod notices;
 pub mod page_quads;
 pub mod scroll_bar;
 pub mod scroller;
+pub mod sparkler;
 pub mod strip;
 pub mod text;
 pub mod theme;

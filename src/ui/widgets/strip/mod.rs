@@ -6,10 +6,11 @@ mod slots;
 use eframe::egui::{self, Align2, FontId, Rect, Sense, Ui, vec2};
 
 use super::canvas::Canvas;
-use super::cards::{Card, Sparkler, THUMBNAIL};
+use super::cards::{Card, THUMBNAIL};
 use super::controls::Controls;
 use super::menus;
 use super::scroller::{Scroller, Track};
+use super::sparkler::Sparkler;
 use crate::book::{Layout, PageRange, Position};
 use crate::geometry;
 use crate::library::StripPlace;
