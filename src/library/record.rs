@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::naming::Correction;
+use super::naming::NameCorrection;
 use crate::book::{Adjustments, Direction, Fit, Layout, Mode, Name, path_from_bytes};
 use crate::source::FileStamp;
 
@@ -49,7 +49,7 @@ pub struct Record {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub lists: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub correction: Option<Correction>,
+    pub correction: Option<NameCorrection>,
     /// The key of its series, if it is a numbered book of one.
     pub series: String,
     /// Whether it is listed under Continue reading.
@@ -208,7 +208,7 @@ impl Record {
     }
 
     /// Marks the book read or unread. One that had been read to its end then starts again; any other keeps its place.
-    pub fn mark(&mut self, status: Status) {
+    pub fn set_status(&mut self, status: Status) {
         let is_at_end = self.place.as_ref().is_some_and(|place| place.index + 2 >= self.pages);
         if status == Status::Unread {
             self.is_continued = false;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OptionalExtension, Params, Result, params};
 
 use super::database::{Schema, from_json, to_json};
-use super::naming::Correction;
+use super::naming::NameCorrection;
 use super::presence::{is_gone, may_come_back};
 use super::{PageHash, Record, Status, StoredPath};
 
@@ -45,7 +45,7 @@ pub struct State {
     pub pages: usize,
     pub is_favourite: bool,
     pub lists: Vec<String>,
-    pub correction: Option<Box<Correction>>,
+    pub correction: Option<Box<NameCorrection>>,
 }
 
 /// The user's tables, through one connection.

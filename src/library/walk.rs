@@ -42,7 +42,7 @@ struct Folder {
     containers: Vec<(PathBuf, FileStamp)>,
     first_page: Option<PathBuf>,
     pages: usize,
-    /// Or is an unpacked EPUB. Either makes it one book.
+    /// Whether it has a manifest or is an unpacked EPUB. Either makes it one book.
     has_manifest: bool,
     stamp: FileStamp,
     inner: Vec<Self>,

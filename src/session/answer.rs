@@ -22,7 +22,7 @@ impl<T: Send + 'static> Session<T> {
             {
                 Some("Type a path.".into())
             }
-            (Dialog::Details(form), Answer::Yes | Answer::No) => self.apply_details(form).err(),
+            (Dialog::EditDetails(form), Answer::Yes | Answer::No) => self.apply_details(form).err(),
             _ => None,
         };
         if complaint.is_some() {
@@ -34,7 +34,7 @@ impl<T: Send + 'static> Session<T> {
             (Dialog::Link(address), Answer::Yes) => self.host.effects.push(Effect::OpenAddress(address)),
             (Dialog::RemoveBookmarks(spots, _), Answer::Yes) => self.remove_bookmarks(&spots),
             (
-                dialog @ (Dialog::About(_) | Dialog::Correct(..) | Dialog::AddToList(_) | Dialog::RemoveFolder(_)),
+                dialog @ (Dialog::BookInfo(_) | Dialog::Rename(..) | Dialog::AddToList(_) | Dialog::RemoveFolder(_)),
                 answer,
             ) => {
                 self.answer_at_home(dialog, answer);
@@ -68,7 +68,7 @@ impl<T: Send + 'static> Session<T> {
             (Dialog::Unsaved(departure), Answer::No) => self.leave(departure),
             (Dialog::Draft(draft), Answer::Yes) => self.restore(draft),
             (Dialog::Draft(draft), Answer::No) => self.store.drafts.delete(draft),
-            (Dialog::Details(_), Answer::Yes) => self.write(Write::Save, None),
+            (Dialog::EditDetails(_), Answer::Yes) => self.write(Write::Save, None),
             (Dialog::Problems, Answer::RemoveMissingPages) => {
                 if let Some(book) = self.books.active_mut() {
                     book.remove_missing_pages();
@@ -117,7 +117,7 @@ impl<T: Send + 'static> Session<T> {
             }
         }
         if let Some(form) = draft.details.take() {
-            self.show_dialog(Dialog::Details(*form));
+            self.show_dialog(Dialog::EditDetails(*form));
         }
         // This window's own draft takes over before the old one goes.
         self.persist();

@@ -33,7 +33,7 @@ impl<T: Send + 'static> Session<T> {
             Command::Read(action) if self.reads_on_to_next_volume(action) => self.open_neighbour(Way::Forward),
             Command::Library(command) => self.apply_to_library(command),
             Command::Quit => self.depart(Departure::Quit),
-            Command::Shelf => self.next_shelf(),
+            Command::Home => self.next_shelf(),
 
             Command::Text(command) => self.apply_to_text(command),
             Command::Mend(command) => self.mend(command),
@@ -74,7 +74,7 @@ impl<T: Send + 'static> Session<T> {
             Command::OnPage(index, command) => self.apply_to_page(index, command),
             Command::Answer(answer) => self.take_answer(answer),
             Command::TypeDetails(typed) => {
-                if let Some(OpenDialog { dialog: Dialog::Details(form), .. }) = &mut self.dialog {
+                if let Some(OpenDialog { dialog: Dialog::EditDetails(form), .. }) = &mut self.dialog {
                     *form = typed;
                 }
             }
@@ -113,7 +113,8 @@ impl<T: Send + 'static> Session<T> {
             PageCommand::Bookmark => self.toggle_bookmark_on(index),
             PageCommand::Write(what) => self.write_page(what, index),
             PageCommand::Arrange => {
-                let mut overview = Overview::new(book, true);
+                let mut overview = Overview::new(book);
+                overview.is_arranging = true;
                 overview.select(index, Selecting::default(), book.book());
                 self.set_screen(Screen::Overview(overview));
             }
@@ -143,7 +144,7 @@ impl<T: Send + 'static> Session<T> {
             }
             (Command::Details, _) => {
                 let form = book.details();
-                self.show_dialog(Dialog::Details(form));
+                self.show_dialog(Dialog::EditDetails(form));
             }
             (Command::Arrange(Arrange::Undo), _) => book.edit_metadata(Editor::undo),
             (Command::Arrange(Arrange::Redo), _) => book.edit_metadata(Editor::redo),
@@ -151,7 +152,8 @@ impl<T: Send + 'static> Session<T> {
             (Command::Overview, Screen::Overview(_)) => self.back_to_reading(),
             (Command::Arrange(Arrange::Toggle), Screen::Overview(overview)) => overview.is_arranging ^= true,
             (Command::Overview | Command::Arrange(Arrange::Toggle), _) => {
-                let overview = Overview::new(book, *command != Command::Overview);
+                let mut overview = Overview::new(book);
+                overview.is_arranging = *command != Command::Overview;
                 self.set_screen(Screen::Overview(overview));
             }
             (Command::Choose, _) => self.go_to_cursor(),
@@ -211,7 +213,7 @@ impl<T: Send + 'static> Session<T> {
         match (&mut self.screen, self.books.active_mut()) {
             (_, Some(book)) if offers_volume => book.reader.leave_end(),
             (Screen::Overview(_) | Screen::Home, Some(_)) => self.back_to_reading(),
-            (Screen::Reader(tools), _) if tools.corrects_panels || tools.crops => self.back_to_reading(),
+            (Screen::Reader(tools), _) if tools.edits_panels || tools.crops => self.back_to_reading(),
             (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
             (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
             (_, Some(book)) if book.reader.player().is_playing() => book.reader.stop_playing(),

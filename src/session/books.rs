@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::ActiveBook;
-use super::opening::{Message, OpenRequest, Opening};
+use super::opening::{BookThread, Message, OpenRequest};
 use crate::book::{Book, PageId};
 use crate::library::{FoundDraft, Neighbour, Recorder};
 use crate::source::{self, Collection, ManifestRef, OpenBook};
@@ -14,12 +14,12 @@ use crate::turn::Way;
 pub struct Books<T> {
     open: Option<Open<T>>,
     /// The book that will replace it, if it opens.
-    coming: Option<Opening<T>>,
+    coming: Option<BookThread<T>>,
 }
 
 struct Open<T> {
     book: Box<ActiveBook<T>>,
-    thread: Opening<T>,
+    thread: BookThread<T>,
     stage: Stage,
     /// The volumes before and after it.
     neighbours: [Option<Neighbour>; 2],
@@ -32,7 +32,7 @@ struct Open<T> {
 enum Stage {
     FirstPages,
     AllPages,
-    /// Its thread has nothing left to do but watch.
+    /// Its thread has nothing left to do but watch. Tests wait for this.
     Settled,
 }
 
@@ -69,8 +69,8 @@ impl<T> Default for Books<T> {
 }
 
 impl<T> Books<T> {
-    pub fn begin_opening(&mut self, opening: Opening<T>) {
-        self.coming = Some(opening);
+    pub fn begin_opening(&mut self, thread: BookThread<T>) {
+        self.coming = Some(thread);
     }
 
     /// Returns whether a book was coming.
@@ -134,12 +134,12 @@ impl<T> Books<T> {
     }
 
     /// Takes in what the books' threads have to say.
-    pub fn follow(&mut self, permissions: Permissions, library: &Recorder) -> Vec<Event> {
+    pub fn poll(&mut self, permissions: Permissions, library: &Recorder) -> Vec<Event> {
         let mut events = Vec::new();
         if !permissions.may_replace {
             return events;
         }
-        self.follow_coming(library, &mut events);
+        self.poll_coming(library, &mut events);
         let Some(open) = &mut self.open else { return events };
         while let Some(message) = open.thread.next() {
             let request = &open.thread.request;
@@ -172,8 +172,8 @@ impl<T> Books<T> {
         events
     }
 
-    fn follow_coming(&mut self, library: &Recorder, events: &mut Vec<Event>) {
-        let Some(message) = self.coming.as_ref().and_then(Opening::next) else { return };
+    fn poll_coming(&mut self, library: &Recorder, events: &mut Vec<Event>) {
+        let Some(message) = self.coming.as_ref().and_then(BookThread::next) else { return };
         let Some(thread) = self.coming.take() else { return };
         let (book, stage) = match message {
             Message::Preview(book) => {

@@ -24,7 +24,7 @@ pub enum Command {
     OpenTyped,
     OpenSample,
     Volume(Way),
-    Shelf,
+    Home,
     Overview,
     Contents,
     Problems,

@@ -36,7 +36,7 @@ impl<T> Session<T> {
                 false
             }
             Command::Mend(_) => editable.is_some() && self.per_book.mending.is_idle(),
-            Command::Panels(PanelCommand::Correct) => editable.is_some(),
+            Command::Panels(PanelCommand::Edit) => editable.is_some(),
             Command::Panels(PanelCommand::Join) => self.selected_panels().is_some_and(|(_, count)| count > 1),
             Command::Panels(
                 PanelCommand::SplitAcross(_)
@@ -46,7 +46,7 @@ impl<T> Session<T> {
             ) => self.selected_panels().is_some(),
             Command::Panels(PanelCommand::Reset) => editable
                 .is_some_and(|book| book.reader.open_pages().iter().any(|page| !book.page(page).own_panels.is_empty())),
-            Command::Panels(_) => editable.is_some() && self.is_correcting_panels(),
+            Command::Panels(_) => editable.is_some() && self.is_editing_panels(),
 
             Command::Text(TextCommand::SelectingTool) => false,
             Command::Text(TextCommand::Copy) => self.per_book.text.has_selection(),
@@ -58,7 +58,7 @@ impl<T> Session<T> {
                 | LibraryCommand::Mark(_)
                 | LibraryCommand::ToggleFavourite
                 | LibraryCommand::AddToList
-                | LibraryCommand::Correct
+                | LibraryCommand::Rename
                 | LibraryCommand::About,
             ) => self.home().is_some_and(|home| !home.view().tiles.is_empty()),
             Command::Library(LibraryCommand::Remove) => self.home().is_some_and(|home| home.removal().is_some()),
@@ -97,7 +97,7 @@ impl<T> Session<T> {
             Command::Read(Action::SetLayout(layout)) => mode.layout == *layout,
             Command::Read(Action::ToggleScroll) => mode.layout == Layout::Scroll,
             Command::Read(Action::TogglePanels) => mode.layout == Layout::Panels,
-            Command::Panels(PanelCommand::Correct) => self.is_correcting_panels(),
+            Command::Panels(PanelCommand::Edit) => self.is_editing_panels(),
             Command::Mend(MendCommand::CropByHand) => self.is_cropping(),
             Command::Read(Action::Mirror) => mode.direction == Direction::RightToLeft,
             Command::Read(Action::ShiftPairing) => mode.is_shifted,
@@ -124,7 +124,7 @@ impl<T> Session<T> {
             Command::Fullscreen => self.host.is_fullscreen,
             Command::Loupe => matches!(self.screen, Screen::Reader(tools) if tools.has_loupe),
             Command::Overview => matches!(self.screen, Screen::Overview(_)),
-            Command::Shelf => matches!(self.screen, Screen::Home),
+            Command::Home => matches!(self.screen, Screen::Home),
             Command::Arrange(Arrange::Toggle) => matches!(&self.screen, Screen::Overview(it) if it.is_arranging),
             _ => return None,
         })

@@ -10,7 +10,7 @@ use super::opening::OpenRequest;
 use super::saving::PathRequest;
 use super::switching::Departure;
 use super::write_job::WriteJob;
-use super::{BookDetails, CorrectionForm};
+use super::{BookInfo, NameForm};
 use crate::book::{DetailsForm, Problem};
 use crate::export;
 use crate::library::{Entry, FoundDraft};
@@ -58,10 +58,10 @@ pub enum Dialog {
     /// Whether to remove these bookmarks, of which one has this note.
     RemoveBookmarks(Vec<Spot>, String),
     Problems,
-    Details(DetailsForm),
+    EditDetails(DetailsForm),
     /// The details of a book or a series in the library.
-    About(Box<BookDetails>),
-    Correct(Vec<Entry>, CorrectionForm),
+    BookInfo(Box<BookInfo>),
+    Rename(Vec<Entry>, NameForm),
     AddToList(Vec<Entry>),
     RemoveFolder(PathBuf),
     Settings,
@@ -75,7 +75,7 @@ pub enum Answer {
     Cancel,
     /// Replace, save, restore, accept or pack.
     Yes,
-    /// Goes on without saving or accepting.
+    /// The dialog's second choice: discard, keep the old hash, apply without saving, or reset a name.
     No,
     Text(String),
     /// With `browses`, the system's dialog starts from the path.

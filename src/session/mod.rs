@@ -10,7 +10,6 @@ mod bookmarks;
 mod books;
 mod command;
 mod command_state;
-mod corrections;
 mod dialog;
 mod editor;
 mod guide;
@@ -20,6 +19,7 @@ mod next_volume;
 mod notices;
 mod opening;
 mod overview;
+mod panel_editing;
 mod per_book;
 mod prefetch;
 mod problem_report;
@@ -44,20 +44,20 @@ pub use active_book::ActiveBook;
 use books::Books;
 pub use command::{Arrange, Command, Effect, GridCommand, PageCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
-pub use corrections::PanelCommand;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
-pub use home::{BookDetails, CorrectionForm, Filter, Home, LibraryCommand, Order, Section, Shelf, Tile, View, Wish};
+pub use home::{BookInfo, Filter, Home, LibraryCommand, NameForm, Order, Section, Shelf, ShelfQuery, Tile, View};
 pub use mending::MendCommand;
 use next_volume::NextCover;
 pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
 pub use overview::Overview;
+pub use panel_editing::PanelCommand;
 use per_book::PerBook;
 pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 pub use record_keeper::find_page;
 pub use resume::Overrides;
 use saving::Saving;
-pub use text::{Hit, Mark, Search, TextCommand, TextState};
+pub use text::{Highlight, Hit, Search, TextCommand, TextState};
 
 /// What the command line asks of the window.
 #[derive(Clone, Debug, Default)]
@@ -85,7 +85,7 @@ pub enum Screen {
 pub struct ReaderTools {
     pub has_loupe: bool,
     pub is_adjusting: bool,
-    pub corrects_panels: bool,
+    pub edits_panels: bool,
     pub crops: bool,
 }
 
@@ -164,27 +164,27 @@ impl<T: Send + 'static> Session<T> {
 
     /// Takes in what other threads have done, and moves time on. Call this first in each frame.
     pub fn advance(&mut self, now_s: f64, upload: impl Fn(&Picture) -> T) {
-        self.follow_books();
-        self.follow_saving();
-        self.follow_mending();
+        self.poll_books();
+        self.poll_saving();
+        self.poll_mending();
         if let Some(home) = &mut self.home {
             home.advance(&mut self.notices, &upload);
         }
         let guidance = Guidance {
             whole_page: self.settings().whole_page,
-            is_paused: self.is_correcting_panels() || self.is_cropping(),
+            is_paused: self.is_editing_panels() || self.is_cropping(),
         };
         if let Some(book) = self.books.active_mut() {
             book.guide(guidance);
             book.advance(now_s, self.host.viewport, &upload);
             book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
         }
-        self.follow_text();
+        self.poll_text();
         self.books.ask_for_failed_pages();
-        self.follow_next_cover();
+        self.poll_next_cover();
         match self.dialog.as_mut().map(|open| &mut open.dialog) {
             Some(Dialog::Changes(review)) => review.receive_picture(),
-            Some(Dialog::About(details)) => details.receive(),
+            Some(Dialog::BookInfo(details)) => details.receive(),
             _ => {}
         }
         self.notices.advance(now_s);
@@ -307,7 +307,7 @@ impl<T> Session<T> {
 
     /// What the dialog for the book's details holds, if that differs from what the book says.
     fn typed_details(&self) -> Option<&DetailsForm> {
-        let Dialog::Details(form) = &self.dialog.as_ref()?.dialog else { return None };
+        let Dialog::EditDetails(form) = &self.dialog.as_ref()?.dialog else { return None };
         (*form != self.books.active()?.details()).then_some(form)
     }
 
@@ -315,7 +315,7 @@ impl<T> Session<T> {
     pub fn is_idle(&self) -> bool {
         let is_dialog_busy = match self.dialog.as_ref().map(|open| &open.dialog) {
             Some(Dialog::Changes(review)) => review.is_loading(),
-            Some(Dialog::About(details)) => details.about.is_none(),
+            Some(Dialog::BookInfo(details)) => details.about.is_none(),
             _ => false,
         };
         let is_busy = is_dialog_busy || matches!(self.per_book.next_cover, NextCover::Loading(_));

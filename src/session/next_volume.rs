@@ -57,7 +57,7 @@ impl<T: Send + 'static> Session<T> {
         }));
     }
 
-    pub(super) fn follow_next_cover(&mut self) {
+    pub(super) fn poll_next_cover(&mut self) {
         let is_near_end =
             |book: &super::ActiveBook<T>| book.reader.open_pages().last.0 + NEAR_END_PAGES >= book.reader.page_count();
         match (&self.per_book.next_cover, self.neighbour(Way::Forward).filter(|next| next.is_of_series)) {

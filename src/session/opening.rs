@@ -56,7 +56,7 @@ pub enum Message<T> {
 }
 
 /// The session's end of a book's thread, which is cancelled when this is dropped.
-pub struct Opening<T> {
+pub struct BookThread<T> {
     pub request: OpenRequest,
     messages: mpsc::Receiver<Message<T>>,
     signals: mpsc::Sender<Signal>,
@@ -64,7 +64,7 @@ pub struct Opening<T> {
     cancel: Cancel,
 }
 
-impl<T: Send + 'static> Opening<T> {
+impl<T: Send + 'static> BookThread<T> {
     pub fn start(request: OpenRequest, store: &Store, viewport: Viewport, wake: Wake) -> Self {
         let (outbox, messages) = mpsc::channel();
         let (watch, signals) = Watch::new();
@@ -79,7 +79,7 @@ impl<T: Send + 'static> Opening<T> {
     }
 }
 
-impl<T> Opening<T> {
+impl<T> BookThread<T> {
     pub fn next(&self) -> Option<Message<T>> {
         self.messages.try_iter().find(|message| {
             // Taking it would bring back the arrangement from before the save.
@@ -112,7 +112,7 @@ impl<T> Opening<T> {
     }
 }
 
-impl<T> Drop for Opening<T> {
+impl<T> Drop for BookThread<T> {
     fn drop(&mut self) {
         self.cancel.cancel();
         self.signal(Signal::Closed);

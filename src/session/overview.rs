@@ -22,9 +22,9 @@ fn within(index: PageIndex, book: &Book) -> PageIndex {
 }
 
 impl Overview {
-    pub(super) fn new<T>(book: &ActiveBook<T>, is_arranging: bool) -> Self {
+    pub(super) fn new<T>(book: &ActiveBook<T>) -> Self {
         let cursor = book.index_of(book.reader.open_pages().first);
-        Self { is_arranging, selection: [book.book()[cursor].id].into(), cursor, anchor: cursor }
+        Self { is_arranging: false, selection: [book.book()[cursor].id].into(), cursor, anchor: cursor }
     }
 
     pub fn cursor(&self, book: &Book) -> PageIndex {

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::TextState;
-use super::corrections::PanelSelection;
 use super::mending::Mending;
 use super::next_volume::NextCover;
+use super::panel_editing::PanelSelection;
 use crate::book::PageId;
 
 /// State that refers to one book's pages. Another book's have the same ids, so all of it is dropped with the book.

@@ -209,7 +209,7 @@ impl RecordKeeper {
         }
         let is_at_end = is_whole && reader.has_finished();
         if !std::mem::replace(&mut self.was_at_end, is_at_end) && is_at_end {
-            self.change(library, |record| record.mark(Status::Read));
+            self.change(library, |record| record.set_status(Status::Read));
         }
         self.settle(reader);
     }

@@ -205,7 +205,7 @@ impl<T: Send + 'static> Session<T> {
         self.saving = Saving::Writing { job, progress, started: Instant::now(), task };
     }
 
-    pub(super) fn follow_saving(&mut self) {
+    pub(super) fn poll_saving(&mut self) {
         let Saving::Writing { job, task, .. } = &self.saving else { return };
         let Some(outcome) = task.take_result() else { return };
         let job = job.clone();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::books::{Event, Permissions};
 use super::notices::Subject;
-use super::opening::{OpenRequest, Opening};
+use super::opening::{BookThread, OpenRequest};
 use super::per_book::PerBook;
 use super::saving::Saving;
 use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session};
@@ -30,7 +30,8 @@ impl<T: Send + 'static> Session<T> {
             job.then = Some(departure);
             return;
         }
-        if matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Details(_), .. })) && self.has_unsaved_changes() {
+        if matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::EditDetails(_), .. })) && self.has_unsaved_changes()
+        {
             // Typed details join the changes. If they are not valid, their dialog stays and says why.
             self.take_answer(Answer::No);
             if self.dialog.is_some() {
@@ -59,17 +60,17 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn start_opening(&mut self, request: OpenRequest) {
-        self.books.begin_opening(Opening::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
+        self.books.begin_opening(BookThread::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
     }
 
-    pub(super) fn follow_books(&mut self) {
+    pub(super) fn poll_books(&mut self) {
         let may_replace = !self.saving.is_writing();
         let refers_to_pages = self.dialog.as_ref().is_some_and(|open| {
             matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents | Dialog::RemoveBookmarks(..))
         });
         let may_refresh = may_replace && !refers_to_pages && self.per_book.mending.is_idle();
         let permissions = Permissions { may_replace, may_refresh };
-        for event in self.books.follow(permissions, &self.store.records) {
+        for event in self.books.poll(permissions, &self.store.records) {
             match event {
                 Event::Replaced => {
                     // What was being asked was about the last book.

@@ -46,6 +46,7 @@ impl App {
         }
     }
 
+    /// For tests and benchmarks, which have no other way to the session.
     pub fn reader(&self) -> Option<&Reader> {
         self.session.book().map(|book| &book.reader)
     }
@@ -118,7 +119,7 @@ impl App {
             self.shell.carry_out(ctx, effect);
         }
         theme::choose(ctx, self.session.settings().theme);
-        self.keyboard.follow_settings(&self.session.settings().keys);
+        self.keyboard.sync_settings(&self.session.settings().keys);
 
         if let Some(book) = self.session.book() {
             self.gpu.note_book(book);
@@ -134,7 +135,7 @@ impl eframe::App for App {
         let takes_commands = self.session.dialog().is_none() && !self.session.is_writing() && !ctx.any_popup_open();
         let key_use = match self.session.home() {
             _ if !takes_commands => KeyUse::Typing,
-            Some(home) => KeyUse::Searching { is_empty: home.wish().search.is_empty() },
+            Some(home) => KeyUse::Searching { is_empty: home.query().search.is_empty() },
             None if ctx.memory(|memory| memory.has_focus(find_id())) => KeyUse::Finding,
             None => KeyUse::Commands,
         };

@@ -112,7 +112,7 @@ fn unsaved_arranging_and_typing_are_offered_at_the_next_opening_until_they_are_s
 
     let mut restored = Headless::open(&scratch, &book);
     assert_eq!(restored.give([YES]).names(), ["2.png", "1.png", "3.png"]);
-    assert!(matches!(restored.dialog(), Some(Dialog::Details(form)) if *form == typed));
+    assert!(matches!(restored.dialog(), Some(Dialog::EditDetails(form)) if *form == typed));
     assert!(!book.join("manifest.json").exists());
     restored.give([YES]);
     drop(restored);
@@ -381,7 +381,7 @@ fn no_hit_lies_past_the_end_of_a_book_that_has_just_got_shorter() {
 fn play_stops_for_every_other_screen_and_for_a_dialog() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &numbered(9));
-    for command in [Command::Overview, Command::Shelf, Command::Mend(MendCommand::CropByHand), Command::GoTo] {
+    for command in [Command::Overview, Command::Home, Command::Mend(MendCommand::CropByHand), Command::GoTo] {
         let mut app = Headless::open(&scratch, &book);
         app.session.apply(Command::Read(Action::Play));
         assert!(app.book().reader.player().is_playing());
@@ -418,7 +418,7 @@ fn a_recognition_that_fails_leaves_a_form_as_it_is() {
     let in_quechua = DetailsForm { language: "qu".into(), ..app.book().details() };
     app.give([Command::Details, Command::TypeDetails(in_quechua), Command::Answer(Answer::No)]);
     app.session.apply(Command::Text(TextCommand::Recognise));
-    assert!(matches!(app.give([Command::Details]).dialog(), Some(Dialog::Details(_))));
+    assert!(matches!(app.give([Command::Details]).dialog(), Some(Dialog::EditDetails(_))));
     assert!(app.session.notices().shown().iter().any(|notice| notice.text.contains("cannot be recognised")));
 }
 

@@ -42,7 +42,7 @@ pub struct Naming {
 /// What the user has put right. It outlasts every scan.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Correction {
+pub struct NameCorrection {
     pub series: Option<String>,
     pub volume: Option<String>,
     pub number: Option<String>,
@@ -180,7 +180,7 @@ impl Naming {
         self
     }
 
-    pub fn corrected(mut self, correction: &Correction) -> Self {
+    pub fn corrected(mut self, correction: &NameCorrection) -> Self {
         if let Some(series) = &correction.series {
             self.series.clone_from(series);
             self.run = None;

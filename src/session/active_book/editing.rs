@@ -30,7 +30,7 @@ impl<T> ActiveBook<T> {
     }
 
     /// Has the source give each page as it is now mended. The others keep their pictures and shapes.
-    fn follow_mends(&mut self) {
+    fn sync_mends(&mut self) {
         let wanted = |page: &Page| (page.id, if self.shows_uncropped { page.mend.uncropped() } else { page.mend });
         let mends = self.book().pages.iter().map(wanted);
         let same: HashMap<_, _> =
@@ -43,7 +43,7 @@ impl<T> ActiveBook<T> {
     }
 
     pub(super) fn lay_out_pages(&mut self, staying_at: Option<PageId>) {
-        self.follow_mends();
+        self.sync_mends();
         self.index_pages();
         let index = self.book().pages.iter().position(|page| Some(page.id) == staying_at);
         let position = index.map_or(self.reader.spot().page, |index| self.position_of(PageIndex(index)));

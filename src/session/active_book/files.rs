@@ -16,7 +16,7 @@ impl<T> ActiveBook<T> {
         let preview = std::mem::replace(self, whole);
         let before = self.reader.mode();
         self.reader.set_mode(before.with_change(preview.opened_in, preview.reader.mode()));
-        self.follow_treatment(before);
+        self.sync_treatment(before);
         let spot = preview.reader.spot();
         let name = &preview.page(spot.page).name;
         if let Some(page) =

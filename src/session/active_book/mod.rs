@@ -193,10 +193,10 @@ impl<T> ActiveBook<T> {
     pub(super) fn act(&mut self, action: Action) {
         let before = self.reader.mode();
         self.reader.act(action);
-        self.follow_treatment(before);
+        self.sync_treatment(before);
     }
 
-    fn follow_treatment(&mut self, before: Mode) {
+    fn sync_treatment(&mut self, before: Mode) {
         if treatment_of(before) != treatment_of(self.reader.mode()) {
             self.restart_loader(&HashMap::new());
         }

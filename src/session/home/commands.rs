@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::scanner::Job;
-use super::{CorrectionForm, Filter, Home, Order, Shelf, Tile, Wish};
+use super::{Filter, Home, NameForm, Order, Shelf, ShelfQuery, Tile};
 use crate::library::{Entry, Record, Status};
 use crate::session::opening::OpenRequest;
 use crate::session::saving::PathRequest;
@@ -25,7 +25,7 @@ pub enum LibraryCommand {
     Mark(Status),
     ToggleFavourite,
     AddToList,
-    Correct,
+    Rename,
     About,
     /// Takes them off the shelf that is showing.
     Remove,
@@ -39,7 +39,7 @@ pub enum LibraryCommand {
     SetFilter(Filter),
     SetOrder(Order),
     /// The dialog for renaming now holds this.
-    TypeCorrection(CorrectionForm),
+    TypeName(NameForm),
 }
 
 impl<T> Home<T> {
@@ -58,14 +58,14 @@ impl<T> Home<T> {
     }
 
     fn mark(&self, status: Status) {
-        self.change(self.chosen_entries(), move |_, record| record.mark(status));
+        self.change(self.chosen_entries(), move |_, record| record.set_status(status));
     }
 
     /// What [`LibraryCommand::Remove`] does here, if anything.
     pub fn removal(&self) -> Option<&'static str> {
-        match (self.view.tiles.get(self.cursor)?, &self.wish.shelf) {
+        match (self.view.tiles.get(self.cursor)?, &self.query.shelf) {
             (Tile::Continuing(..), _) => Some("Remove from Continue reading"),
-            _ if !self.wish.search.is_empty() => None,
+            _ if !self.query.search.is_empty() => None,
             (Tile::Folder(_), Shelf::Folders) => Some("Remove from the library…"),
             (_, Shelf::List(_)) => Some("Remove from this list"),
             (_, Shelf::Favourites) => Some("Remove from the favourites"),
@@ -101,17 +101,17 @@ impl<T: Send + 'static> Session<T> {
                 let entries = home.chosen_entries();
                 self.show_dialog(Dialog::AddToList(entries));
             }
-            LibraryCommand::Correct => {
+            LibraryCommand::Rename => {
                 let entries = home.chosen_entries();
-                let form = entries.first().map(CorrectionForm::of).unwrap_or_default();
-                self.show_dialog(Dialog::Correct(entries, form));
+                let form = entries.first().map(NameForm::of).unwrap_or_default();
+                self.show_dialog(Dialog::Rename(entries, form));
             }
-            LibraryCommand::TypeCorrection(typed) => {
-                if let Some(Dialog::Correct(_, form)) = self.dialog.as_mut().map(|open| &mut open.dialog) {
+            LibraryCommand::TypeName(typed) => {
+                if let Some(Dialog::Rename(_, form)) = self.dialog.as_mut().map(|open| &mut open.dialog) {
                     *form = typed;
                 }
             }
-            LibraryCommand::About => self.show_details(),
+            LibraryCommand::About => self.show_book_info(),
             LibraryCommand::Remove => self.remove_chosen(),
             LibraryCommand::Show(shelf) => home.show(shelf),
             LibraryCommand::ShowNext(way) => {
@@ -122,9 +122,9 @@ impl<T: Send + 'static> Session<T> {
             }
             LibraryCommand::Enter(shelf) => home.enter(shelf),
             LibraryCommand::Back => drop(home.go_back()),
-            LibraryCommand::Search(search) => home.look_at(Wish { search, ..home.wish.clone() }, None),
-            LibraryCommand::SetFilter(filter) => home.look_at(Wish { filter, ..home.wish.clone() }, None),
-            LibraryCommand::SetOrder(order) => home.look_at(Wish { order, ..home.wish.clone() }, None),
+            LibraryCommand::Search(search) => home.set_query(ShelfQuery { search, ..home.query.clone() }, None),
+            LibraryCommand::SetFilter(filter) => home.set_query(ShelfQuery { filter, ..home.query.clone() }, None),
+            LibraryCommand::SetOrder(order) => home.set_query(ShelfQuery { order, ..home.query.clone() }, None),
         }
     }
 
@@ -180,7 +180,7 @@ impl<T: Send + 'static> Session<T> {
 
     fn remove_chosen(&mut self) {
         let home = self.home_mut();
-        match (home.view.tiles.get(home.cursor).filter(|_| home.removal().is_some()), home.wish.shelf.clone()) {
+        match (home.view.tiles.get(home.cursor).filter(|_| home.removal().is_some()), home.query.shelf.clone()) {
             (Some(Tile::Continuing(..)), _) => {
                 let cause = |tile: &Tile| {
                     if let &Tile::Continuing(_, cause) = tile {

@@ -20,9 +20,9 @@ use crate::source::Collection;
 use crate::work::Wake;
 pub use commands::LibraryCommand;
 use covers::Covers;
-pub use dialogs::{BookDetails, CorrectionForm};
+pub use dialogs::{BookInfo, NameForm};
 use service::{News, Service};
-pub use view::{Filter, Order, Section, Shelf, Tile, View, Wish};
+pub use view::{Filter, Order, Section, Shelf, ShelfQuery, Tile, View};
 
 /// The home screen's state, which lasts while a book is read. `T` is what its covers become.
 pub struct Home<T> {
@@ -31,9 +31,9 @@ pub struct Home<T> {
     is_loaded: bool,
     pub covers: Loader<T>,
     cover_sources: Arc<Covers>,
-    wish: Wish,
+    query: ShelfQuery,
     /// The way back: each earlier shelf and search, with the tile that the cursor was on.
-    trail: Vec<(Wish, Option<u64>)>,
+    trail: Vec<(ShelfQuery, Option<u64>)>,
     opened: Option<Collection>,
     view: View,
     cursor: usize,
@@ -56,7 +56,7 @@ impl<T> Home<T> {
             is_loaded: false,
             covers: Loader::new(cover_sources.clone(), Default::default(), wake),
             cover_sources,
-            wish: Wish::default(),
+            query: ShelfQuery::default(),
             trail: Vec::new(),
             opened: None,
             view: View::default(),
@@ -80,8 +80,8 @@ impl<T> Home<T> {
         &self.view
     }
 
-    pub fn wish(&self) -> &Wish {
-        &self.wish
+    pub fn query(&self) -> &ShelfQuery {
+        &self.query
     }
 
     pub fn serial(&self) -> u64 {
@@ -101,7 +101,7 @@ impl<T> Home<T> {
     }
 
     pub fn can_go_back(&self) -> bool {
-        !self.wish.search.is_empty() || self.wish.shelf != Shelf::Front
+        !self.query.search.is_empty() || self.query.shelf != Shelf::Front
     }
 
     /// The books read and to be read, while a scan has any.
@@ -111,14 +111,14 @@ impl<T> Home<T> {
 
     /// The folder of books that is showing, if it is not in the library.
     pub fn addable_folder(&self) -> Option<&std::path::Path> {
-        let folder = &self.opened.as_ref().filter(|_| self.wish.shelf == Shelf::Opened && self.is_loaded)?.folder;
+        let folder = &self.opened.as_ref().filter(|_| self.query.shelf == Shelf::Opened && self.is_loaded)?.folder;
         (!self.catalogue.folders.iter().any(|own| folder.starts_with(own))).then_some(folder)
     }
 
     pub fn title(&self) -> String {
         let name_of = |folder| Name::of_file(folder).to_string();
-        match &self.wish.shelf {
-            _ if !self.wish.search.trim().is_empty() => "Search".into(),
+        match &self.query.shelf {
+            _ if !self.query.search.trim().is_empty() => "Search".into(),
             Shelf::Front => "Home".into(),
             Shelf::Continuing => "Continue reading".into(),
             Shelf::Added => "Recently added".into(),
@@ -200,7 +200,7 @@ impl<T> Home<T> {
 
     /// The cursor goes to the tile with this id. If that is gone, it stays where it is.
     fn rebuild(&mut self, at: Option<u64>) {
-        self.view = View::of(&self.catalogue, &self.wish, self.opened.as_ref());
+        self.view = View::of(&self.catalogue, &self.query, self.opened.as_ref());
         let is_it = |tile: &Tile| Some(tile.id(&self.catalogue)) == at;
         // A book may be in two sections.
         let stays = at.is_none() || self.view.tiles.get(self.cursor).is_some_and(is_it);
@@ -209,8 +209,8 @@ impl<T> Home<T> {
         self.anchor = self.anchor.min(self.view.tiles.len().saturating_sub(1));
     }
 
-    fn look_at(&mut self, wish: Wish, at: Option<u64>) {
-        self.wish = wish;
+    fn set_query(&mut self, query: ShelfQuery, at: Option<u64>) {
+        self.query = query;
         self.serial += 1;
         self.cursor = 0;
         self.has_moved = at.is_some();

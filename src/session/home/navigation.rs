@@ -1,6 +1,6 @@
 //! Going to the home screen, from shelf to shelf, and back.
 
-use super::{Home, Shelf, Wish};
+use super::{Home, Shelf, ShelfQuery};
 use crate::session::{Screen, Session};
 use crate::source::Collection;
 
@@ -13,31 +13,31 @@ impl<T> Home<T> {
 
     /// The one of those that the present shelf was reached from.
     pub fn top_shelf(&self) -> &Shelf {
-        self.trail.first().map_or(&self.wish.shelf, |(wish, _)| &wish.shelf)
+        self.trail.first().map_or(&self.query.shelf, |(query, _)| &query.shelf)
     }
 
     pub(super) fn show(&mut self, shelf: Shelf) {
         self.trail.clear();
-        self.look_at(Wish { shelf, search: String::new(), ..self.wish.clone() }, None);
+        self.set_query(ShelfQuery { shelf, search: String::new(), ..self.query.clone() }, None);
     }
 
     /// Goes to a shelf from which Back returns.
     pub(super) fn enter(&mut self, shelf: Shelf) {
-        self.trail.push((self.wish.clone(), self.cursor_id()));
+        self.trail.push((self.query.clone(), self.cursor_id()));
         // A series is read in its order, whatever that of the series was.
         let (filter, order) =
-            if matches!(shelf, Shelf::Folder(_)) { (self.wish.filter, self.wish.order) } else { Default::default() };
-        self.look_at(Wish { shelf, search: String::new(), filter, order }, None);
+            if matches!(shelf, Shelf::Folder(_)) { (self.query.filter, self.query.order) } else { Default::default() };
+        self.set_query(ShelfQuery { shelf, search: String::new(), filter, order }, None);
     }
 
     /// Returns whether there was anywhere to go back to.
     pub(super) fn go_back(&mut self) -> bool {
         let could = self.can_go_back();
-        if !self.wish.search.is_empty() {
-            self.look_at(Wish { search: String::new(), ..self.wish.clone() }, None);
+        if !self.query.search.is_empty() {
+            self.set_query(ShelfQuery { search: String::new(), ..self.query.clone() }, None);
         } else if could {
-            let (wish, at) = self.trail.pop().unwrap_or_default();
-            self.look_at(wish, at);
+            let (query, at) = self.trail.pop().unwrap_or_default();
+            self.set_query(query, at);
         }
         could
     }
@@ -51,8 +51,8 @@ impl<T: Send + 'static> Session<T> {
     pub(in crate::session) fn show_home(&mut self) {
         let home = self.home_mut();
         // What was just read has moved to the front.
-        if home.wish.shelf == Shelf::Front && home.wish.search.is_empty() {
-            home.look_at(home.wish.clone(), None);
+        if home.query.shelf == Shelf::Front && home.query.search.is_empty() {
+            home.set_query(home.query.clone(), None);
         }
         home.service.show(None);
         self.set_screen(Screen::Home);
@@ -71,7 +71,7 @@ impl<T: Send + 'static> Session<T> {
         home.opened = Some(collection);
         home.is_loaded = false;
         home.trail.clear();
-        home.look_at(Wish { shelf: Shelf::Opened, ..Wish::default() }, None);
+        home.set_query(ShelfQuery { shelf: Shelf::Opened, ..ShelfQuery::default() }, None);
         self.set_screen(Screen::Home);
     }
 
@@ -86,7 +86,7 @@ impl<T: Send + 'static> Session<T> {
 
     /// Returns whether there was a selection, a search or a shelf to leave.
     pub(in crate::session) fn escape_at_home(&mut self) -> bool {
-        let is_opened_beside_book = |home: &Home<T>| home.wish.shelf == Shelf::Opened && home.wish.search.is_empty();
+        let is_opened_beside_book = |home: &Home<T>| home.query.shelf == Shelf::Opened && home.query.search.is_empty();
         match self.home.as_mut().filter(|_| matches!(self.screen, Screen::Home)) {
             Some(home) if !home.selection.is_empty() => {
                 home.selection.clear();

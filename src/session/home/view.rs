@@ -81,7 +81,7 @@ pub struct Section {
 
 /// What the user has asked to see.
 #[derive(Clone, Default)]
-pub struct Wish {
+pub struct ShelfQuery {
     pub shelf: Shelf,
     pub search: String,
     pub filter: Filter,
@@ -141,15 +141,15 @@ impl FolderTile {
 
 struct Builder<'a> {
     catalogue: &'a Catalogue,
-    wish: &'a Wish,
+    query: &'a ShelfQuery,
     now_ms: u64,
     view: View,
 }
 
 impl View {
-    pub fn of(catalogue: &Catalogue, wish: &Wish, opened: Option<&Collection>) -> Self {
-        let mut builder = Builder { catalogue, wish, now_ms: crate::library::now_ms(), view: Self::default() };
-        let query = Query::new(&wish.search);
+    pub fn of(catalogue: &Catalogue, query: &ShelfQuery, opened: Option<&Collection>) -> Self {
+        let mut builder = Builder { catalogue, query, now_ms: crate::library::now_ms(), view: Self::default() };
+        let words = Query::new(&query.search);
         let books = |is_wanted: &dyn Fn(&Entry) -> bool| -> Vec<_> {
             catalogue
                 .books
@@ -159,8 +159,8 @@ impl View {
                 .map(|(book, _)| Tile::Book(book))
                 .collect()
         };
-        match &wish.shelf {
-            _ if !query.is_empty() => builder.found(&query),
+        match &query.shelf {
+            _ if !words.is_empty() => builder.found(&words),
             Shelf::Front => builder.front(),
             Shelf::Continuing => builder.add("", continuing(catalogue)),
             Shelf::Added => builder.add("", latest_added(catalogue).into_iter().map(Tile::Book).collect()),
@@ -218,7 +218,7 @@ impl Builder<'_> {
     /// Adds a section of those tiles that pass the filter, in the order that was asked for.
     fn add(&mut self, title: &'static str, mut tiles: Vec<Tile>) {
         let catalogue = self.catalogue;
-        let filter = self.wish.filter;
+        let filter = self.query.filter;
         let entries = |tile: &Tile| tile.books(catalogue).map(|book| &catalogue.books[book]).collect::<Vec<_>>();
         match filter {
             Filter::All => {}
@@ -227,13 +227,13 @@ impl Builder<'_> {
             _ => tiles
                 .retain(|tile| tile.books(catalogue).any(|book| filter.passes(&catalogue.books[book], self.now_ms))),
         }
-        let rank = |tile: &Tile| match self.wish.order {
+        let rank = |tile: &Tile| match self.query.order {
             Order::Name => 0,
             Order::Added => entries(tile).iter().map(|entry| entry.added).max().unwrap_or(0),
             Order::LastRead => entries(tile).iter().map(|entry| entry.state.opened).max().unwrap_or(0),
             Order::MostUnread => entries(tile).iter().filter(|entry| entry.state.status != Status::Read).count() as u64,
         };
-        if self.wish.order != Order::Name {
+        if self.query.order != Order::Name {
             tiles.sort_by_cached_key(|tile| std::cmp::Reverse(rank(tile)));
         }
         self.push(title, tiles, None);
@@ -250,7 +250,7 @@ impl Builder<'_> {
 
     fn front(&mut self) {
         let catalogue = self.catalogue;
-        if self.wish.filter == Filter::All {
+        if self.query.filter == Filter::All {
             // Someone who has no library sees all that they were reading.
             self.push(
                 "Continue reading",

@@ -152,7 +152,7 @@ impl<T: Send + 'static> Session<T> {
     }
 
     /// Takes in what the mending threads have done, each as one step that can be undone.
-    pub(super) fn follow_mending(&mut self) {
+    pub(super) fn poll_mending(&mut self) {
         self.poll_detection();
         self.poll_replacement();
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
+use super::search::FirstHit;
 use super::{Recognition, Search};
 use crate::book::Position;
 use crate::display::counted;
@@ -47,12 +48,12 @@ impl<T: Send + 'static> Session<T> {
     /// Call this after the book may have changed, since hits and the selection refer to its pages by position.
     pub(in crate::session) fn sync_text(&mut self) {
         if let Some(active) = self.books.active() {
-            self.per_book.text.follow(active, self.store.data.as_deref(), &self.host.wake);
+            self.per_book.text.sync(active, self.store.data.as_deref(), &self.host.wake);
         }
     }
 
     /// Takes in what the threads that read words have done.
-    pub(in crate::session) fn follow_text(&mut self) {
+    pub(in crate::session) fn poll_text(&mut self) {
         self.sync_text();
         let Some(active) = self.books.active() else { return };
         if matches!(self.screen, Screen::Reader(_)) {
@@ -69,7 +70,7 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(in crate::session) fn apply_to_text(&mut self, command: TextCommand) {
-        self.follow_text();
+        self.poll_text();
         let Some(active) = self.books.active() else { return };
         let text = &mut self.per_book.text;
         match command {
@@ -82,7 +83,7 @@ impl<T: Send + 'static> Session<T> {
                 let selected =
                     text.selected_words(active).filter(|words| words.len() < 100).map(|it| it.replace('\n', " "));
                 if let Some(query) = selected.or_else(|| text.search.is_none().then(|| text.last_query.clone())) {
-                    self.start_search(query, command != TextCommand::Find);
+                    self.start_search(query, if command == TextCommand::Find { FirstHit::Stay } else { FirstHit::Go });
                 }
                 if !matches!(self.screen, Screen::Reader(_)) {
                     self.back_to_reading();
@@ -91,7 +92,7 @@ impl<T: Send + 'static> Session<T> {
             TextCommand::CloseFind => {
                 text.last_query = text.search.take().map(|it| it.query().into()).unwrap_or_default()
             }
-            TextCommand::Type(query) => self.start_search(query, true),
+            TextCommand::Type(query) => self.start_search(query, FirstHit::Go),
             TextCommand::GoToHit(hit) => {
                 text.search.iter_mut().for_each(|search| search.choose(hit));
                 self.show_current_hit();
@@ -111,10 +112,10 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    fn start_search(&mut self, query: String, goes_to_first: bool) {
+    fn start_search(&mut self, query: String, first_hit: FirstHit) {
         let Some((active, words)) = self.books.active().zip(self.per_book.text.words.clone()) else { return };
-        let search = Search::start(query, &words, active, &self.host.wake);
-        self.per_book.text.search = Some(if goes_to_first { search } else { search.without_going() });
+
+        self.per_book.text.search = Some(Search::start(query, first_hit, &words, active, &self.host.wake));
         self.per_book.text.selection = None;
     }
 
@@ -168,7 +169,7 @@ impl<T: Send + 'static> Session<T> {
                 text: format!("{error}."),
             }),
         }
-        self.follow_text();
+        self.poll_text();
     }
 
     /// Hands the pointer to the reader, unless it clicks on a link.

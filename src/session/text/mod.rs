@@ -18,12 +18,13 @@ use crate::text::{Link, PageText, Target};
 use crate::words::{self, BookText, Outcome};
 use crate::work::{self, Progress, Task, Wake};
 pub use commands::TextCommand;
+use search::FirstHit;
 pub use search::{Hit, Search};
 use selection::Selection;
 
 /// How a stretch of a page's words is marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum Highlight {
     Hit,
     CurrentHit,
     Selected,
@@ -74,7 +75,7 @@ const KEPT_PAGES: usize = 32;
 
 impl TextState {
     /// Starts afresh where the book has been read again or rearranged.
-    fn follow<T>(&mut self, active: &ActiveBook<T>, data: Option<&Path>, wake: &Wake) {
+    fn sync<T>(&mut self, active: &ActiveBook<T>, data: Option<&Path>, wake: &Wake) {
         if !self.is_of(&active.source) {
             self.words = Some(self.words_of(&active.source, data));
             self.forget_pages();
@@ -99,7 +100,7 @@ impl TextState {
 
     fn search_again<T>(&mut self, active: &ActiveBook<T>, wake: &Wake) {
         if let (Some(search), Some(words)) = (&mut self.search, &self.words) {
-            *search = Search::start(search.query().into(), words, active, wake).without_going();
+            *search = Search::start(search.query().into(), FirstHit::Stay, words, active, wake);
         }
     }
 
@@ -172,12 +173,13 @@ impl TextState {
     }
 
     /// What is marked on a page, in fractions of its upright picture, from the bottom up.
-    pub fn marks_on(&self, position: Position, page: PageId) -> Vec<(Rect, Mark)> {
-        let mut marks = self.search.as_ref().map(|search| search.marks_on(position)).unwrap_or_default();
+    pub fn highlights_on(&self, position: Position, page: PageId) -> Vec<(Rect, Highlight)> {
+        let mut highlights = self.search.as_ref().map(|search| search.highlights_on(position)).unwrap_or_default();
         if let Some((selection, text)) = self.selection.as_ref().zip(self.of_page(page)) {
-            marks.extend(text.rects(selection.on(position, text)).into_iter().map(|rect| (rect, Mark::Selected)));
+            highlights
+                .extend(text.rects(selection.on(position, text)).into_iter().map(|rect| (rect, Highlight::Selected)));
         }
-        marks
+        highlights
     }
 
     /// The link at a point of the screen, and the page that it is on.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, TryRecvError};
 use std::time::Duration;
 
-use super::Mark;
+use super::Highlight;
 use crate::book::Position;
 use crate::geometry::Rect;
 use crate::session::ActiveBook;
@@ -24,6 +24,14 @@ pub struct Hit {
     /// What stands before it, itself, and what follows.
     pub context: [String; 3],
     pub rects: Vec<Rect>,
+}
+
+/// What the reader does when the first hit comes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FirstHit {
+    Go,
+    /// For a search that the user did not just type.
+    Stay,
 }
 
 /// What came of one page.
@@ -56,7 +64,13 @@ impl Drop for Search {
 
 impl Search {
     /// Without any words to look for, it only finds out whether the book has text.
-    pub(super) fn start<T>(query: String, words: &Arc<BookText>, active: &ActiveBook<T>, wake: &Wake) -> Self {
+    pub(super) fn start<T>(
+        query: String,
+        first_hit: FirstHit,
+        words: &Arc<BookText>,
+        active: &ActiveBook<T>,
+        wake: &Wake,
+    ) -> Self {
         let mut pages: Vec<_> = active.book().shown().map(|page| page.id).collect();
         let count = pages.len();
         let first = active.reader.open_pages().first.0;
@@ -87,16 +101,10 @@ impl Search {
         });
         let mut search = Self::default();
         search.query = query;
-        search.goes_to_first = true;
+        search.goes_to_first = first_hit == FirstHit::Go;
         search.running = Some(receiver);
         search.cancel = cancel;
         search
-    }
-
-    /// For a search that the user did not just ask for.
-    pub(super) fn without_going(mut self) -> Self {
-        self.goes_to_first = false;
-        self
     }
 
     /// Takes in what has been found, and returns whether the reader is now to go to the current hit.
@@ -180,12 +188,12 @@ impl Search {
         self.hits.partition_point(|hit| hit.page < page)..self.hits.partition_point(|hit| hit.page <= page)
     }
 
-    pub(super) fn marks_on(&self, page: Position) -> Vec<(Rect, Mark)> {
-        let marks = |index: usize| {
-            let mark = if self.current == Some(index) { Mark::CurrentHit } else { Mark::Hit };
-            self.hits[index].rects.iter().map(move |&rect| (rect, mark))
+    pub(super) fn highlights_on(&self, page: Position) -> Vec<(Rect, Highlight)> {
+        let highlights = |index: usize| {
+            let highlight = if self.current == Some(index) { Highlight::CurrentHit } else { Highlight::Hit };
+            self.hits[index].rects.iter().map(move |&rect| (rect, highlight))
         };
-        self.on(page).flat_map(marks).collect()
+        self.on(page).flat_map(highlights).collect()
     }
 }
 

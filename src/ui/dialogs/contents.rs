@@ -33,7 +33,7 @@ pub struct ContentsList {
 }
 
 struct Row {
-    /// Its page's.
+    /// The number of the row's page.
     number: String,
     spot: Spot,
     kind: RowKind,

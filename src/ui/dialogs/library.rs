@@ -1,11 +1,11 @@
-//! The home screen's dialogs: a book's details, correcting its name, and adding it to a list.
+//! The home screen's dialogs: a book's details, renaming it, and adding it to a list.
 
 use eframe::egui::{self, Ui};
 
 use super::parts::{buttons, field, focus_once, heading, is_entered};
 use crate::display::counted;
 use crate::library::{Entry, Status};
-use crate::session::{Answer, BookDetails, Command, CorrectionForm, LibraryCommand};
+use crate::session::{Answer, BookInfo, Command, LibraryCommand, NameForm};
 use crate::ui::widgets::cards::PICTURE_ROOM_PT;
 use crate::ui::widgets::text::{self, Typesetter};
 use crate::ui::widgets::theme::{self, Palette};
@@ -13,8 +13,8 @@ use crate::ui::widgets::theme::{self, Palette};
 const NAMES_PT: f32 = 82.0;
 
 /// Returns the answer, and the room that is left for the cover.
-pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<Answer>, egui::Rect) {
-    let BookDetails { entry, counts: (books, unread), .. } = details;
+pub fn about(ui: &mut Ui, most_height: f32, details: &BookInfo) -> (Option<Answer>, egui::Rect) {
+    let BookInfo { entry, counts: (books, unread), .. } = details;
     let naming = &entry.naming;
     let is_one = *books == 1;
     let about = details.about.clone().unwrap_or_default();
@@ -74,10 +74,10 @@ fn fact(ui: &mut Ui, name: &str, text: &str) {
     });
 }
 
-pub fn correct(
+pub fn rename(
     ui: &mut Ui,
     entries: &[Entry],
-    form: &CorrectionForm,
+    form: &NameForm,
     wants_focus: &mut bool,
     edits: &mut Vec<Command>,
 ) -> Option<Answer> {
@@ -105,7 +105,7 @@ pub fn correct(
         }
     });
     if typed != *form {
-        edits.push(Command::Library(LibraryCommand::TypeCorrection(typed)));
+        edits.push(Command::Library(LibraryCommand::TypeName(typed)));
     }
     let mut choices = vec![("Save", Answer::Yes), ("Cancel", Answer::Cancel)];
     if entries.iter().any(|entry| entry.state.correction.is_some()) {

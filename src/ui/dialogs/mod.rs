@@ -72,7 +72,7 @@ impl Dialogs {
             self.show_inside(ui, open, session, keymap, &mut commands)
         });
         // A stray click beside a form must not cost what was typed into it.
-        let is_stray_click = modal.backdrop_response.clicked() && matches!(open.dialog, Dialog::Details(_));
+        let is_stray_click = modal.backdrop_response.clicked() && matches!(open.dialog, Dialog::EditDetails(_));
         let is_dismissed = modal.should_close() && !is_stray_click;
         let answer = modal.inner.or(is_dismissed.then_some(Answer::Cancel));
         commands.extend(answer.map(Command::Answer));
@@ -143,13 +143,13 @@ impl Dialogs {
             Dialog::RemoveBookmarks(_, note) => {
                 ask(ui, "Remove the bookmark and its note?", note, &[("Keep", Answer::Cancel), ("Remove", Answer::Yes)])
             }
-            Dialog::Details(form) => details::show(ui, most_height, form, complaint, &mut self.wants_focus, edits),
-            Dialog::About(details) => {
+            Dialog::EditDetails(form) => details::show(ui, most_height, form, complaint, &mut self.wants_focus, edits),
+            Dialog::BookInfo(details) => {
                 let (answer, room) = library::about(ui, most_height - 40.0, details);
                 self.cover = details.cover.filter(|_| !ui.is_sizing_pass()).map(|cover| (cover, room));
                 answer
             }
-            Dialog::Correct(entries, form) => library::correct(ui, entries, form, &mut self.wants_focus, edits),
+            Dialog::Rename(entries, form) => library::rename(ui, entries, form, &mut self.wants_focus, edits),
             dialog @ Dialog::AddToList(_) => {
                 let typed =
                     prompt::Prompt::of(dialog, session)?.show(ui, &mut self.text, complaint, &mut self.wants_focus);
@@ -185,9 +185,9 @@ fn ago(age: Duration) -> String {
 fn width_of(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Keys => 1000.0,
-        Dialog::About(_) | Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
+        Dialog::BookInfo(_) | Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
         Dialog::Path(request, _) if request.purpose == PathPurpose::Write(Write::Pack) => 640.0,
-        Dialog::Contents | Dialog::Settings | Dialog::Details(_) => 540.0,
+        Dialog::Contents | Dialog::Settings | Dialog::EditDetails(_) => 540.0,
         _ => 420.0,
     }
 }

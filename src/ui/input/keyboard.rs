@@ -102,12 +102,9 @@ fn takes_typing(command: &Command) -> bool {
             | Command::Write(Write::Save | Write::Export | Write::Pack | Write::SavePage)
             | Command::Mend(MendCommand::Number | MendCommand::Replace)
             | Command::Arrange(Arrange::Chapter)
-            | Command::Shelf
+            | Command::Home
             | Command::Library(
-                LibraryCommand::AddFolder
-                    | LibraryCommand::Import
-                    | LibraryCommand::AddToList
-                    | LibraryCommand::Correct
+                LibraryCommand::AddFolder | LibraryCommand::Import | LibraryCommand::AddToList | LibraryCommand::Rename
             )
     )
 }
@@ -139,7 +136,7 @@ impl Keyboard {
         &self.keymap
     }
 
-    pub fn follow_settings(&mut self, remapped: &BTreeMap<String, Vec<String>>) {
+    pub fn sync_settings(&mut self, remapped: &BTreeMap<String, Vec<String>>) {
         if self.remapped != *remapped {
             self.keymap = Keymap::new(remapped);
             self.remapped.clone_from(remapped);

@@ -24,7 +24,7 @@ const PACKING: &[Command] = &[Command::Write(Write::Export), Command::Write(Writ
 const VOLUMES: &[Command] = &[Command::Volume(Backward), Command::Volume(Forward)];
 const PINS: &[Command] =
     &[Arr(Arrange::Pin(Side::Left)), Arr(Arrange::Pin(Side::Centre)), Arr(Arrange::Pin(Side::Right))];
-const EDITORS: &[Command] = &[Arr(Arrange::Toggle), Panels(PanelCommand::Correct)];
+const EDITORS: &[Command] = &[Arr(Arrange::Toggle), Panels(PanelCommand::Edit)];
 const HISTORY: &[Command] = &[Arr(Arrange::Undo), Arr(Arrange::Redo), Command::Write(Write::Save)];
 
 /// The toolbar's own menu, on every screen.
@@ -191,7 +191,7 @@ static BOOKS: Menu = Menu {
     name: "Books",
     icon: Icon::Book,
     runs: &[
-        &[Library(LibraryCommand::About), Library(LibraryCommand::Correct)],
+        &[Library(LibraryCommand::About), Library(LibraryCommand::Rename)],
         &[
             Library(LibraryCommand::ToggleRead),
             Library(LibraryCommand::ToggleFavourite),
@@ -213,7 +213,7 @@ static HOME: [&Menu; 3] = [&LIBRARY, &BOOKS, &LIBRARY_VIEW];
 /// The main menu's submenus.
 pub fn menus_of(screen: &Screen) -> &'static [&'static Menu] {
     match screen {
-        Screen::Reader(tools) if tools.corrects_panels => &EDITING_PANELS,
+        Screen::Reader(tools) if tools.edits_panels => &EDITING_PANELS,
         Screen::Reader(tools) if tools.crops => &CROPPING,
         Screen::Reader(_) => &READING,
         Screen::Overview(_) => &ALL_PAGES,

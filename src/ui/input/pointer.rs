@@ -24,7 +24,7 @@ pub struct BookPointer {
     is_pressed: bool,
     /// A corner lifts for a pointer that comes to it, not for one that was left there.
     is_hovering: bool,
-    /// The book's, in this frame.
+    /// What egui says of the book's area in this frame.
     response: Option<Response>,
     /// A right button that was held for the wheel opens no menu.
     has_rolled_with_right_button: bool,

@@ -40,7 +40,7 @@ impl Shell {
             commands.push(Command::Warn(format!("The link cannot be opened: {error}")));
         }
         // A file that is dropped on a form is more likely a slip than a wish to leave it.
-        if !session.dialog().is_some_and(|open| matches!(open.dialog, Dialog::Details(_))) {
+        if !session.dialog().is_some_and(|open| matches!(open.dialog, Dialog::EditDetails(_))) {
             let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
             commands.extend(dropped.map(Command::Open));
         }

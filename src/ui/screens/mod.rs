@@ -1,6 +1,6 @@
 //! What fills the window under the toolbar. Each screen draws from the session and returns commands.
 
-mod corrections;
+mod frame_tools;
 mod frames;
 mod home;
 mod loupe;
@@ -37,11 +37,11 @@ pub struct Screens {
 
 impl Screens {
     pub fn lay_out(&mut self, ctx: &egui::Context, session: &Session) -> Panels {
-        self.follow(session);
+        self.sync(session);
         self.panel_state.panels(ctx, session)
     }
 
-    fn follow(&mut self, session: &Session) {
+    fn sync(&mut self, session: &Session) {
         if self.serial != session.screen_serial() {
             let panel_state = std::mem::take(&mut self.panel_state);
             *self = Self { serial: session.screen_serial(), panel_state, ..Self::default() };
@@ -85,7 +85,7 @@ impl Screens {
                     takes_wheel: !tools.has_loupe,
                     has_words: session.text().has_words(),
                     is_selecting: session.text().is_selecting(),
-                    takes_buttons: !tools.corrects_panels && !tools.crops,
+                    takes_buttons: !tools.edits_panels && !tools.crops,
                 },
             ),
             _ => {

@@ -65,10 +65,10 @@ fn dimmed(quads: Vec<Quad>, focus: Option<Focus>) -> Vec<Quad> {
     quads.into_iter().flat_map(|quad| quad.outside(lit).map(darker).chain(quad.clipped(lit))).collect()
 }
 
-/// With its ribbons, and the marks on its words.
+/// With its ribbons, and the highlights on its words.
 fn marked_page(canvas: &Canvas, book: &ActiveBook, text: &TextState, placed: &PlacedPage, clip: Rect) -> Vec<Quad> {
     let mut quads = quads(book, placed, clip, canvas.palette.raised);
-    words::add_marks(&mut quads, &words::marks_on(text, book, placed));
+    words::add_highlights(&mut quads, &words::highlights_on(text, book, placed));
     let Some(page) = placed.page else { return quads };
     let size = (RIBBON_PT * canvas.pixels_per_point).round();
     let inset = (RIBBON_INSET_PT * canvas.pixels_per_point).round();
@@ -103,7 +103,7 @@ fn leaf(canvas: &Canvas, book: &ActiveBook, text: &TextState, flying: &FlyingLea
 fn face(canvas: &Canvas, book: &ActiveBook, text: &TextState, placed: &PlacedPage) -> Face {
     let page = placed.page.map(|position| book.page(position));
     let is_marked =
-        page.is_some_and(|page| book.is_bookmarked(page)) || !words::marks_on(text, book, placed).is_empty();
+        page.is_some_and(|page| book.is_bookmarked(page)) || !words::highlights_on(text, book, placed).is_empty();
     let print = if is_marked || page_quads::has_tiles(book, placed) {
         let at_corner = placed.translate(-placed.sheet.min);
         let at_corner = PlacedPage {

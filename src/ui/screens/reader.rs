@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, CursorIcon, Ui};
 
-use super::corrections::Corrections;
+use super::frame_tools::FrameTools;
 use super::{Panels, loupe, pages, words};
 use crate::book::PageIndex;
 use crate::reader::{Action, Reader};
@@ -28,7 +28,7 @@ pub struct ReaderScreen {
     strip: Strip,
     end_card: EndCard,
     find: FindPanel,
-    corrections: Corrections,
+    frame_tools: FrameTools,
     /// The page that the context menu was opened on, and where.
     menu_page: PageIndex,
     menu_point: glam::Vec2,
@@ -66,10 +66,10 @@ impl ReaderScreen {
         pages::draw(ui, canvas, book, text, &layout);
         words::describe_open_pages(ui, canvas, text, book, &layout);
         words::describe_panel(ui, canvas, book, &layout);
-        if tools.corrects_panels {
-            self.corrections.show_panels(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
+        if tools.edits_panels {
+            self.frame_tools.show_panels(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
         } else if tools.crops {
-            self.corrections.show_crops(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
+            self.frame_tools.show_crops(ui, canvas, controls, panels.uncovered_stage(), book, &layout);
         }
         if let Some(panel) = panels.find {
             self.find.show(ui, controls, panel, book);
@@ -100,7 +100,7 @@ impl ReaderScreen {
         }
         self.pointer.show_menu(|ui| menus::for_page(ui, controls, self.menu_page, self.menu_point));
 
-        let is_on_book = pointer.is_some() && !tools.corrects_panels && !tools.crops && !ui.ctx().any_popup_open();
+        let is_on_book = pointer.is_some() && !tools.edits_panels && !tools.crops && !ui.ctx().any_popup_open();
         if tools.has_loupe && is_on_book || panels.hides_cursor && !reader.is_grabbed() {
             ui.ctx().set_cursor_icon(CursorIcon::None);
         } else if let Some(icon) = pointer.filter(|_| is_on_book).and_then(|at| words::cursor_at(ui, text, book, at)) {

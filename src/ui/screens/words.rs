@@ -1,4 +1,4 @@
-//! A page's words on the screen: marks on them, links under the pointer, and their text for screen readers.
+//! A page's words on the screen: highlights on them, links under the pointer, and their text for screen readers.
 
 use eframe::egui::{self, CursorIcon, Ui};
 use glam::Vec2;
@@ -6,32 +6,33 @@ use glam::Vec2;
 use crate::geometry::Rect;
 use crate::reader::{PageLayout, PlacedPage};
 use crate::render::{Colour, Quad};
-use crate::session::{Mark, TextState};
+use crate::session::{Highlight, TextState};
 use crate::text::Target;
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::Canvas;
 
 /// What a page is multiplied by, as under a marker pen.
-fn tint(mark: Mark) -> Colour {
-    match mark {
-        Mark::Hit => [255, 226, 92, 255],
-        Mark::CurrentHit => [255, 160, 66, 255],
-        Mark::Selected => [160, 200, 255, 255],
+fn tint(highlight: Highlight) -> Colour {
+    match highlight {
+        Highlight::Hit => [255, 226, 92, 255],
+        Highlight::CurrentHit => [255, 160, 66, 255],
+        Highlight::Selected => [160, 200, 255, 255],
     }
 }
 
-pub fn marks_on(text: &TextState, book: &ActiveBook, placed: &PlacedPage) -> Vec<(Rect, Mark)> {
+pub fn highlights_on(text: &TextState, book: &ActiveBook, placed: &PlacedPage) -> Vec<(Rect, Highlight)> {
     let Some(position) = placed.page else { return Vec::new() };
     let transform = book.reader.transform_at(position, placed.page_rect);
-    let on_screen = |(rect, mark)| (transform.screen_from_fractions(rect).expand(Vec2::ONE).round(), mark);
-    text.marks_on(position, book.page(position).id).into_iter().map(on_screen).collect()
+    let on_screen = |(rect, highlight)| (transform.screen_from_fractions(rect).expand(Vec2::ONE).round(), highlight);
+    text.highlights_on(position, book.page(position).id).into_iter().map(on_screen).collect()
 }
 
-/// Draws the marked parts of a page's quads again, tinted. So a mark is as sharp as the page, and bends with its leaf.
-pub fn add_marks(quads: &mut Vec<Quad>, marks: &[(Rect, Mark)]) {
-    let pictures: Vec<_> = quads.iter().filter(|quad| !marks.is_empty() && quad.picture.is_some()).cloned().collect();
-    for &(rect, mark) in marks {
-        quads.extend(pictures.iter().filter_map(|quad| Quad { colour: tint(mark), ..quad.clone() }.clipped(rect)));
+/// Draws the marked parts of a page's quads again, tinted. So a highlight is as sharp as the page, and bends with its leaf.
+pub fn add_highlights(quads: &mut Vec<Quad>, highlights: &[(Rect, Highlight)]) {
+    let pictures: Vec<_> =
+        quads.iter().filter(|quad| !highlights.is_empty() && quad.picture.is_some()).cloned().collect();
+    for &(rect, highlight) in highlights {
+        quads.extend(pictures.iter().filter_map(|quad| Quad { colour: tint(highlight), ..quad.clone() }.clipped(rect)));
     }
 }
 

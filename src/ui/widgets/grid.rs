@@ -4,7 +4,7 @@ use eframe::egui::{self, Rect, Ui, vec2};
 
 use super::canvas::Canvas;
 use super::cards::PICTURE_ROOM_PT;
-use super::scroller::{Scroller, Track};
+use super::scroller::{Placement, Scroller, Track};
 use super::sparkler::Sparkler;
 use crate::reader::Action;
 use crate::render::Mask;
@@ -110,7 +110,9 @@ impl Grid {
         let before = self.revealed.replace(cursor);
         if before != Some(cursor) {
             let top = (cursor / self.columns) as f64 * height;
-            self.scroller.reveal(track, top..top + height, before.is_none(), before.is_none());
+            let is_new = before.is_none();
+            let placement = if is_new { Placement::Centre } else { Placement::Nearest };
+            self.scroller.reveal(track, top..top + height, placement, is_new);
         }
         self.scroller.update(ui, canvas, track, "Grid");
         canvas.scene.masks =

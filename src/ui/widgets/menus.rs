@@ -104,7 +104,7 @@ pub fn for_card(ui: &mut Ui, controls: &mut Controls<'_>, page: PageIndex) {
     copy_and_save(ui, controls, page);
     ui.separator();
     controls.menu_items(ui, [Arrange::Hide, Arrange::Cover, Arrange::Chapter].map(Command::Arrange));
-    controls.menu_items(ui, [Command::Panels(PanelCommand::Correct)]);
+    controls.menu_items(ui, [Command::Panels(PanelCommand::Edit)]);
     ui.separator();
     for menu in [&menu_table::ORDER, &menu_table::MEND, &menu_table::PIN] {
         submenu(ui, controls, menu);
@@ -128,7 +128,7 @@ pub fn for_cover(ui: &mut Ui, controls: &mut Controls<'_>, home: &Home<Texture>)
     }
     controls.menu_items(
         ui,
-        [LibraryCommand::ToggleFavourite, LibraryCommand::AddToList, LibraryCommand::Correct].map(library),
+        [LibraryCommand::ToggleFavourite, LibraryCommand::AddToList, LibraryCommand::Rename].map(library),
     );
     if let Some(label) = home.removal() {
         ui.separator();

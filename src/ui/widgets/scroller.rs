@@ -33,6 +33,14 @@ pub struct Track {
     pub content: f64,
 }
 
+/// Where something is put that is to be brought into view.
+#[derive(Clone, Copy)]
+pub enum Placement {
+    Centre,
+    /// Wherever the least scrolling brings it.
+    Nearest,
+}
+
 impl Track {
     /// How much of the list is in sight.
     pub fn view(self) -> f32 {
@@ -49,13 +57,12 @@ impl Scroller {
         self.glide.push(Vec2::X * distance);
     }
 
-    /// Scrolls as little as brings `span` of the content into view, or to centre it.
-    pub fn reveal(&mut self, track: Track, span: Range<f64>, centres: bool, is_instant: bool) {
+    /// Brings `span` of the content into view.
+    pub fn reveal(&mut self, track: Track, span: Range<f64>, placement: Placement, is_instant: bool) {
         let view = f64::from(track.view());
-        let target = if centres {
-            (span.start + span.end - view) / 2.0
-        } else {
-            self.offset.max(span.end - view).min(span.start)
+        let target = match placement {
+            Placement::Centre => (span.start + span.end - view) / 2.0,
+            Placement::Nearest => self.offset.max(span.end - view).min(span.start),
         };
         let target = target.clamp(0.0, track.most());
         // Only the last of a long way is animated: all of it would ask for thumbnails that nobody sees.

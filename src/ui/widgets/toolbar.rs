@@ -70,7 +70,7 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
     let session = controls.session();
     let book = session.book().filter(|_| !matches!(session.screen(), Screen::Home));
 
-    controls.icon(ui, Command::Shelf);
+    controls.icon(ui, Command::Home);
     menu(ui, OPEN.icon, OPEN.name, |ui| menus::items(ui, controls, &OPEN));
     ui.add_space(8.0);
 
@@ -108,7 +108,7 @@ fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width:
             let power = session.settings().loupe_power();
             format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
         }
-        _ if session.is_correcting_panels() && !session.has_unsaved_changes() => {
+        _ if session.is_editing_panels() && !session.has_unsaved_changes() => {
             "Drag to draw a panel. Click one to change it".into()
         }
         _ if session.text().is_selecting() => {
@@ -150,7 +150,7 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
     let sizing = [zoom.clone(), [Fit::Page, Fit::Width].map(|fit| Read(Action::SetFit(fit)))].concat();
     match (session.screen(), session.book(), room) {
         (Screen::Home, ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
-        (Screen::Reader(tools), ..) if tools.corrects_panels => vec![
+        (Screen::Reader(tools), ..) if tools.edits_panels => vec![
             [PanelCommand::SplitAcross(None), PanelCommand::SplitDown(None), PanelCommand::Join]
                 .map(Command::Panels)
                 .into(),
@@ -158,7 +158,7 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
                 .map(Command::Panels)
                 .into(),
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
-            vec![Command::Panels(PanelCommand::Correct)],
+            vec![Command::Panels(PanelCommand::Edit)],
         ],
         (Screen::Reader(tools), ..) if tools.crops => vec![
             [MendCommand::Rotate(1), MendCommand::Reset].map(Command::Mend).into(),
@@ -187,7 +187,7 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
                 Edit(Arrange::Hide),
                 Edit(Arrange::Cover),
                 Edit(Arrange::Chapter),
-                Command::Panels(PanelCommand::Correct),
+                Command::Panels(PanelCommand::Edit),
             ],
             [MendCommand::Rotate(1), MendCommand::Crop, MendCommand::CropByHand, MendCommand::Split]
                 .map(Command::Mend)

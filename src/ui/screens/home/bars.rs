@@ -131,9 +131,9 @@ pub fn header(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home: &Home<
 
     let ui = &mut row(ui, right);
     ui.spacing_mut().button_padding.x = 8.0;
-    let wish = home.wish();
-    let filter = choice(ui, (Icon::ListFilter, "Show"), has_room, wish.filter, &FILTERS);
-    let order = choice(ui, (Icon::ArrowDownUp, "Sort"), has_room, wish.order, &ORDERS);
+    let query = home.query();
+    let filter = choice(ui, (Icon::ListFilter, "Show"), has_room, query.filter, &FILTERS);
+    let order = choice(ui, (Icon::ArrowDownUp, "Sort"), has_room, query.order, &ORDERS);
     controls.give(filter.map(LibraryCommand::SetFilter).or(order.map(LibraryCommand::SetOrder)).map(Command::Library));
 }
 
@@ -150,14 +150,14 @@ pub fn search(ui: &mut Ui, header: Rect, home: &Home<Texture>, may_take_focus: b
     let icon = icon.line(&Icon::Search.unicode().to_string(), width);
     ui.painter().galley(rect.left_center() + vec2(11.0, -icon.size().y / 2.0), icon, palette.quiet_text);
 
-    let mut typed = home.wish().search.clone();
+    let mut typed = home.query().search.clone();
     let field =
         egui::TextEdit::singleline(&mut typed).id(search_id()).hint_text("Type to search").char_limit(LONGEST_SEARCH);
     let field = field.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).return_key(None);
     let response =
         ui.place(rect.with_min_x(rect.left() + 33.0).shrink2(vec2(0.0, 2.0)).with_max_x(rect.right() - 12.0), field);
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Search"));
-    (typed != home.wish().search).then_some(Command::Library(LibraryCommand::Search(typed)))
+    (typed != home.query().search).then_some(Command::Library(LibraryCommand::Search(typed)))
 }
 
 fn heading(ui: &mut Ui, controls: &mut Controls<'_>, home: &Home<Texture>) {

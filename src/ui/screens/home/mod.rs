@@ -12,7 +12,7 @@ use crate::session::{Command, Filter, GridCommand, Home, LibraryCommand, Selecti
 use crate::ui::widgets::canvas::Canvas;
 use crate::ui::widgets::controls::{Controls, named, primary_button};
 use crate::ui::widgets::grid::ZoomSteps;
-use crate::ui::widgets::scroller::{Scroller, Track};
+use crate::ui::widgets::scroller::{Placement, Scroller, Track};
 use crate::ui::widgets::sparkler::Sparkler;
 use crate::ui::widgets::{menus, theme};
 use layout::{Band, HEADING_PT, Layout};
@@ -80,7 +80,7 @@ impl HomeScreen {
         if before != self.revealed {
             let is_new = before.is_none_or(|(serial, _)| serial != home.serial());
             self.scroller.offset = if is_new { 0.0 } else { self.scroller.offset };
-            self.scroller.reveal(track, layout.span_of(home.cursor()), false, is_new);
+            self.scroller.reveal(track, layout.span_of(home.cursor()), Placement::Nearest, is_new);
         }
         self.scroller.update(ui, canvas, track, "Books");
         canvas.scene.masks = vec![Mask::hard(canvas.pixels(list))];
@@ -166,21 +166,21 @@ fn take_clicks(response: &Response, controls: &mut Controls<'_>, home: &Home<Tex
 
 /// Says why a shelf is empty. With no library, it offers to start one.
 fn explain_emptiness(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home: &Home<Texture>, is_empty: bool) {
-    let wish = home.wish();
+    let query = home.query();
     let has_no_library = home.catalogue().folders.is_empty();
     let offers_start = has_no_library
-        && wish.search.is_empty()
-        && matches!(wish.shelf, Shelf::Front | Shelf::AllBooks | Shelf::Folders)
-        && (wish.filter == Filter::All || !is_empty);
-    let (title, text) = match &wish.shelf {
+        && query.search.is_empty()
+        && matches!(query.shelf, Shelf::Front | Shelf::AllBooks | Shelf::Folders)
+        && (query.filter == Filter::All || !is_empty);
+    let (title, text) = match &query.shelf {
         _ if offers_start => (
             "Start your library",
             "Add the folders that your books are in. Riffle sorts them into series, and never writes in them.",
         ),
-        _ if !wish.search.trim().is_empty() && is_empty => {
+        _ if !query.search.trim().is_empty() && is_empty => {
             ("Nothing found", "No title, series, person or tag has all of these words.")
         }
-        _ if wish.filter != Filter::All && is_empty => ("Nothing here", "No book here passes the filter."),
+        _ if query.filter != Filter::All && is_empty => ("Nothing here", "No book here passes the filter."),
         Shelf::Favourites if is_empty => ("No favourites yet", "Right-click a book or a series to make it one."),
         _ if !is_empty => return,
         _ if home.scan_progress().is_some() => ("Looking for books…", ""),

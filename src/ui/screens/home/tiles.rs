@@ -104,7 +104,7 @@ impl Painter<'_> {
                 palette.on_accent,
             );
         } else if let Some(entry) = tile.books(catalogue).next().map(|book| &catalogue.books[book]) {
-            self.marks(entry, picture, count == 1);
+            self.badges(entry, picture, count == 1);
         }
 
         let left = room.left_bottom();
@@ -209,7 +209,7 @@ impl Painter<'_> {
     }
 
     /// Whether it has been read, is being read, or is a favourite.
-    fn marks(&mut self, entry: &Entry, picture: Rect, is_one_book: bool) {
+    fn badges(&mut self, entry: &Entry, picture: Rect, is_one_book: bool) {
         let palette = self.canvas.palette;
         let icon = |icon: Icon| icon.unicode().to_string();
         match entry.state.status {

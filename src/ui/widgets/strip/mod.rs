@@ -9,7 +9,7 @@ use super::canvas::Canvas;
 use super::cards::{Card, THUMBNAIL};
 use super::controls::Controls;
 use super::menus;
-use super::scroller::{Scroller, Track};
+use super::scroller::{Placement, Scroller, Track};
 use super::sparkler::Sparkler;
 use crate::book::{Layout, PageRange, Position};
 use crate::geometry;
@@ -126,7 +126,7 @@ impl Strip {
         let before = self.followed.replace((open, size));
         if before != self.followed {
             let is_instant = before.is_none_or(|(_, size_before)| size_before != size);
-            self.scroller.reveal(track, self.slots.span_of(open.first), true, is_instant);
+            self.scroller.reveal(track, self.slots.span_of(open.first), Placement::Centre, is_instant);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Correcting the panels of the pages that lie open.
+//! Editing the panels of the pages that lie open.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -12,8 +12,8 @@ use crate::turn::Way;
 /// Something to do with panels. Rectangles are fractions of the upright picture, and points are on the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PanelCommand {
-    /// Starts correcting, or ends it.
-    Correct,
+    /// Starts editing, or ends it.
+    Edit,
     /// Splits the selected panel at a point, or else in its middle.
     SplitAcross(Option<Vec2>),
     SplitDown(Option<Vec2>),
@@ -21,7 +21,7 @@ pub enum PanelCommand {
     /// Has the selected panels read earlier or later.
     Move(Way),
     Remove,
-    /// Forgets the open pages' corrections.
+    /// Gives the open pages their publisher's panels, or the found ones, again.
     Reset,
 
     // The rest come from the pointer.
@@ -34,7 +34,7 @@ pub enum PanelCommand {
     Place(Rect),
 }
 
-/// The panels that corrections act on. They are all on one page.
+/// The panels that edits act on. They are all on one page.
 #[derive(Default)]
 pub struct PanelSelection {
     page: PageId,
@@ -51,8 +51,8 @@ impl PanelSelection {
 }
 
 impl<T> Session<T> {
-    pub fn is_correcting_panels(&self) -> bool {
-        matches!(self.screen, Screen::Reader(tools) if tools.corrects_panels)
+    pub fn is_editing_panels(&self) -> bool {
+        matches!(self.screen, Screen::Reader(tools) if tools.edits_panels)
     }
 
     pub fn is_panel_selected(&self, page: PageId, panel: usize) -> bool {
@@ -61,7 +61,7 @@ impl<T> Session<T> {
 
     /// The page of the selection, and how many panels that has. A selection that is out of sight is none.
     pub(super) fn selected_panels(&self) -> Option<(Position, usize)> {
-        let book = self.books.editable().filter(|_| self.is_correcting_panels())?;
+        let book = self.books.editable().filter(|_| self.is_editing_panels())?;
         let PanelSelection { page, panels } = &self.per_book.panel_selection;
         let position = book.reader.page_layout().pages().find(|&position| book.page(position).id == *page)?;
         (!panels.is_empty()).then_some((position, panels.len()))
@@ -71,7 +71,7 @@ impl<T> Session<T> {
 impl<T: Send + 'static> Session<T> {
     pub(super) fn apply_to_panels(&mut self, command: PanelCommand) {
         match command {
-            PanelCommand::Correct => self.toggle_correcting(),
+            PanelCommand::Edit => self.toggle_panel_editing(),
             PanelCommand::SplitAcross(at) => self.split_panel(1, at),
             PanelCommand::SplitDown(at) => self.split_panel(0, at),
             PanelCommand::Join => self.edit_selected_panels(PanelEdit::Join),
@@ -93,12 +93,12 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    fn toggle_correcting(&mut self) {
-        let corrects_panels = !self.is_correcting_panels();
+    fn toggle_panel_editing(&mut self) {
+        let edits_panels = !self.is_editing_panels();
         self.go_to_cursor();
 
         self.per_book.panel_selection = PanelSelection::default();
-        self.set_screen(Screen::Reader(ReaderTools { corrects_panels, ..ReaderTools::default() }));
+        self.set_screen(Screen::Reader(ReaderTools { edits_panels, ..ReaderTools::default() }));
     }
 
     fn select_on(&mut self, page: Position) {

@@ -1,4 +1,4 @@
-//! What the frames over the open pages stand for, while their panels are corrected or they are cropped.
+//! What the frames over the open pages stand for, while their panels are edited or they are cropped.
 
 use eframe::egui::{self, Ui};
 use lucide_icons::Icon;
@@ -15,12 +15,12 @@ use crate::ui::widgets::menus;
 
 /// What is kept between frames.
 #[derive(Default)]
-pub struct Corrections {
+pub struct FrameTools {
     frames: Frames,
     menu_point: glam::Vec2,
 }
 
-impl Corrections {
+impl FrameTools {
     pub fn show_panels(
         &mut self,
         ui: &Ui,
@@ -71,7 +71,7 @@ impl Corrections {
             ];
             controls.menu_items(ui, edits.map(Command::Panels));
             ui.separator();
-            controls.menu_items(ui, [PanelCommand::Reset, PanelCommand::Correct].map(Command::Panels));
+            controls.menu_items(ui, [PanelCommand::Reset, PanelCommand::Edit].map(Command::Panels));
         });
     }
 
