@@ -56,13 +56,13 @@ struct FolderWatch {
 impl Scanner {
     pub fn run(self, inbox: &Receiver<Job>) {
         work::yield_to_the_window();
-        let mut first_scan = Some(Instant::now() + FIRST_SCAN);
+        let mut scan_at = Some(Instant::now() + FIRST_SCAN);
         let mut settling = Settling::new(SETTLE, Some(LONGEST_UNSETTLED));
         let mut scanned_at = Instant::now();
         let mut watch: Option<FolderWatch> = None;
         let mut last = Scanned::default();
         loop {
-            let due = first_scan.or(settling.due());
+            let due = scan_at.or(settling.due());
             let poll_at = (last.away > 0).then(|| Instant::now() + AWAY_POLL);
             let job = match receive_by(inbox, due.or(poll_at)) {
                 Ok(Job::Close) | Err(RecvTimeoutError::Disconnected) => return,
@@ -75,7 +75,13 @@ impl Scanner {
                 Ok(Job::ScanIfStale) | Err(RecvTimeoutError::Timeout) => None,
                 Ok(job) => Some(job),
             };
-            first_scan = None;
+            // Walking the folders gives way to a turning page, unless the user has asked for it.
+            let paused_until = *self.shared.paused_until.lock();
+            if job.is_none() && Instant::now() < paused_until {
+                scan_at = Some(paused_until);
+                continue;
+            }
+            scan_at = None;
             settling.clear();
             self.shared.is_scanning.store(true, Relaxed);
             let outcome = work::contain(|| Ok::<_, work::Panicked>(self.carry_out(job.as_ref(), &mut last)));
@@ -122,8 +128,7 @@ impl Scanner {
             }
             _ => {}
         }
-        // Walking the folders gives way to a turning page too.
-        before_book();
+
         *last = self.library.scan(progress, &hooks)?;
         if job.is_some() {
             self.name_problems(&last.problems);
