@@ -38,7 +38,7 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
         entry(Command::OpenTyped, "open-typed", "Open by path…", Icon::TextCursorInput, &["Ctrl+L"]),
         entry(Command::Home, "shelf", "Library", Icon::LibraryBig, &["S"]),
         entry(Command::OpenSample, "sample", "Sample book", Icon::Sparkles, &[]),
-        entry(Command::Details, "details", "Edit details…", Icon::FilePenLine, &["I"]),
+        entry(Command::Details, "details", "Edit details…", Icon::Info, &["I"]),
         entry(Command::Problems, "problems", "Problems", Icon::TriangleAlert, &["Shift+I"]),
         entry(Command::Write(Write::Export), "export", "Export manifest…", Icon::Share, &["Ctrl+E"]),
         entry(Command::Write(Write::Pack), "pack", "Pack the book…", Icon::Package, &["Ctrl+Shift+E"]),
