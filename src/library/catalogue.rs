@@ -57,6 +57,8 @@ pub struct Catalogue {
     pub series: Vec<Series>,
     pub folders: Vec<PathBuf>,
     pub lists: BTreeSet<String>,
+    /// Each book's index, by the id of its cover.
+    by_cover: HashMap<u64, usize>,
 }
 
 /// The words of a search, each of which has to be found.
@@ -81,24 +83,27 @@ impl Query {
     }
 }
 
-impl CoverSource {
-    /// A number that stays the same while the picture does.
-    pub fn id(&self) -> u64 {
-        let mut hasher = std::hash::DefaultHasher::new();
-        (&self.path, self.stamp.unwrap_or_default()).hash(&mut hasher);
-        hasher.finish()
-    }
+/// The book that a path stands for. A picture's is its folder.
+pub(super) fn book_at(path: &Path) -> &Path {
+    let is_page = crate::picture::is_extension(&Name::of_file(path).extension());
+    path.parent().filter(|_| is_page).unwrap_or(path)
+}
+
+/// A number that stays the same while a cover does. One that failed while its book was away is tried again.
+fn cover_id(path: &StoredPath, stamp: FileStamp, is_away: bool) -> u64 {
+    let mut hasher = std::hash::DefaultHasher::new();
+    (path, stamp, is_away).hash(&mut hasher);
+    hasher.finish()
 }
 
 impl Entry {
     /// A book that no scan has read, as far as its path tells. Loose pages are named by the first of them.
     pub fn of_path(path: &Path) -> Self {
-        let is_page = crate::picture::is_extension(&Name::of_file(path).extension());
-        let book = if is_page { path.parent().unwrap_or(path) } else { path };
+        let book = book_at(path);
         let naming = Naming::of_path(book, Surroundings::default());
         Self {
             path: StoredPath::new(book),
-            first_page: is_page.then(|| StoredPath::new(path)),
+            first_page: (book != path).then(|| StoredPath::new(path)),
             series_key: naming.series_key(),
             words: naming::fold(&naming::stem(book)),
             naming,
@@ -113,6 +118,11 @@ impl Entry {
     pub fn cover(&self) -> CoverSource {
         let stamp = self.is_in_library.then_some(self.stamp);
         CoverSource { path: self.path.clone(), opens_at: self.opens_at(), stamp, is_poster: false }
+    }
+
+    /// What [`Catalogue::cover`] knows its cover by.
+    pub fn cover_id(&self) -> u64 {
+        cover_id(&self.path, self.stamp, self.is_away)
     }
 
     /// How much has been read, from 0 to 1.
@@ -161,7 +171,7 @@ impl Library {
             let mut loose = Vec::new();
             records.each_state(|path, state| match places.get(path) {
                 Some(&index) => states.push((index, state)),
-                None if state.on_shelf || state.is_favourite || !state.lists.is_empty() => {
+                None if state.is_continued || state.is_favourite || !state.lists.is_empty() => {
                     loose.push((path.to_owned(), state))
                 }
                 None => {}
@@ -175,7 +185,8 @@ impl Library {
         let series = series_among(&books[..in_library], &posters);
         books.extend(loose);
         let lists = books.iter().flat_map(|entry| &entry.state.lists).cloned().collect();
-        Ok(Catalogue { books, series, folders, lists })
+        let by_cover = books.iter().map(Entry::cover_id).zip(0..).collect();
+        Ok(Catalogue { books, series, folders, lists, by_cover })
     }
 
     /// Changes the records of these books, each with its index among them. One that has none gets one, by which it is
@@ -207,8 +218,10 @@ fn loose_entries(records: Records<'_>, mut loose: Vec<(String, State)>) -> rusql
     loose.sort_by_key(|(_, state)| (!state.is_favourite && state.lists.is_empty(), std::cmp::Reverse(state.opened)));
     let entry = |(path, state): (String, State)| {
         let path = StoredPath::from_stored(path);
-        let title = records.get(&path)?.map(|record| record.title).unwrap_or_default();
-        let mut entry = Entry { is_away: super::identity::is_gone(&path), ..Entry::of_path(&path.to_path()) };
+        let record = records.get(&path)?.unwrap_or_default();
+        let mut entry = Entry { is_away: super::presence::is_gone(&path), ..Entry::of_path(&path.to_path()) };
+        entry.first_page = record.opening_page().map(|file| StoredPath::new(&file));
+        let title = record.title;
         if !entry.naming.is_numbered() && !title.is_empty() {
             entry.words = format!("{} {}", entry.words, naming::fold(&title));
             entry.naming.series = title;
@@ -243,6 +256,20 @@ fn series_among(books: &[Entry], posters: &HashMap<String, (StoredPath, u64)>) -
 }
 
 impl Catalogue {
+    /// What [`Self::cover`] knows a series' own picture by, if it has one.
+    pub fn poster_id(&self, series: &Series) -> Option<u64> {
+        let poster = series.poster.as_ref()?;
+        Some(cover_id(&poster.path, poster.stamp.unwrap_or_default(), self.books[series.books.start].is_away))
+    }
+
+    /// Where a book's cover or a series' own picture comes from.
+    pub fn cover(&self, id: u64) -> Option<CoverSource> {
+        match self.by_cover.get(&id) {
+            Some(&book) => Some(self.books[book].cover()),
+            None => self.series.iter().find(|series| self.poster_id(series) == Some(id))?.poster.clone(),
+        }
+    }
+
     /// The series that has the book at this index, if it is in the library.
     pub fn series_of(&self, book: usize) -> Option<&Series> {
         self.series.get(self.series.partition_point(|series| series.books.end <= book))
@@ -262,7 +289,7 @@ impl Catalogue {
             let is_latest = met.insert(&entry.series_key);
             let later = self.series_of(index).map_or(0..0, |series| index + 1..series.books.end);
             let offered = match entry.state.status {
-                _ if !entry.state.on_shelf => None,
+                _ if !entry.state.is_continued => None,
                 Status::Read if entry.is_in_library => {
                     later.filter(|_| is_latest).find(|&next| self.books[next].state.status != Status::Read)
                 }

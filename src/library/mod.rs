@@ -5,6 +5,7 @@
 mod catalogue;
 mod covers;
 mod database;
+pub mod deadline;
 mod drafts;
 mod error;
 pub mod identity;
@@ -13,6 +14,7 @@ mod index;
 mod json_file;
 pub mod naming;
 mod neighbours;
+mod presence;
 mod probe;
 mod record;
 mod recorder;
@@ -23,6 +25,7 @@ mod settings;
 mod walk;
 mod writer;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::time::{Duration, SystemTime};
@@ -36,8 +39,8 @@ pub use import::Imported;
 pub use index::{About, Condition};
 pub use json_file::JsonFile;
 pub use neighbours::Neighbour;
-pub use record::{Bookmark, Choices, PageHash, Place, Record, Status, StoredPath};
-pub use recorder::{Latest, Recorder};
+pub use record::{Bookmark, BookmarkedPage, Choices, PageHash, Place, Record, Status, StoredPath};
+pub use recorder::{Field, Latest, Recorder};
 pub use records::{Records, State};
 pub use scan::{ScanHooks, Scanned};
 pub use settings::{SettingChange, Settings, StripPlace, Theme, WindowState};
@@ -75,6 +78,12 @@ pub struct Store {
 /// Milliseconds since 1970.
 pub fn now_ms() -> u64 {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64
+}
+
+/// Waits for the lock on a file that is only there to be locked. It holds until the file is dropped.
+fn lock_file(path: &Path) -> std::io::Result<File> {
+    let lock = File::create(path)?;
+    lock.lock().map(|()| lock)
 }
 
 /// A name to keep a damaged file under.

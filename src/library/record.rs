@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::naming::Correction;
-use crate::book::{Adjustments, Direction, Fit, Layout, Mode, path_from_bytes};
+use super::naming::NameCorrection;
+use crate::book::{Adjustments, Direction, Fit, Layout, Mode, Name, path_from_bytes};
 use crate::source::FileStamp;
 
 /// How far a book has been read. One that was finished stays so until the user says otherwise.
@@ -35,6 +35,9 @@ pub struct Choices {
 #[serde(default)]
 pub struct Record {
     pub path: StoredPath,
+    /// Where it lately was before, so that a window which opened it there finds the record.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub former_paths: Vec<StoredPath>,
     pub title: String,
     /// Milliseconds since 1970.
     pub changed: u64,
@@ -46,20 +49,17 @@ pub struct Record {
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub lists: BTreeSet<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub correction: Option<Correction>,
+    pub correction: Option<NameCorrection>,
     /// The key of its series, if it is a numbered book of one.
     pub series: String,
-    /// Whether it is listed among the books to go on with.
-    pub on_shelf: bool,
+    /// Whether it is listed under Continue reading.
+    pub is_continued: bool,
+    /// Whether it was opened by one of its pictures, and so is its folder without the subfolders.
+    pub opens_by_page: bool,
     pub pages: usize,
     pub place: Option<Place>,
-    pub bookmarks: BTreeSet<String>,
-    /// The recorded hashes of bookmarked pages, by which bookmarks follow a renaming.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub bookmark_hashes: BTreeMap<String, String>,
-    /// The bookmarks on each page of `bookmarks`, unless it has just one, at its top and without a note.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub bookmark_spots: BTreeMap<String, Vec<Bookmark>>,
+    /// By `href`.
+    pub bookmarks: BTreeMap<String, BookmarkedPage>,
     /// The book's first pages, by which it is known again after a move.
     pub marks: Vec<PageHash>,
     /// What its file was like when it had those marks. While that holds, no page has to be read to know it.
@@ -67,27 +67,34 @@ pub struct Record {
     pub stamp: Option<FileStamp>,
     /// Where its arrangement was saved, if not in its own folder.
     pub manifest: Option<StoredPath>,
-    /// `None` leaves it to the book.
-    pub layout: Option<Layout>,
-    pub direction: Option<Direction>,
-    pub fit: Fit,
+    /// What was chosen for this very book.
+    pub choices: Choices,
     pub shifted: bool,
     pub split: bool,
     pub quarter_turns: u8,
-    pub trimmed: bool,
-    /// Whether `fit` and `trimmed` were chosen for this book.
-    pub has_own_fit: bool,
-    pub has_own_trim: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub column_zoom: Option<f32>,
     #[serde(skip_serializing_if = "Adjustments::is_off")]
     pub adjustments: Adjustments,
 }
 
+/// The bookmarks on one file. It has at least one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BookmarkedPage {
+    /// The file's recorded hash, by which the bookmarks follow a renaming.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<String>,
+    /// From the top down.
+    pub spots: Vec<Bookmark>,
+}
+
 /// One bookmark on a page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Bookmark {
+    /// Which of the pages that show this file it is on, from 0. A split scan has two.
+    pub part: usize,
     /// How far down the page it is.
     pub share: f32,
     pub note: String,
@@ -155,16 +162,19 @@ impl Choices {
     }
 }
 
+impl BookmarkedPage {
+    /// One bookmark without a note, at the top of the page.
+    pub fn plain() -> Self {
+        Self { sha256: None, spots: vec![Bookmark::default()] }
+    }
+}
+
 impl Record {
-    /// What was chosen for this very book.
-    pub fn choices(&self) -> Choices {
-        let Self { layout, direction, .. } = *self;
-        Choices {
-            layout,
-            direction,
-            fit: self.has_own_fit.then_some(self.fit),
-            trimmed: self.has_own_trim.then_some(self.trimmed),
-        }
+    /// For a book that opens by a page, the file to open: that of its place, or else one of its first.
+    pub fn opening_page(&self) -> Option<PathBuf> {
+        let folder = self.opens_by_page.then(|| self.path.to_path())?;
+        let hrefs = self.place.iter().map(|place| &place.page).chain(self.marks.iter().map(|mark| &mark.page));
+        hrefs.filter_map(|href| Name::from_href(href)?.path_in(&folder)).find(|file| file.is_file())
     }
 
     pub fn mode(&self, choices: Choices) -> Mode {
@@ -183,23 +193,25 @@ impl Record {
 
     /// What a flag, the book or its series chose is kept only once the reader changes it.
     pub fn note_mode(&mut self, before: Mode, mode: Mode) {
-        self.layout = (mode.layout != before.layout).then_some(mode.layout).or(self.layout);
-        self.direction = (mode.direction != before.direction).then_some(mode.direction).or(self.direction);
-        self.has_own_fit |= mode.fit != before.fit;
-        self.has_own_trim |= mode.trims_margins != before.trims_margins;
-        self.fit = mode.fit;
+        let changed = Choices {
+            layout: (mode.layout != before.layout).then_some(mode.layout),
+            direction: (mode.direction != before.direction).then_some(mode.direction),
+            fit: (mode.fit != before.fit).then_some(mode.fit),
+            trimmed: (mode.trims_margins != before.trims_margins).then_some(mode.trims_margins),
+        };
+        self.choices = changed.or(self.choices);
         self.shifted = mode.is_shifted;
         self.split = mode.splits_wide_pages;
         self.quarter_turns = mode.quarter_turns;
-        self.trimmed = mode.trims_margins;
+
         self.column_zoom = Some(mode.column_zoom).filter(|&zoom| zoom != 1.0);
     }
 
     /// Marks the book read or unread. One that had been read to its end then starts again; any other keeps its place.
-    pub fn mark(&mut self, status: Status) {
+    pub fn set_status(&mut self, status: Status) {
         let is_at_end = self.place.as_ref().is_some_and(|place| place.index + 2 >= self.pages);
         if status == Status::Unread {
-            self.on_shelf = false;
+            self.is_continued = false;
             self.place.take_if(|_| is_at_end);
         }
         self.status = status;

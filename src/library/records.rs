@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::{Connection, OptionalExtension, Params, Result, params};
 
 use super::database::{Schema, from_json, to_json};
-use super::naming::Correction;
+use super::naming::NameCorrection;
+use super::presence::{is_gone, may_come_back};
 use super::{PageHash, Record, Status, StoredPath};
 
 /// A record is kept whole as JSON. The other columns repeat the parts of it that are searched or listed.
@@ -14,14 +15,15 @@ pub const SCHEMA: Schema = Schema {
     migrations: &["
         CREATE TABLE records (
             path TEXT PRIMARY KEY, changed INTEGER NOT NULL, first_page TEXT, first_hash TEXT, bytes INTEGER,
-            series TEXT NOT NULL, on_shelf INTEGER NOT NULL, opened INTEGER NOT NULL, status INTEGER NOT NULL,
-            page INTEGER NOT NULL, pages INTEGER NOT NULL, title TEXT NOT NULL, favourite INTEGER NOT NULL,
+            series TEXT NOT NULL, is_continued INTEGER NOT NULL, opened INTEGER NOT NULL, status INTEGER NOT NULL,
+            page INTEGER NOT NULL, pages INTEGER NOT NULL, favourite INTEGER NOT NULL,
             lists TEXT, correction TEXT, record TEXT NOT NULL
         );
         CREATE INDEX records_by_first_page ON records (first_page, first_hash);
         CREATE INDEX records_by_length ON records (bytes);
         CREATE INDEX records_by_series ON records (series, changed);
-        CREATE INDEX records_in_brief ON records (path, on_shelf, opened, status, page, pages, favourite, lists, correction);
+        CREATE INDEX records_in_brief
+            ON records (path, is_continued, opened, status, page, pages, favourite, lists, correction);
         CREATE TABLE folders (path TEXT PRIMARY KEY);
         CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
     "],
@@ -29,11 +31,12 @@ pub const SCHEMA: Schema = Schema {
 
 /// A series' latest records are asked for the choices that carry over, up to this many.
 const ASKED_IN_SERIES: usize = 200;
+const MOST_FORMER_PATHS: usize = 8;
 
 /// What the home screen needs of a record.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
-    pub on_shelf: bool,
+    pub is_continued: bool,
     /// When it was last read, in milliseconds since 1970, or 0.
     pub opened: u64,
     pub status: Status,
@@ -42,7 +45,7 @@ pub struct State {
     pub pages: usize,
     pub is_favourite: bool,
     pub lists: Vec<String>,
-    pub correction: Option<Box<Correction>>,
+    pub correction: Option<Box<NameCorrection>>,
 }
 
 /// The user's tables, through one connection.
@@ -91,13 +94,13 @@ impl Records<'_> {
 
     /// Whether there is anything for a home screen to show.
     pub fn has_books(self) -> Result<bool> {
-        self.0.prepare("SELECT 1 FROM folders UNION ALL SELECT 1 FROM records WHERE on_shelf")?.exists([])
+        self.0.prepare("SELECT 1 FROM folders UNION ALL SELECT 1 FROM records WHERE is_continued")?.exists([])
     }
 
     pub fn put(self, record: &Record) -> Result<()> {
         let first = record.marks.first();
         let mut insert =
-            self.0.prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
+            self.0.prepare_cached("INSERT OR REPLACE INTO records VALUES (?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)")?;
         insert.execute(params![
             record.path.as_str(),
             record.changed,
@@ -105,12 +108,11 @@ impl Records<'_> {
             first.map(|mark| &mark.sha256),
             record.stamp.map(|stamp| stamp.bytes),
             record.series,
-            record.on_shelf,
+            record.is_continued,
             record.opened,
             record.status as u8,
             record.place.as_ref().map_or(0, |place| place.index),
             record.pages,
-            record.title,
             record.favourite,
             (!record.lists.is_empty()).then(|| to_json(&record.lists)).transpose()?,
             record.correction.as_ref().map(to_json).transpose()?,
@@ -119,19 +121,43 @@ impl Records<'_> {
         Ok(())
     }
 
-    pub fn delete(self, path: &StoredPath) -> Result<()> {
+    fn delete(self, path: &StoredPath) -> Result<()> {
         self.0.prepare_cached("DELETE FROM records WHERE path = ?")?.execute([path.as_str()]).map(drop)
+    }
+
+    /// Takes a record from its old path, and returns it with the new one for the caller to store.
+    ///
+    /// If the old path is on a drive that is away, the book at the new one may be a copy. Then both keep what was read.
+    pub(super) fn move_record(self, mut record: Record, path: &StoredPath) -> Result<Record> {
+        let old = record.path.to_path();
+        if self.folders()?.iter().any(|root| old.starts_with(root) && may_come_back(&old, root)) {
+            self.put(&Record { is_continued: false, ..record.clone() })?;
+        } else {
+            self.delete(&record.path)?;
+        }
+        let former = std::mem::replace(&mut record.path, path.clone());
+        record.former_paths.insert(0, former);
+        record.former_paths.truncate(MOST_FORMER_PATHS);
+        Ok(record)
+    }
+
+    /// Where the record is now of the book that was opened at `path`. A scan moves it if the book is moved meanwhile.
+    pub(super) fn present_path(self, path: &StoredPath, marks: &[PageHash]) -> Result<StoredPath> {
+        let alike = marks.first().map(|first| self.starting_with(first)).transpose()?.unwrap_or_default();
+        let moved = alike.into_iter().filter(|record| record.former_paths.contains(path));
+        // A move leaves a record behind if its old folder seems to be away, so the last one has the most former paths.
+        let latest = moved.max_by_key(|record| record.former_paths.len());
+        Ok(latest.filter(|_| is_gone(path)).map_or_else(|| path.clone(), |record| record.path))
     }
 
     /// Changes a book's record. A book that has none starts from `template`, whose own path it replaces.
     pub fn change(self, path: &StoredPath, template: &Record, change: impl FnOnce(&mut Record)) -> Result<()> {
         let mut record = match self.get(path)? {
             Some(record) => record,
-            None => {
-                let moved = self.get(&template.path)?;
-                self.delete(&template.path)?;
-                moved.unwrap_or_else(|| template.clone())
-            }
+            None => match self.get(&template.path)? {
+                Some(moved) => self.move_record(moved, path)?,
+                None => template.clone(),
+            },
         };
         record.path = path.clone();
         record.changed = super::now_ms();
@@ -147,18 +173,18 @@ impl Records<'_> {
         let hashes: String = marks.iter().map(|mark| format!("{:.4}", mark.sha256)).collect();
         self.delete(path)?;
         let path = StoredPath::from_stored(format!("{} (replaced {hashes})", path.as_str()));
-        self.put(&Record { path, on_shelf: false, stamp: None, ..record })
+        self.put(&Record { path, is_continued: false, stamp: None, ..record })
     }
 
     /// Calls `take` with each record's path and state.
     pub fn each_state(self, mut take: impl FnMut(&str, State)) -> Result<()> {
-        let columns = "path, on_shelf, opened, status, page, pages, favourite, lists, correction";
+        let columns = "path, is_continued, opened, status, page, pages, favourite, lists, correction";
         let mut statement = self.0.prepare(&format!("SELECT {columns} FROM records INDEXED BY records_in_brief"))?;
         let mut rows = statement.query([])?;
         while let Some(row) = rows.next()? {
             let is_given = |column| row.get_ref(column).is_ok_and(|value| value != rusqlite::types::ValueRef::Null);
             let state = State {
-                on_shelf: row.get(1)?,
+                is_continued: row.get(1)?,
                 opened: row.get(2)?,
                 status: Status::ALL.get(row.get::<_, usize>(3)?).copied().unwrap_or_default(),
                 page: row.get(4)?,

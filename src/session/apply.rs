@@ -4,8 +4,8 @@ use super::editor::Editor;
 use super::saving::PathRequest;
 use super::switching::Departure;
 use super::{
-    Arrange, Command, Dialog, Effect, GridCommand, MendCommand, OpenDialog, Overview, PageCommand, PathPurpose,
-    ReaderTools, Screen, Selecting, Session, TextCommand, Write,
+    Arrange, Command, Dialog, Effect, GridCommand, OpenDialog, Overview, PageCommand, PathPurpose, ReaderTools, Screen,
+    Selecting, Session, TextCommand, Write,
 };
 use crate::book::{Adjustments, Edit, Layout, PageIndex};
 use crate::library::{SettingChange, StripPlace};
@@ -22,7 +22,7 @@ impl<T: Send + 'static> Session<T> {
             return;
         }
         let is_reading = matches!(self.screen, Screen::Reader(_));
-        let is_overview = matches!(self.screen, Screen::Overview(_));
+
         match command {
             Command::OpenFolder => self.ask_for_path(PathRequest::new(PathPurpose::OpenFolder)),
             Command::OpenFile => self.ask_for_path(PathRequest::new(PathPurpose::OpenFile)),
@@ -33,20 +33,14 @@ impl<T: Send + 'static> Session<T> {
             Command::Read(action) if self.reads_on_to_next_volume(action) => self.open_neighbour(Way::Forward),
             Command::Library(command) => self.apply_to_library(command),
             Command::Quit => self.depart(Departure::Quit),
-            Command::Shelf => self.next_shelf(),
+            Command::Home => self.next_shelf(),
 
             Command::Text(command) => self.apply_to_text(command),
             Command::Mend(command) => self.mend(command),
-            // Among all pages, these keys act on the selection.
-            Command::Read(Action::Rotate) if is_overview => self.apply(Command::Mend(MendCommand::Rotate(1))),
-            Command::Read(Action::TrimMargins) if is_overview => self.apply(Command::Mend(MendCommand::Crop)),
-            Command::Read(Action::SplitWidePages) if is_overview => self.apply(Command::Mend(MendCommand::Split)),
             Command::Panels(command) => self.apply_to_panels(command),
-            Command::Arrange(command @ (Arrange::Move(_) | Arrange::Hide)) if is_reading => {
-                self.arrange_panels(command)
-            }
+
             Command::Point(input) => self.point(input),
-            Command::Write(Write::CopyPage) if is_reading && self.text.has_selection() => {
+            Command::Write(Write::CopyPage) if is_reading && self.per_book.text.has_selection() => {
                 self.apply_to_text(TextCommand::Copy)
             }
             Command::Arrange(Arrange::SelectAll) if is_reading => self.apply_to_text(TextCommand::SelectAll),
@@ -80,7 +74,7 @@ impl<T: Send + 'static> Session<T> {
             Command::OnPage(index, command) => self.apply_to_page(index, command),
             Command::Answer(answer) => self.take_answer(answer),
             Command::TypeDetails(typed) => {
-                if let Some(OpenDialog { dialog: Dialog::Details(form), .. }) = &mut self.dialog {
+                if let Some(OpenDialog { dialog: Dialog::EditDetails(form), .. }) = &mut self.dialog {
                     *form = typed;
                 }
             }
@@ -88,6 +82,7 @@ impl<T: Send + 'static> Session<T> {
             command if matches!(self.screen, Screen::Home) => self.apply_to_home(&command),
             command => self.apply_to_book(&command),
         }
+        self.sync_text();
         self.persist();
     }
 
@@ -118,7 +113,8 @@ impl<T: Send + 'static> Session<T> {
             PageCommand::Bookmark => self.toggle_bookmark_on(index),
             PageCommand::Write(what) => self.write_page(what, index),
             PageCommand::Arrange => {
-                let mut overview = Overview::new(book, true);
+                let mut overview = Overview::new(book);
+                overview.is_arranging = true;
                 overview.select(index, Selecting::default(), book.book());
                 self.set_screen(Screen::Overview(overview));
             }
@@ -148,7 +144,7 @@ impl<T: Send + 'static> Session<T> {
             }
             (Command::Details, _) => {
                 let form = book.details();
-                self.show_dialog(Dialog::Details(form));
+                self.show_dialog(Dialog::EditDetails(form));
             }
             (Command::Arrange(Arrange::Undo), _) => book.edit_metadata(Editor::undo),
             (Command::Arrange(Arrange::Redo), _) => book.edit_metadata(Editor::redo),
@@ -156,13 +152,11 @@ impl<T: Send + 'static> Session<T> {
             (Command::Overview, Screen::Overview(_)) => self.back_to_reading(),
             (Command::Arrange(Arrange::Toggle), Screen::Overview(overview)) => overview.is_arranging ^= true,
             (Command::Overview | Command::Arrange(Arrange::Toggle), _) => {
-                let overview = Overview::new(book, *command != Command::Overview);
+                let mut overview = Overview::new(book);
+                overview.is_arranging = *command != Command::Overview;
                 self.set_screen(Screen::Overview(overview));
             }
-            (Command::Choose, Screen::Overview(overview)) => {
-                let page = book.position_of(overview.cursor(book.book()));
-                self.go_to(Spot::top_of(page));
-            }
+            (Command::Choose, _) => self.go_to_cursor(),
             (Command::Arrange(Arrange::Chapter), Screen::Overview(overview)) => {
                 let title = overview.chapter_title(book.book());
                 self.show_dialog(Dialog::Chapter(title));
@@ -193,10 +187,17 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
+    /// In the overview, opens the book at the page under the cursor.
+    pub(super) fn go_to_cursor(&mut self) {
+        if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
+            self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
+        }
+    }
+
     /// Undoes the nearest thing that stands between the user and plain reading.
     fn escape(&mut self) {
         // Whoever has just copied a selection means to leave that, and not the news of it.
-        if self.notices.dismiss_all() && !self.text.has_selection() {
+        if self.notices.dismiss_all() && !self.per_book.text.has_selection() {
             return;
         }
         if self.books.cancel_opening() {
@@ -205,17 +206,17 @@ impl<T: Send + 'static> Session<T> {
             }
             return;
         }
-        if self.stop_looking() || self.escape_at_home() || self.escape_from_text() {
+        if self.stop_mending() || self.escape_at_home() || self.escape_from_text() {
             return;
         }
         let offers_volume = self.offered_volume().is_some();
         match (&mut self.screen, self.books.active_mut()) {
             (_, Some(book)) if offers_volume => book.reader.leave_end(),
             (Screen::Overview(_) | Screen::Home, Some(_)) => self.back_to_reading(),
-            (Screen::Reader(tools), _) if tools.corrects_panels || tools.crops => self.back_to_reading(),
+            (Screen::Reader(tools), _) if tools.edits_panels || tools.crops => self.back_to_reading(),
             (Screen::Reader(tools), _) if tools.has_loupe => tools.has_loupe = false,
             (Screen::Reader(tools), _) if tools.is_adjusting => tools.is_adjusting = false,
-            (_, Some(book)) if book.reader.player().is_playing() => book.act(Action::Play),
+            (_, Some(book)) if book.reader.player().is_playing() => book.reader.stop_playing(),
             _ => self.host.effects.push(Effect::SetFullscreen(false)),
         }
     }

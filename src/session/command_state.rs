@@ -19,34 +19,37 @@ impl<T> Session<T> {
     }
 
     pub(super) fn is_enabled(&self, command: &Command) -> bool {
-        let is_on_shelf = matches!(self.screen, Screen::Home);
+        let is_home = matches!(self.screen, Screen::Home);
         let is_reading = matches!(self.screen, Screen::Reader(_));
-        let book = self.books.active().filter(|_| !is_on_shelf);
+        let book = self.books.active().filter(|_| !is_home);
         let editable = book.and(self.books.editable());
         match command {
             Command::Arrange(Arrange::Undo) => editable.is_some_and(|book| book.editor.can_undo()),
             Command::Arrange(Arrange::Redo) => editable.is_some_and(|book| book.editor.can_redo()),
-            Command::Arrange(Arrange::Hide | Arrange::SelectAll) if is_on_shelf => true,
+            Command::Arrange(Arrange::SelectAll) if is_home => true,
             Command::Arrange(Arrange::SelectAll) | Command::Text(TextCommand::SelectingTool) if is_reading => {
-                self.text.has_words()
+                self.per_book.text.has_words()
             }
             Command::Mend(MendCommand::Reverse | MendCommand::Interleave { .. } | MendCommand::Number)
                 if is_reading =>
             {
                 false
             }
-            Command::Mend(_) => editable.is_some() && self.mending.is_idle(),
-            Command::Panels(PanelCommand::Correct) => editable.is_some(),
+            Command::Mend(_) => editable.is_some() && self.per_book.mending.is_idle(),
+            Command::Panels(PanelCommand::Edit) => editable.is_some(),
             Command::Panels(PanelCommand::Join) => self.selected_panels().is_some_and(|(_, count)| count > 1),
-            Command::Panels(PanelCommand::SplitAcross(_) | PanelCommand::SplitDown(_)) => {
-                self.selected_panels().is_some()
-            }
+            Command::Panels(
+                PanelCommand::SplitAcross(_)
+                | PanelCommand::SplitDown(_)
+                | PanelCommand::Move(_)
+                | PanelCommand::Remove,
+            ) => self.selected_panels().is_some(),
             Command::Panels(PanelCommand::Reset) => editable
                 .is_some_and(|book| book.reader.open_pages().iter().any(|page| !book.page(page).own_panels.is_empty())),
-            Command::Panels(_) => editable.is_some() && self.is_correcting_panels(),
-            Command::Arrange(Arrange::Move(_) | Arrange::Hide) if is_reading => self.selected_panels().is_some(),
+            Command::Panels(_) => editable.is_some() && self.is_editing_panels(),
+
             Command::Text(TextCommand::SelectingTool) => false,
-            Command::Text(TextCommand::Copy) => self.text.has_selection(),
+            Command::Text(TextCommand::Copy) => self.per_book.text.has_selection(),
             Command::Text(TextCommand::Recognise) => editable.is_some(),
             Command::Text(_) => book.is_some(),
             Command::Library(LibraryCommand::AddFolder | LibraryCommand::Import | LibraryCommand::Scan) => true,
@@ -55,10 +58,11 @@ impl<T> Session<T> {
                 | LibraryCommand::Mark(_)
                 | LibraryCommand::ToggleFavourite
                 | LibraryCommand::AddToList
-                | LibraryCommand::Correct
+                | LibraryCommand::Rename
                 | LibraryCommand::About,
             ) => self.home().is_some_and(|home| !home.view().tiles.is_empty()),
-            Command::Library(_) => is_on_shelf,
+            Command::Library(LibraryCommand::Remove) => self.home().is_some_and(|home| home.removal().is_some()),
+            Command::Library(_) => is_home,
             Command::Arrange(Arrange::Toggle)
             | Command::Write(_)
             | Command::Details
@@ -73,7 +77,7 @@ impl<T> Session<T> {
             | Command::Overview => editable.is_some(),
             Command::Arrange(_) => editable.is_some() && matches!(self.screen, Screen::Overview(_)),
             Command::Adjustments => editable.is_some() && matches!(self.screen, Screen::Reader(_)),
-            Command::Read(Action::ZoomIn | Action::ZoomOut | Action::ResetZoom) if is_on_shelf => true,
+            Command::Read(Action::ZoomIn | Action::ZoomOut | Action::ResetZoom) if is_home => true,
             // These would move the place behind the grid.
             Command::Read(Action::Retrace(_) | Action::Play) => {
                 book.is_some() && matches!(self.screen, Screen::Reader(_))
@@ -93,7 +97,7 @@ impl<T> Session<T> {
             Command::Read(Action::SetLayout(layout)) => mode.layout == *layout,
             Command::Read(Action::ToggleScroll) => mode.layout == Layout::Scroll,
             Command::Read(Action::TogglePanels) => mode.layout == Layout::Panels,
-            Command::Panels(PanelCommand::Correct) => self.is_correcting_panels(),
+            Command::Panels(PanelCommand::Edit) => self.is_editing_panels(),
             Command::Mend(MendCommand::CropByHand) => self.is_cropping(),
             Command::Read(Action::Mirror) => mode.direction == Direction::RightToLeft,
             Command::Read(Action::ShiftPairing) => mode.is_shifted,
@@ -112,15 +116,15 @@ impl<T> Session<T> {
             Command::Invert => book.is_some_and(|book| book.adjustments().inverted),
             Command::Adjustments => matches!(self.screen, Screen::Reader(tools) if tools.is_adjusting),
             Command::StripAtSide => self.settings().strip && self.settings().strip_place != StripPlace::Bottom,
-            Command::Text(TextCommand::Find) => self.text.search().is_some(),
-            Command::Text(TextCommand::SelectingTool) => self.text.is_selecting(),
-            Command::Text(TextCommand::Recognise) => self.text.recognised().is_some(),
+            Command::Text(TextCommand::Find) => self.per_book.text.search().is_some(),
+            Command::Text(TextCommand::SelectingTool) => self.per_book.text.is_selecting(),
+            Command::Text(TextCommand::Recognise) => self.per_book.text.recognised().is_some(),
             Command::Strip => self.settings().strip,
             Command::Night => self.settings().night,
             Command::Fullscreen => self.host.is_fullscreen,
             Command::Loupe => matches!(self.screen, Screen::Reader(tools) if tools.has_loupe),
             Command::Overview => matches!(self.screen, Screen::Overview(_)),
-            Command::Shelf => matches!(self.screen, Screen::Home),
+            Command::Home => matches!(self.screen, Screen::Home),
             Command::Arrange(Arrange::Toggle) => matches!(&self.screen, Screen::Overview(it) if it.is_arranging),
             _ => return None,
         })

@@ -10,7 +10,6 @@ mod bookmarks;
 mod books;
 mod command;
 mod command_state;
-mod corrections;
 mod dialog;
 mod editor;
 mod guide;
@@ -20,6 +19,8 @@ mod next_volume;
 mod notices;
 mod opening;
 mod overview;
+mod panel_editing;
+mod per_book;
 mod prefetch;
 mod problem_report;
 mod record_keeper;
@@ -33,30 +34,30 @@ mod write_job;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use crate::book::DetailsForm;
 use crate::library::{Folders, Report, Settings, Store, Unsaved};
 use crate::loader::Want;
 use crate::picture::Picture;
-use crate::reader::{Action, Guidance, Viewport};
+use crate::reader::{Guidance, Viewport};
 use crate::work::Wake;
 pub use active_book::ActiveBook;
 use books::Books;
 pub use command::{Arrange, Command, Effect, GridCommand, PageCommand, PathPurpose, Picked, Selecting, Write};
 pub use command_state::CommandState;
-pub use corrections::PanelCommand;
-use corrections::PanelSelection;
 pub use dialog::{Answer, Dialog, OpenDialog, Review};
-pub use home::{BookDetails, CorrectionForm, Filter, Home, LibraryCommand, Order, Section, Shelf, Tile, View, Wish};
+pub use home::{BookInfo, Filter, Home, LibraryCommand, NameForm, Order, Section, Shelf, ShelfQuery, Tile, View};
 pub use mending::MendCommand;
-use mending::Mending;
 use next_volume::NextCover;
 pub use notices::{Notice, Notices, Warner};
 use opening::OpenRequest;
 pub use overview::Overview;
+pub use panel_editing::PanelCommand;
+use per_book::PerBook;
 pub use prefetch::{THUMBNAIL_PT, small_picture_bounds, thumbnail_bounds};
 pub use record_keeper::find_page;
 pub use resume::Overrides;
 use saving::Saving;
-pub use text::{Hit, Mark, Search, TextCommand, TextState};
+pub use text::{Highlight, Hit, Search, TextCommand, TextState};
 
 /// What the command line asks of the window.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +85,7 @@ pub enum Screen {
 pub struct ReaderTools {
     pub has_loupe: bool,
     pub is_adjusting: bool,
-    pub corrects_panels: bool,
+    pub edits_panels: bool,
     pub crops: bool,
 }
 
@@ -105,13 +106,11 @@ pub struct Session<T> {
     home: Option<Home<T>>,
     store: Store,
     books: Books<T>,
-    next_cover: NextCover,
+    per_book: PerBook,
     screen: Screen,
     dialog: Option<OpenDialog>,
     saving: Saving,
-    text: TextState,
-    panel_selection: PanelSelection,
-    mending: Mending,
+
     notices: Notices,
     host: Host,
     /// Counts the screens and dialogs that have been put up, so that the window can tell a new one.
@@ -143,13 +142,11 @@ impl<T: Send + 'static> Session<T> {
             store,
             books: Books::default(),
             home: None,
-            next_cover: NextCover::Unasked,
+            per_book: PerBook::default(),
             screen: Screen::Reader(ReaderTools::default()),
             dialog: None,
             saving: Saving::Idle,
-            text: TextState::default(),
-            panel_selection: PanelSelection::default(),
-            mending: Mending::default(),
+
             notices,
             host,
             serial: 0,
@@ -167,30 +164,27 @@ impl<T: Send + 'static> Session<T> {
 
     /// Takes in what other threads have done, and moves time on. Call this first in each frame.
     pub fn advance(&mut self, now_s: f64, upload: impl Fn(&Picture) -> T) {
-        self.follow_books();
-        self.follow_saving();
-        self.follow_mending();
+        self.poll_books();
+        self.poll_saving();
+        self.poll_mending();
         if let Some(home) = &mut self.home {
             home.advance(&mut self.notices, &upload);
         }
         let guidance = Guidance {
             whole_page: self.settings().whole_page,
-            is_paused: self.is_correcting_panels() || self.is_cropping(),
+            is_paused: self.is_editing_panels() || self.is_cropping(),
         };
         if let Some(book) = self.books.active_mut() {
-            if self.dialog.is_some() && book.reader.player().is_playing() {
-                book.act(Action::Play);
-            }
             book.guide(guidance);
             book.advance(now_s, self.host.viewport, &upload);
             book.problems.update(&book.source, book.editor.shared_book(), &mut self.notices);
         }
-        self.follow_text();
+        self.poll_text();
         self.books.ask_for_failed_pages();
-        self.follow_next_cover();
+        self.poll_next_cover();
         match self.dialog.as_mut().map(|open| &mut open.dialog) {
             Some(Dialog::Changes(review)) => review.receive_picture(),
-            Some(Dialog::About(details)) => details.receive(),
+            Some(Dialog::BookInfo(details)) => details.receive(),
             _ => {}
         }
         self.notices.advance(now_s);
@@ -210,7 +204,7 @@ impl<T: Send + 'static> Session<T> {
         if let Some(home) = &mut self.home {
             home.request_covers(covers, self.host.viewport);
             if self.books.active().is_some_and(|book| !is_home && (book.reader.is_moving() || !book.loader.is_idle())) {
-                home.hush();
+                home.pause_scan();
             }
         }
         match (&self.screen, self.books.active_mut()) {
@@ -222,12 +216,7 @@ impl<T: Send + 'static> Session<T> {
 
     /// Brings the book's record and its draft up to date. It does nothing unless something has changed.
     fn persist(&mut self) {
-        let typed = match (&self.dialog, self.books.active()) {
-            (Some(OpenDialog { dialog: Dialog::Details(form), .. }), Some(book)) if *form != book.details() => {
-                Some(form)
-            }
-            _ => None,
-        };
+        let typed = self.typed_details();
         let unsaved =
             self.books.active().filter(|book| typed.is_some() || book.editor.is_changed()).map(|book| Unsaved {
                 path: book.record.path().clone(),
@@ -243,6 +232,7 @@ impl<T: Send + 'static> Session<T> {
         // No other screen would hear of the release of a leaf in the hand.
         if let Some(book) = self.books.active_mut() {
             book.reader.point(crate::reader::PointerInput::LetGo);
+            book.reader.stop_playing();
             book.show_uncropped(matches!(screen, Screen::Reader(tools) if tools.crops));
         }
         if matches!(self.screen, Screen::Home) && !matches!(screen, Screen::Home) {
@@ -254,6 +244,9 @@ impl<T: Send + 'static> Session<T> {
     }
 
     fn show_dialog(&mut self, dialog: Dialog) {
+        if let Some(book) = self.books.active_mut() {
+            book.reader.stop_playing();
+        }
         self.serial += 1;
         self.dialog = Some(OpenDialog { dialog, complaint: None, serial: self.serial });
     }
@@ -290,7 +283,7 @@ impl<T> Session<T> {
     }
 
     pub fn text(&self) -> &TextState {
-        &self.text
+        &self.per_book.text
     }
 
     pub fn notices(&self) -> &Notices {
@@ -309,23 +302,28 @@ impl<T> Session<T> {
 
     /// Whether leaving the book would have to ask first.
     pub fn has_unsaved_changes(&self) -> bool {
-        let is_typed = |book: &ActiveBook<T>| matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Details(form), .. }) if *form != book.details());
-        self.books.active().is_some_and(|book| book.editor.is_changed() || is_typed(book))
+        self.books.active().is_some_and(|book| book.editor.is_changed()) || self.typed_details().is_some()
+    }
+
+    /// What the dialog for the book's details holds, if that differs from what the book says.
+    fn typed_details(&self) -> Option<&DetailsForm> {
+        let Dialog::EditDetails(form) = &self.dialog.as_ref()?.dialog else { return None };
+        (*form != self.books.active()?.details()).then_some(form)
     }
 
     /// Whether no thread is at work for the window.
     pub fn is_idle(&self) -> bool {
         let is_dialog_busy = match self.dialog.as_ref().map(|open| &open.dialog) {
             Some(Dialog::Changes(review)) => review.is_loading(),
-            Some(Dialog::About(details)) => details.about.is_none(),
+            Some(Dialog::BookInfo(details)) => details.about.is_none(),
             _ => false,
         };
-        let is_busy = is_dialog_busy || matches!(self.next_cover, NextCover::Loading(_));
+        let is_busy = is_dialog_busy || matches!(self.per_book.next_cover, NextCover::Loading(_));
         !is_busy
             && self.home.as_ref().is_none_or(Home::is_idle)
             && self.books.is_idle()
-            && self.text.is_idle()
-            && self.mending.is_idle()
+            && self.per_book.text.is_idle()
+            && self.per_book.mending.is_idle()
             && matches!(self.saving, Saving::Idle)
     }
 

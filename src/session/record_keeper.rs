@@ -7,20 +7,19 @@ use crate::book::{Adjustments, Book, Mode, Name, Page, Position};
 use crate::display::shortened;
 use crate::library::identity::Identity;
 use crate::library::naming::{self, Naming};
-use crate::library::{Bookmark, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
+use crate::library::{Bookmark, BookmarkedPage, Field, PageHash, Place, Record, Recorder, Status, StoredPath, now_ms};
 use crate::reader::{Reader, Spot};
-use crate::source::FileStamp;
+use crate::source::{FileStamp, Location};
 
 /// Writes what changes about one book to its record, as changes, so that another window's stand too.
 pub struct RecordKeeper {
     path: StoredPath,
-    /// The record as it was found, which is under another path if the book has moved.
+    /// The record as it was found, with the book's present marks. It is under another path if the book has moved.
     found: Arc<Record>,
     /// The marks of another book whose record is at `path`. That record is set aside before the first change.
     displaces: Option<Vec<PageHash>>,
     /// Where the manifest is now, if the book has moved, until the record has been told.
     moved_manifest: Option<StoredPath>,
-    marks: Vec<PageHash>,
     place: Option<Place>,
     /// By `href`.
     bookmarks: BTreeMap<String, BookmarkedPage>,
@@ -34,11 +33,24 @@ pub struct RecordKeeper {
     seen_spot: Spot,
 }
 
-/// A page's recorded hash, and its bookmarks from the top down. It has at least one.
-#[derive(Clone, PartialEq)]
-struct BookmarkedPage {
-    sha256: Option<String>,
-    spots: Vec<Bookmark>,
+/// A page's place among those that show the same file, such as the halves of a split scan.
+#[derive(Clone, Copy)]
+struct Part {
+    index: usize,
+    last: usize,
+}
+
+impl Part {
+    fn of(book: &Book, page: &Page) -> Self {
+        let mut of_file = book.pages.iter().filter(|other| other.name == page.name);
+        let last = of_file.clone().count().saturating_sub(1);
+        Self { index: of_file.position(|other| other.id == page.id).unwrap_or(0), last }
+    }
+
+    /// A scan that is joined again shows the bookmarks of both halves.
+    fn has(self, bookmark: &Bookmark) -> bool {
+        bookmark.part.min(self.last) == self.index
+    }
 }
 
 /// The shown page that has this recorded hash, whatever it is now called, or else this name in any format.
@@ -62,18 +74,13 @@ pub fn named(naming: Naming, book: &Book, record: &Record, path: &StoredPath) ->
 
 impl RecordKeeper {
     pub fn new(path: StoredPath, Identity { record, displaces }: Identity, naming: Naming) -> Self {
-        let bookmarked = |href: &String| {
-            let spots = record.bookmark_spots.get(href).filter(|spots| !spots.is_empty()).cloned();
-            let spots = spots.unwrap_or_else(|| vec![Bookmark::default()]);
-            (href.clone(), BookmarkedPage { sha256: record.bookmark_hashes.get(href).cloned(), spots })
-        };
         Self {
             moved_manifest: record.manifest.clone().filter(|_| record.path != path),
             path,
             displaces,
-            marks: record.marks.clone(),
+
             place: record.place.clone(),
-            bookmarks: record.bookmarks.iter().map(bookmarked).collect(),
+            bookmarks: record.bookmarks.clone(),
             adjustments: record.adjustments.clamped(),
             naming,
             was_at_end: false,
@@ -93,20 +100,24 @@ impl RecordKeeper {
     }
 
     pub fn marks(&self) -> &[PageHash] {
-        &self.marks
+        &self.found.marks
     }
 
     fn change(&mut self, library: &Recorder, change: impl Fn(&mut Record) + Send + 'static) {
-        library.change(&self.path, &self.found, self.displaces.take(), change);
+        library.change(&self.path, &self.found, self.displaces.take(), None, change);
+    }
+
+    fn set(&mut self, field: Field, library: &Recorder, change: impl Fn(&mut Record) + Send + 'static) {
+        library.change(&self.path, &self.found, self.displaces.take(), Some(field), change);
     }
 
     /// Notes how to know the book again, and where its manifest is if it has moved with it.
     pub fn note_identity(&mut self, marks: Vec<PageHash>, stamp: Option<FileStamp>, library: &Recorder) {
         // Pages that cannot be read just now say nothing of which book this is.
         if !marks.is_empty() {
-            self.marks = marks;
+            Arc::make_mut(&mut self.found).marks = marks;
         }
-        let marks = self.marks.clone();
+        let marks = self.found.marks.clone();
         let moved_manifest = self.moved_manifest.take();
         self.change(library, move |record| {
             record.marks.clone_from(&marks);
@@ -121,8 +132,10 @@ impl RecordKeeper {
         self.change(library, move |record| record.manifest.clone_from(&manifest));
     }
 
-    /// Puts the book on the shelf under its present title, and has the place and bookmarks follow their pages.
-    pub fn note_book(&mut self, book: &Book, is_on_shelf: bool, library: &Recorder) {
+    /// Lists the book in Continue reading under its present title, and has the place and bookmarks follow their pages.
+    pub fn note_book(&mut self, book: &Book, location: &Location, library: &Recorder) {
+        let is_continued = location.path().is_some();
+        let opens_by_page = matches!(location, Location::Folder { has_subfolders: false, .. });
         let title = shortened(&book.metadata.title).into_owned();
         let pages = book.shown().count();
         let naming = self.naming(book);
@@ -133,7 +146,8 @@ impl RecordKeeper {
             record.series.clone_from(&series);
             record.title.clone_from(&title);
             record.pages = pages;
-            record.on_shelf = is_on_shelf;
+            record.is_continued = is_continued;
+            record.opens_by_page = opens_by_page;
         });
 
         let shown: Vec<_> = book.shown().collect();
@@ -185,17 +199,17 @@ impl RecordKeeper {
             let sha256 = page.recorded.sha256.clone();
             let place = Some(Place { page: page.name.href(), index: spot.page.0, share: spot.share, sha256 });
             self.place.clone_from(&place);
-            self.change(library, move |record| {
+            self.set(Field::Place, library, move |record| {
                 record.place.clone_from(&place);
                 record.status = if record.status == Status::Read { Status::Read } else { Status::Reading };
-                record.on_shelf = !record.path.as_str().is_empty();
+                record.is_continued = !record.path.as_str().is_empty();
                 record.opened = now_ms();
                 record.progressed = record.opened;
             });
         }
         let is_at_end = is_whole && reader.has_finished();
         if !std::mem::replace(&mut self.was_at_end, is_at_end) && is_at_end {
-            self.change(library, |record| record.mark(Status::Read));
+            self.change(library, |record| record.set_status(Status::Read));
         }
         self.settle(reader);
     }
@@ -206,19 +220,30 @@ impl RecordKeeper {
 
     pub fn adjust(&mut self, adjustments: Adjustments, library: &Recorder) {
         self.adjustments = adjustments;
-        self.change(library, move |record| record.adjustments = adjustments);
+        self.set(Field::Adjustments, library, move |record| record.adjustments = adjustments);
     }
 
-    pub fn bookmarks_on(&self, page: &Page) -> &[Bookmark] {
+    /// The bookmarks on one of the book's pages, from the top down.
+    pub fn bookmarks_on<'a>(&'a self, book: &Book, page: &Page) -> impl Iterator<Item = &'a Bookmark> + use<'a> {
         // Most books have none, and an `href` takes a while to make.
         let bookmarked = (!self.bookmarks.is_empty()).then(|| self.bookmarks.get(&page.name.href())).flatten();
-        bookmarked.map_or(&[], |page| &page.spots)
+        let on_file = bookmarked.map(|bookmarked| (&bookmarked.spots, Part::of(book, page)));
+        on_file.into_iter().flat_map(|(spots, part)| spots.iter().filter(move |bookmark| part.has(bookmark)))
     }
 
     /// Adds, removes or rewrites the bookmarks on a page.
-    pub fn change_bookmarks(&mut self, page: &Page, change: impl FnOnce(&mut Vec<Bookmark>), library: &Recorder) {
-        let mut spots = self.bookmarks_on(page).to_vec();
-        change(&mut spots);
+    pub fn change_bookmarks(
+        &mut self,
+        book: &Book,
+        page: &Page,
+        change: impl FnOnce(&mut Vec<Bookmark>),
+        library: &Recorder,
+    ) {
+        let part = Part::of(book, page);
+        let on_file = self.bookmarks.get(&page.name.href()).into_iter().flat_map(|page| page.spots.iter().cloned());
+        let (mut own, mut spots): (Vec<_>, Vec<_>) = on_file.partition(|bookmark| part.has(bookmark));
+        change(&mut own);
+        spots.extend(own.into_iter().map(|bookmark| Bookmark { part: bookmark.part.max(part.index), ..bookmark }));
         spots.sort_by(|a, b| a.share.total_cmp(&b.share));
         let mut bookmarks = self.bookmarks.clone();
         bookmarks.insert(page.name.href(), BookmarkedPage { sha256: page.recorded.sha256.clone(), spots });
@@ -235,17 +260,8 @@ impl RecordKeeper {
         let mut changed = bookmarks;
         changed.retain(|href, page| before.get(href) != Some(page));
         self.change(library, move |record| {
-            let is_untouched = |href: &String| !removed.contains(href) && !changed.contains_key(href);
-            record.bookmarks.retain(is_untouched);
-            record.bookmark_hashes.retain(|href, _| is_untouched(href));
-            record.bookmark_spots.retain(|href, _| is_untouched(href));
-            for (href, page) in &changed {
-                record.bookmarks.insert(href.clone());
-                record.bookmark_hashes.extend(page.sha256.clone().map(|sha256| (href.clone(), sha256)));
-                if page.spots != [Bookmark::default()] {
-                    record.bookmark_spots.insert(href.clone(), page.spots.clone());
-                }
-            }
+            record.bookmarks.retain(|href, _| !removed.contains(href));
+            record.bookmarks.extend(changed.clone());
         });
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use super::notices::Subject;
 use super::problem_report::first_and_count;
 use super::switching::Departure;
-use super::write_job::{WriteJob, Written};
+use super::write_job::{Snapshot, WriteJob, Written};
 use super::{ActiveBook, Dialog, Effect, PathPurpose, Picked, Session, Write};
 use crate::book::{Book, Page, PageIndex, ProblemKind};
 use crate::export::{self, Overwrite, PackageKind, Reduction};
-use crate::library::StoredPath;
 use crate::source::{ContentHash, ManifestRef};
 use crate::work::{Progress, Task};
 
@@ -55,9 +55,10 @@ impl Saving {
         matches!(self, Self::Writing { .. })
     }
 
-    /// Drops a file dialog that asks where to write the book that was open until now.
+    /// Drops a file dialog that is about the book that was open until now.
     pub fn forget_book(&mut self) {
-        if matches!(self, Self::PickingPath(PathRequest { purpose: PathPurpose::Write(_), .. })) {
+        if matches!(self, Self::PickingPath(PathRequest { purpose: PathPurpose::Write(_) | PathPurpose::Replace, .. }))
+        {
             *self = Self::Idle;
         }
     }
@@ -160,7 +161,7 @@ impl<T: Send + 'static> Session<T> {
                 reduction: request.reduction,
                 ..WriteJob::new(what, path, overwrite, request.then)
             }),
-            PathPurpose::Replace => self.replace_page(&path),
+            PathPurpose::Replace => self.replace_page(path),
             PathPurpose::OpenFolder | PathPurpose::OpenFile => self.open(Some(path)),
             purpose @ (PathPurpose::AddFolder | PathPurpose::Import) => self.use_library_path(purpose, path),
         }
@@ -176,24 +177,35 @@ impl<T: Send + 'static> Session<T> {
         if !matches!(self.saving, Saving::Idle) {
             return self.notices.tell(BUSY);
         }
-        let words = self.text.words_of(&active.source, self.store.data.as_deref());
+        let words = self.per_book.text.words_of(&active.source, self.store.data.as_deref());
         let book = Book { metadata: active.metadata(), ..active.book().clone() };
         // The book may have been read again since the page was chosen, which gives its pages other ids.
-        let chosen = |chosen: &Page| book.pages.iter().find(|page| page.name == chosen.name);
+        let chosen = |chosen: &Page| {
+            let of_file = book.pages.iter().filter(|page| page.name == chosen.name);
+            // The halves of a split scan differ only in their mends.
+            of_file.min_by_key(|page| page.mend != chosen.mend)
+        };
         let Some(page) = job.page.as_ref().map_or(Some(active.current_page()), chosen).cloned() else {
             return self.notices.warn("Nothing was written, since that page is no longer in the book.");
+        };
+        let snapshot = Snapshot {
+            words,
+            book,
+            page,
+            treatment: super::active_book::treatment_of(active.reader.mode()),
+            manifest: active.manifest.as_ref().map(|manifest| manifest.path.clone()),
+            library: self.store.records.latest().library,
         };
         let progress = Progress::default();
         let task = Task::spawn(&self.host.wake, {
             let job = job.clone();
             let progress = progress.clone();
-            let treatment = super::active_book::treatment_of(active.reader.mode());
-            move || job.run(&words, book, &page, treatment, &progress)
+            move || job.run(snapshot, &progress)
         });
         self.saving = Saving::Writing { job, progress, started: Instant::now(), task };
     }
 
-    pub(super) fn follow_saving(&mut self) {
+    pub(super) fn poll_saving(&mut self) {
         let Saving::Writing { job, task, .. } = &self.saving else { return };
         let Some(outcome) = task.take_result() else { return };
         let job = job.clone();
@@ -219,9 +231,12 @@ impl<T: Send + 'static> Session<T> {
                     None => self.notices.tell(saved),
                 }
             }
-            Written::Manifest(book, hash) => {
+            Written::Manifest { book, hash, own_path } => {
+                self.notices.withdraw(Subject::FailedSave);
                 self.notices.tell(saved);
-                self.note_manifest(&job, &book, hash);
+                if let Some(path) = own_path {
+                    self.note_manifest(path, &book, hash);
+                }
                 return self.after_manifest(job, &book, hash);
             }
         }
@@ -230,23 +245,13 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    /// A manifest that was exported to where the book's own would be saved counts as saved.
-    fn note_manifest(&mut self, job: &WriteJob, written: &Book, hash: ContentHash) {
-        let Some(book) = self.books.active() else { return };
-        let resolved = |path: &Path| std::fs::canonicalize(path).unwrap_or(path.into());
-        let path = resolved(&job.path);
-        let in_use = book.manifest.as_ref().map(|manifest| manifest.path.clone());
-        let location = &book.source.location;
-        let mut own = in_use.into_iter().chain(location.own_manifest()).chain(location.sidecars());
-        let known = own.find(|own| resolved(own) == path);
-        if known.is_some() || job.what == Write::Save {
-            let was_named = book.manifest.as_ref().is_some_and(|manifest| manifest.was_named);
-            let manifest = ManifestRef { path: known.unwrap_or(path), hash, was_named };
-            if let Some(path) = location.path().map(StoredPath::new) {
-                let library = self.store.records.latest().library;
-                std::thread::spawn(move || library.forget_cover(&path));
-            }
-            self.books.note_save(manifest, written, &self.store.records);
+    /// The manifest at `path` arranges the book from now on.
+    fn note_manifest(&mut self, path: PathBuf, written: &Book, hash: ContentHash) {
+        let in_use = self.books.active().and_then(|book| book.manifest.as_ref());
+        let was_named = in_use.is_some_and(|manifest| manifest.was_named);
+        self.books.note_save(ManifestRef { path, hash, was_named }, written, &self.store.records);
+        if let Some(home) = &mut self.home {
+            home.reload_covers(self.store.records.latest(), &self.host.wake);
         }
     }
 
@@ -277,7 +282,7 @@ impl<T: Send + 'static> Session<T> {
             export::Error::Exists(_) => self.show_dialog(Dialog::Replace(job)),
             export::Error::Incomplete(_, problems) => self.show_dialog(Dialog::PackIncomplete(job, problems)),
             export::Error::Write(..) if job.what == Write::Save => {
-                self.notices.tell(format!("{error}. Choose another place."));
+                self.notices.warn_of(Subject::FailedSave, &format!("{error}. Choose another place."));
                 self.ask_for_path(PathRequest { then: job.then, ..PathRequest::new(PathPurpose::Write(Write::Save)) });
             }
             error => self.notices.warn(error),

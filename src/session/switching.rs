@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use super::books::{Event, Permissions};
-use super::opening::{OpenRequest, Opening};
+use super::notices::Subject;
+use super::opening::{BookThread, OpenRequest};
+use super::per_book::PerBook;
 use super::saving::Saving;
 use super::{Answer, Dialog, Effect, OpenDialog, Screen, Session};
 use crate::display::complain;
 use crate::source::{self, Collection};
-
-const LOST: &str = "The book can no longer be read";
 
 /// Where the user is going from the open book.
 #[derive(Clone)]
@@ -30,7 +30,8 @@ impl<T: Send + 'static> Session<T> {
             job.then = Some(departure);
             return;
         }
-        if matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::Details(_), .. })) && self.has_unsaved_changes() {
+        if matches!(&self.dialog, Some(OpenDialog { dialog: Dialog::EditDetails(_), .. })) && self.has_unsaved_changes()
+        {
             // Typed details join the changes. If they are not valid, their dialog stays and says why.
             self.take_answer(Answer::No);
             if self.dialog.is_some() {
@@ -46,6 +47,8 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn leave(&mut self, departure: Departure) {
+        // Its result would be a change that nobody is asked about.
+        self.stop_mending();
         match departure {
             Departure::Quit => {
                 self.persist();
@@ -57,23 +60,23 @@ impl<T: Send + 'static> Session<T> {
     }
 
     pub(super) fn start_opening(&mut self, request: OpenRequest) {
-        self.books.begin_opening(Opening::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
+        self.books.begin_opening(BookThread::start(request, &self.store, self.host.viewport, self.host.wake.clone()));
     }
 
-    pub(super) fn follow_books(&mut self) {
+    pub(super) fn poll_books(&mut self) {
         let may_replace = !self.saving.is_writing();
         let refers_to_pages = self.dialog.as_ref().is_some_and(|open| {
             matches!(open.dialog, Dialog::Changes(_) | Dialog::Contents | Dialog::RemoveBookmarks(..))
         });
-        let permissions = Permissions { may_replace, may_refresh: may_replace && !refers_to_pages };
-        for event in self.books.follow(permissions, &self.store.records) {
+        let may_refresh = may_replace && !refers_to_pages && self.per_book.mending.is_idle();
+        let permissions = Permissions { may_replace, may_refresh };
+        for event in self.books.poll(permissions, &self.store.records) {
             match event {
                 Event::Replaced => {
                     // What was being asked was about the last book.
                     self.back_to_reading();
                     self.dialog = None;
-                    self.next_cover = Default::default();
-                    self.text = Default::default();
+                    self.per_book = PerBook::default();
                     self.saving.forget_book();
                     self.notices.forget_book();
                 }
@@ -81,12 +84,16 @@ impl<T: Send + 'static> Session<T> {
                 Event::Opened { draft: Some(draft), restores_draft: false } => self.show_dialog(Dialog::Draft(*draft)),
                 Event::Opened { draft: None, .. } => {}
                 Event::Refreshed(new_ids) => {
-                    self.notices.withdraw(LOST);
+                    self.notices.withdraw(Subject::LostBook);
+                    self.per_book.change_ids(&new_ids);
                     if let Screen::Overview(overview) = &mut self.screen {
                         overview.change_ids(&new_ids);
                     }
                 }
-                Event::Lost(error) => self.notices.warn_of_book(format!("{LOST}: {error}. Your place is kept.")),
+                Event::Lost(error) => self.notices.warn_of(
+                    Subject::LostBook,
+                    &format!("The book can no longer be opened: {error}. Your place is kept."),
+                ),
                 Event::Overwritten(request) => {
                     if self.has_unsaved_changes() {
                         self.notices.warn("Another book has replaced this file. Your unsaved changes are offered again if the old one comes back.");
@@ -98,6 +105,9 @@ impl<T: Send + 'static> Session<T> {
                 Event::Collection(collection) => self.show_collection(collection),
                 Event::Refused(error, request) => self.refuse(&error, request),
             }
+        }
+        if self.books.active().is_none() {
+            self.per_book = PerBook::default();
         }
     }
 
@@ -111,6 +121,10 @@ impl<T: Send + 'static> Session<T> {
             if let Some(open) = self.dialog.as_mut().filter(|_| is_retry) {
                 open.complaint = Some("That password is wrong.".into());
             }
+        } else if let (source::Error::NotFound, Some(name), Some(path)) =
+            (error.cause(), &request.away_name, &request.path)
+        {
+            self.notices.warn_of_book(format!("{name} is away: nothing is at {}. Its place is kept.", path.display()));
         } else {
             let text = format!("{}: {error}", request.path.unwrap_or_default().display());
             complain(&text);

@@ -39,7 +39,7 @@ impl Rig {
         self.step(FRAME_S);
     }
 
-    fn right_click(&mut self, position: Pos2) -> &mut Self {
+    pub fn right_click(&mut self, position: Pos2) -> &mut Self {
         self.hover(position).right_button(position, true);
         self.right_button(position, false);
         self.settle();
@@ -52,7 +52,7 @@ impl Rig {
         self
     }
 
-    fn pixels_of(&mut self, colour: [u8; 3]) -> usize {
+    pub fn pixels_of(&mut self, colour: [u8; 3]) -> usize {
         self.picture().pixels().filter(|pixel| is_near(&pixel.0, colour, 2)).count()
     }
 
@@ -129,10 +129,10 @@ fn context_menus_act_on_the_page_thumbnail_or_cover_under_the_pointer() {
     rig.right_click(rig.centre_of("Page 6")).click("Bookmark this page");
     assert!(rig.press("C").says("Bookmark, page 6"));
     rig.press("Escape O");
-    rig.right_click(rig.centre_of("Page 4")).click("Hide or remove");
+    rig.right_click(rig.centre_of("Page 4")).click("Hide or show");
     assert!(rig.says("Hidden page 4.png"));
     rig.press("Ctrl+Z S").right_click(pos2(500.0, 150.0));
-    assert!(rig.click("Take off the shelf").harness.query_by_label("book").is_none());
+    assert!(rig.click("Remove from Continue reading").harness.query_by_label("book").is_none());
 }
 
 #[test]
@@ -251,4 +251,43 @@ fn a_long_chapter_name_stays_inside_its_row() {
     let rows =
         [&*long, "Short"].map(|title| rig.harness.query_all_by_label_contains(&title[..5]).last().unwrap().rect());
     assert!(rows[0].x_range() == rows[1].x_range() && rows[0].width() <= 540.0 && rows[0].height() == 30.0, "{rows:?}");
+}
+
+#[test]
+fn leaving_a_column_opens_the_page_being_read_and_coming_back_finds_the_spot() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&webtoon());
+    let spot = rig.press("Right Up").reader().spot();
+    assert_eq!(spot.page, Position(0), "the first page's foot is still in sight");
+    assert_eq!(rig.press("Shift+D").open_pages(), [1]);
+    assert_eq!(rig.press("V").reader().spot(), spot);
+    assert_eq!(rig.press("Shift+D Home V").reader().spot(), Default::default());
+}
+
+#[test]
+fn the_main_menu_has_only_what_belongs_to_the_screen() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(4));
+    let mut menus_after = |keys: &str| {
+        rig.press(keys).click("Menu");
+        let names = ["Layout", "Order", "Panels", "Books"];
+        // The library's list of covers is called Books too.
+        let is_menu = |name: &&str| rig.harness.query_all_by_label(name).any(|node| node.rect().height() < 40.0);
+        let shown: Vec<_> = names.into_iter().filter(is_menu).collect();
+        rig.press("Escape");
+        shown
+    };
+    for (keys, only) in [("Right", "Layout"), ("O", "Order"), ("Shift+A", "Panels"), ("S", "Books")] {
+        assert_eq!(menus_after(keys), [only]);
+    }
+}
+
+#[test]
+fn the_commands_of_0_1_1_keep_their_stored_names_and_their_keys() {
+    for line in include_str!("written/keys-0.1.1.txt").lines() {
+        let mut words = line.split(' ');
+        let name = words.next().unwrap();
+        let entry = riffle::ui::input::commands::entries().find(|entry| entry.name == name).expect(name);
+        assert!(words.all(|key| entry.keys.contains(&key)), "{line}");
+    }
 }

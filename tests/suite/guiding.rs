@@ -167,13 +167,13 @@ fn panels_are_corrected_saved_beside_the_manifest_and_packed() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &comic_pages(2));
     let mut rig = scratch.window(guided(&book));
-    rig.press("Space A").click("Correct panels");
+    rig.press("Space A").click("Edit panels");
     assert_near(&rig.shown_panels(), &LAYOUT);
 
     rig.click_on(0.2, 0.45);
     rig.events.push(Event::ModifiersChanged(Modifiers::SHIFT));
     rig.click_on(0.7, 0.45).events.push(Event::ModifiersChanged(Modifiers::NONE));
-    rig.click("Join").click("Move earlier");
+    rig.click("Join").click("Read the panel earlier");
     assert_near(&rig.shown_panels(), &[[5, 32, 95, 62], LAYOUT[0], LAYOUT[3]]);
     rig.click_on(0.5, 0.8).click("Split down").drag_on([0.3, 0.8], [0.3, 0.7]);
     rig.drag_on([0.5, 0.7], [0.4, 0.7]).drag_on([0.6, 0.1], [0.9, 0.2]);
@@ -207,6 +207,6 @@ fn corrections_that_were_not_saved_outlast_the_window_and_can_be_forgotten() {
     drop(rig);
 
     let mut rig = scratch.window(guided(&book));
-    rig.click("Menu").click("Panels").click("Forget corrections").press("Ctrl+S");
+    rig.press("Shift+A").click("Menu").click("Panels").click("Reset panels").press("Ctrl+S");
     assert_eq!((rig.shown_panels(), &listed(&book)[0]), (vec![LAYOUT[3], LAYOUT[0]], &vec![LAYOUT[3], LAYOUT[0]]));
 }

@@ -4,7 +4,7 @@ use riffle::book::{Direction, Layout};
 use riffle::session::Launch;
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, text, zip};
+use crate::fixtures::{Scratch, colour, text, zip};
 use crate::shelves::pages_of;
 
 #[test]
@@ -81,4 +81,44 @@ fn a_cover_that_shows_at_two_sizes_is_loaded_once() {
         rig.load();
         assert!(rig.picture() == first);
     }
+}
+
+#[test]
+fn a_book_that_was_opened_by_a_picture_is_continued_without_its_subfolders() {
+    let scratch = Scratch::new();
+    let folder = scratch.folder("downloads", &pages_of(0, 5));
+    scratch.folder("downloads/other", &pages_of(1, 3));
+    scratch.window(launch(&folder.join("1.png"))).press("Right");
+    let mut rig = scratch.window(Launch::default());
+    assert_eq!(rig.press("Enter").open_pages(), [1, 2]);
+    assert_eq!(rig.reader().page_count(), 5);
+}
+
+#[test]
+fn a_new_cover_shows_in_the_library_once_it_is_saved() {
+    let scratch = Scratch::new();
+    let books = scratch.archives(&["Owls 1"]);
+    let mut rig = scratch.window(launch(&books[0]));
+    assert!(rig.press("S").pixels_of(colour(0)) > 5000);
+    rig.press("Escape A End Shift+C Ctrl+S").answer(scratch.path("elsewhere.json")).press("S");
+    assert!(rig.pixels_of(colour(4)) > 5000 && rig.pixels_of(colour(0)) < 100);
+}
+
+#[test]
+fn a_book_of_another_series_is_not_offered_at_the_end() {
+    for (names, is_offered) in [(["Owls 03", "Wrens 01"], false), (["01 - The mill", "02 - The weir"], true)] {
+        let scratch = Scratch::new();
+        let books = scratch.archives(&names);
+        assert_eq!(scratch.window(launch(&books[0])).press("End Space").says("Next volume"), is_offered, "{names:?}");
+    }
+}
+
+#[test]
+fn choosing_a_book_that_is_away_says_so() {
+    let scratch = Scratch::new();
+    let books = scratch.archives(&["Owls 1"]);
+    scratch.window(launch(&books[0])).press("Right");
+    std::fs::rename(scratch.path("books"), scratch.path("unplugged")).unwrap();
+    let mut rig = scratch.window(Launch::default());
+    assert!(rig.press("Enter").says("Owls 1 is away") && !rig.says("cannot be opened"));
 }

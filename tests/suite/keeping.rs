@@ -61,7 +61,7 @@ fn two_windows_keep_each_others_changes() {
     first.press("B T");
     second.press("End B N");
     drop((first, second));
-    assert_eq!(records_in(&scratch.home().data)[0]["bookmarks"], serde_json::json!(["1.png", "8.png"]));
+    assert!(records_in(&scratch.home().data)[0]["bookmarks"].as_object().unwrap().keys().eq(["1.png", "8.png"]));
     let settings = json_in(&scratch.home().config.join("settings.json"));
     assert!(settings["strip"] == false && settings["night"] == true);
 }
@@ -161,4 +161,15 @@ fn a_tiff_of_many_pages_reopens_at_its_place() {
     let book = scratch.file("book/scan.tif", tiff_of(6));
     scratch.window(launch(&book)).press("Right Right");
     assert_eq!(scratch.window(launch(&book)).open_pages(), [3, 4]);
+}
+
+#[test]
+fn the_offer_of_a_draft_says_how_old_it_is() {
+    let scratch = Scratch::new();
+    scratch.read(&numbered(3)).press("A Alt+Down");
+    let then = std::time::SystemTime::now() - std::time::Duration::from_secs(3 * 3600 + 60);
+    for draft in std::fs::read_dir(scratch.home().data.join("drafts")).unwrap() {
+        std::fs::File::open(draft.unwrap().path()).unwrap().set_modified(then).unwrap();
+    }
+    assert!(scratch.window(launch(&scratch.path("book"))).says("made 3 hours ago"));
 }

@@ -53,6 +53,10 @@ impl Rig {
         self.click("Menu").click("Mend").click(item)
     }
 
+    fn reorder(&mut self, item: &str) -> &mut Self {
+        self.click("Menu").click("Order").click(item)
+    }
+
     fn pack(&mut self, path: &std::path::Path) -> &mut Self {
         self.press("Ctrl+Shift+E").answer(path)
     }
@@ -81,7 +85,7 @@ fn scans_are_turned_cropped_and_split_without_touching_their_files() {
     assert!(originals.iter().all(|(name, bytes)| std::fs::read(book.join(name)).unwrap() == *bytes));
     run(&[&"check", &book]).succeeded();
 
-    rig.press("Ctrl+A").mend("Back to the scan").press("Ctrl+S");
+    rig.press("Ctrl+A").mend("Reset the page").press("Ctrl+S");
     assert!(open(&book).book.pages.iter().map(|page| page.mend).eq([Mend::NONE; 4]));
 }
 
@@ -112,9 +116,9 @@ fn passes_are_interleaved_reversed_and_numbered_in_one_step_each() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &files([1, 3, 5, 4, 2].map(leaf)));
     let mut rig = scratch.window(launch(&book));
-    rig.press("A").mend("Interleave, backs from the end").press("Ctrl+S");
+    rig.press("A").reorder("Interleave, backs from the end").press("Ctrl+S");
     assert_eq!(leaves_in(&book), [1, 2, 3, 4, 5].map(Some));
-    rig.press("Ctrl+Z").mend("Interleave fronts and backs").press("Home Shift+Right Shift+Right").mend("Reverse");
+    rig.press("Ctrl+Z").reorder("Interleave fronts and backs").press("Home Shift+Right Shift+Right").reorder("Reverse");
     assert!(rig.press("Home Shift+G").answer("iiii").says("Type a number"));
     rig.answer("vii").press("Right Right Shift+G").answer("1").press("Ctrl+S");
     assert_eq!(leaves_in(&book), [3, 4, 1, 2, 5].map(Some));
@@ -175,4 +179,40 @@ fn a_split_that_was_not_saved_outlasts_the_window() {
     scratch.window(launch(&book)).press("A Ctrl+A K X");
     scratch.window(launch(&book)).click("Restore").press("Ctrl+S");
     assert_eq!(leaves_in(&book), [1, 2, 3].map(Some));
+}
+
+#[test]
+fn each_half_of_a_split_scan_is_saved_and_bookmarked_by_itself() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&files([scan(&[1, 2])]));
+    rig.press("Shift+D Shift+K Shift+X End");
+    let saved = scratch.path("half.png");
+    rig.right_click(rig.on_book(0.5, 0.5)).click("Save page…").answer(&saved);
+    assert!(is_near(&image::open(&saved).unwrap().to_rgb8()[(80, 80)].0, colour(2), 6));
+
+    let bookmarked = |rig: &mut Rig, keys: &str| {
+        rig.press(keys).press("C");
+        let pages = ["Bookmark, page 1", "Bookmark, page 2"].map(|row| rig.says(row));
+        rig.press("Escape");
+        pages
+    };
+    assert_eq!(bookmarked(&mut rig, "B"), [false, true]);
+    assert_eq!(bookmarked(&mut rig, "Ctrl+Z"), [true, false]);
+    assert_eq!(bookmarked(&mut rig, "Ctrl+Y Home B"), [true, true]);
+    assert_eq!(bookmarked(&mut rig, "End B"), [true, false]);
+}
+
+#[test]
+fn what_is_typed_straight_after_the_key_reaches_the_dialog() {
+    let scratch = Scratch::new();
+    let mut rig = scratch.read(&numbered(2));
+    rig.press("A").chord("Shift+G");
+    for letter in ["X", "I"] {
+        rig.chord(letter);
+        rig.events.push(eframe::egui::Event::Text(letter.to_lowercase()));
+    }
+    rig.settle();
+    rig.press("Enter Ctrl+S");
+    let saved = open(&scratch.path("book")).book;
+    assert_eq!((saved.pages.len(), saved.pages[0].label()), (2, Some("xi")));
 }

@@ -9,7 +9,7 @@ use glam::Vec2;
 use riffle::book::{DetailsForm, Direction, Position, ProblemKind};
 use riffle::geometry::Rect;
 use riffle::reader::{Action, PointerInput, Viewport, WheelInput};
-use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, Session, Write};
+use riffle::session::{ActiveBook, Answer, Arrange, Command, Dialog, Effect, MendCommand, Session, TextCommand, Write};
 use riffle::turn::Way;
 
 use crate::driver::launch;
@@ -112,7 +112,7 @@ fn unsaved_arranging_and_typing_are_offered_at_the_next_opening_until_they_are_s
 
     let mut restored = Headless::open(&scratch, &book);
     assert_eq!(restored.give([YES]).names(), ["2.png", "1.png", "3.png"]);
-    assert!(matches!(restored.dialog(), Some(Dialog::Details(form)) if *form == typed));
+    assert!(matches!(restored.dialog(), Some(Dialog::EditDetails(form)) if *form == typed));
     assert!(!book.join("manifest.json").exists());
     restored.give([YES]);
     drop(restored);
@@ -348,4 +348,86 @@ fn the_place_outlasts_a_slow_copy_over_the_open_book() {
     scratch.file("book.cbt", &whole);
     assert_eq!(app.wait_until(|app| app.names().len() == 12).open_page(), "10.png");
     assert!(app.session.notices().shown().iter().all(|notice| !notice.is_warning()));
+}
+
+#[test]
+fn a_split_that_is_still_being_looked_for_is_dropped_with_its_book() {
+    let scratch = Scratch::new();
+    let wide = flat(1, 1800, 1200);
+    let scans: Files = (1..=60).map(|number| (format!("{number}.png"), wide.clone())).collect();
+    let next = scratch.folder("next", &scans[..2].to_vec());
+    let mut app = Headless::open(&scratch, &scratch.folder("first", &scans));
+    app.give([ARRANGE, Command::Arrange(Arrange::SelectAll)]).session.apply(Command::Mend(MendCommand::Split));
+    app.give([Command::Open(next)]);
+    assert_eq!(app.names(), ["1.png", "2.png"]);
+    assert!(!app.session.has_unsaved_changes());
+}
+
+#[test]
+fn no_hit_lies_past_the_end_of_a_book_that_has_just_got_shorter() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.file("booklet.pdf", crate::words::booklet()));
+    let hit_pages = |app: &Headless| -> Vec<_> {
+        app.session.text().search().unwrap().hits().iter().map(|hit| hit.page.0).collect()
+    };
+    app.give([Command::Mend(MendCommand::Split), Command::Text(TextCommand::Type("last heron".into()))]);
+    assert_eq!(hit_pages(&app), [5]);
+    app.session.apply(Command::Arrange(Arrange::Undo));
+    assert!(hit_pages(&app).iter().all(|&page| page < app.book().reader.page_count()));
+    assert_eq!(hit_pages(app.wait_until(|_| true)), [4]);
+}
+
+#[test]
+fn play_stops_for_every_other_screen_and_for_a_dialog() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(9));
+    for command in [Command::Overview, Command::Home, Command::Mend(MendCommand::CropByHand), Command::GoTo] {
+        let mut app = Headless::open(&scratch, &book);
+        app.session.apply(Command::Read(Action::Play));
+        assert!(app.book().reader.player().is_playing());
+        assert!(!app.give([command.clone()]).book().reader.player().is_playing(), "{command:?}");
+    }
+}
+
+#[test]
+fn a_page_is_replaced_in_the_background() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(2)));
+    let better = scratch.file("better.png", flat(7, 70, 100));
+    app.give([Command::Mend(MendCommand::Replace)]);
+    app.session.apply(Command::Answer(Answer::Text(better.display().to_string())));
+    assert_eq!(app.names(), ["1.png", "2.png"]);
+    assert_eq!(app.wait_until(|_| true).names(), ["1 (2).png", "2.png"]);
+}
+
+#[test]
+fn a_failed_save_is_a_warning_until_a_save_succeeds() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.file("book.cbz", zip(&numbered(3))));
+    let path = |name| Command::Answer(Answer::Text(scratch.path(name).display().to_string()));
+    let is_warned = |app: &Headless| app.session.notices().shown().iter().any(|notice| notice.is_warning());
+    assert!(is_warned(app.give([ARRANGE, MOVE_LATER, SAVE, path("no such folder/book.json")])));
+    assert!(!is_warned(app.give([path("book.json")])) && !app.session.has_unsaved_changes());
+}
+
+#[test]
+fn a_recognition_that_fails_leaves_a_form_as_it_is() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(1)));
+    // Tesseract has no data for this language.
+    let in_quechua = DetailsForm { language: "qu".into(), ..app.book().details() };
+    app.give([Command::Details, Command::TypeDetails(in_quechua), Command::Answer(Answer::No)]);
+    app.session.apply(Command::Text(TextCommand::Recognise));
+    assert!(matches!(app.give([Command::Details]).dialog(), Some(Dialog::EditDetails(_))));
+    assert!(app.session.notices().shown().iter().any(|notice| notice.text.contains("cannot be recognised")));
+}
+
+#[test]
+fn guided_view_at_rest_copies_no_panels() {
+    let scratch = Scratch::new();
+    let mut app = Headless::open(&scratch, &scratch.folder("book", &numbered(3)));
+    let address = |app: &Headless| app.book().reader.panels(Position(0)).unwrap().as_ptr();
+    let before = address(app.give([Command::Read(Action::TogglePanels)]));
+    app.session.advance(app.now_s, |_| ());
+    assert_eq!(address(&app), before);
 }

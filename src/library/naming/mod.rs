@@ -12,7 +12,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::book::{Metadata, Name};
-use crate::display::shortened;
+use crate::display::{shortened, with_number};
 use crate::source;
 pub use fold::{fold, key};
 pub use parse::without_leading_zeros;
@@ -42,7 +42,7 @@ pub struct Naming {
 /// What the user has put right. It outlasts every scan.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Correction {
+pub struct NameCorrection {
     pub series: Option<String>,
     pub volume: Option<String>,
     pub number: Option<String>,
@@ -180,7 +180,7 @@ impl Naming {
         self
     }
 
-    pub fn corrected(mut self, correction: &Correction) -> Self {
+    pub fn corrected(mut self, correction: &NameCorrection) -> Self {
         if let Some(series) = &correction.series {
             self.series.clone_from(series);
             self.run = None;
@@ -219,7 +219,7 @@ impl Naming {
             (only, "") | ("", only) => only.into(),
             (volume, number) => format!("v{volume} #{number}"),
         };
-        format!("{} {numbers}", self.special).trim().into()
+        with_number(&self.special, &numbers)
     }
 
     /// The series' name, with the year of its run if it has one.
@@ -229,7 +229,7 @@ impl Naming {
 
     /// Such as `Berserk 1`.
     pub fn label(&self) -> String {
-        format!("{} {}", self.series, self.numbering()).trim().into()
+        with_number(&self.series, &self.numbering())
     }
 
     /// The order of reading within a series. Chapters that are in no volume yet follow those that are, and specials

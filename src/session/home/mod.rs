@@ -1,25 +1,28 @@
 //! The home screen: the library's books, what is being looked at among them, and the cursor.
 
 mod commands;
+mod covers;
+mod dialogs;
+mod navigation;
+mod scanner;
 mod service;
 mod view;
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use parking_lot::Mutex;
-
 use super::{Notices, Selecting, thumbnail_bounds};
 use crate::book::{Bounds, Name, PageId};
-use crate::library::{Catalogue, Condition, CoverSource, Entry, Latest, Library};
-use crate::loader::{Loader, Pages, Want, budget_bytes};
-use crate::picture::PageImage;
+use crate::library::{Catalogue, Condition, Entry, Latest};
+use crate::loader::{Loader, Want, budget_bytes};
 use crate::reader::Viewport;
-use crate::source::{self, Collection};
-use crate::work::{Cancel, Wake};
-pub use commands::{BookDetails, CorrectionForm, LibraryCommand};
+use crate::source::Collection;
+use crate::work::Wake;
+pub use commands::LibraryCommand;
+use covers::Covers;
+pub use dialogs::{BookInfo, NameForm};
 use service::{News, Service};
-pub use view::{Filter, Order, Section, Shelf, Tile, View, Wish};
+pub use view::{Filter, Order, Section, Shelf, ShelfQuery, Tile, View};
 
 /// The home screen's state, which lasts while a book is read. `T` is what its covers become.
 pub struct Home<T> {
@@ -28,9 +31,9 @@ pub struct Home<T> {
     is_loaded: bool,
     pub covers: Loader<T>,
     cover_sources: Arc<Covers>,
-    wish: Wish,
+    query: ShelfQuery,
     /// The way back: each earlier shelf and search, with the tile that the cursor was on.
-    trail: Vec<(Wish, Option<u64>)>,
+    trail: Vec<(ShelfQuery, Option<u64>)>,
     opened: Option<Collection>,
     view: View,
     cursor: usize,
@@ -44,29 +47,16 @@ pub struct Home<T> {
     has_moved: bool,
 }
 
-/// The covers that have been asked for, by their ids.
-struct Covers {
-    library: Library,
-    sources: Mutex<HashMap<PageId, CoverSource>>,
-}
-
-impl Pages for Covers {
-    fn image(&self, page: PageId, cancel: &Cancel) -> Result<Box<dyn PageImage>, source::Error> {
-        let source = self.sources.lock().get(&page).cloned().ok_or(source::Error::Missing)?;
-        Ok(Box::new(self.library.cover(&source, cancel)?))
-    }
-}
-
 impl<T> Home<T> {
     pub(super) fn new(latest: Latest, wake: &Wake) -> Self {
-        let cover_sources = Arc::new(Covers { library: latest.library.clone(), sources: Mutex::default() });
+        let cover_sources = Arc::new(Covers::new(latest.clone(), Arc::default()));
         Self {
             service: Service::start(latest, wake),
             catalogue: Arc::default(),
             is_loaded: false,
             covers: Loader::new(cover_sources.clone(), Default::default(), wake),
             cover_sources,
-            wish: Wish::default(),
+            query: ShelfQuery::default(),
             trail: Vec::new(),
             opened: None,
             view: View::default(),
@@ -90,8 +80,8 @@ impl<T> Home<T> {
         &self.view
     }
 
-    pub fn wish(&self) -> &Wish {
-        &self.wish
+    pub fn query(&self) -> &ShelfQuery {
+        &self.query
     }
 
     pub fn serial(&self) -> u64 {
@@ -111,7 +101,7 @@ impl<T> Home<T> {
     }
 
     pub fn can_go_back(&self) -> bool {
-        !self.wish.search.is_empty() || self.wish.shelf != Shelf::Front
+        !self.query.search.is_empty() || self.query.shelf != Shelf::Front
     }
 
     /// The books read and to be read, while a scan has any.
@@ -121,14 +111,14 @@ impl<T> Home<T> {
 
     /// The folder of books that is showing, if it is not in the library.
     pub fn addable_folder(&self) -> Option<&std::path::Path> {
-        let folder = &self.opened.as_ref().filter(|_| self.wish.shelf == Shelf::Opened && self.is_loaded)?.folder;
+        let folder = &self.opened.as_ref().filter(|_| self.query.shelf == Shelf::Opened && self.is_loaded)?.folder;
         (!self.catalogue.folders.iter().any(|own| folder.starts_with(own))).then_some(folder)
     }
 
     pub fn title(&self) -> String {
         let name_of = |folder| Name::of_file(folder).to_string();
-        match &self.wish.shelf {
-            _ if !self.wish.search.trim().is_empty() => "Search".into(),
+        match &self.query.shelf {
+            _ if !self.query.search.trim().is_empty() => "Search".into(),
             Shelf::Front => "Home".into(),
             Shelf::Continuing => "Continue reading".into(),
             Shelf::Added => "Recently added".into(),
@@ -149,14 +139,19 @@ impl<T> Home<T> {
     /// What the loader knows a tile's picture by. A series shows its own, or else its first readable book's.
     pub fn cover_of(&self, tile: &Tile) -> Option<PageId> {
         let catalogue = &*self.catalogue;
-        let poster = if let &Tile::Series(series) = tile { catalogue.series[series].poster.clone() } else { None };
+        let series = if let &Tile::Series(series) = tile { Some(&catalogue.series[series]) } else { None };
         let books = || tile.books(catalogue).map(|book| &catalogue.books[book]);
         let entry = books().find(|entry| entry.condition == Condition::Sound).or_else(|| books().next())?;
-        let source = poster.unwrap_or_else(|| entry.cover());
-        // A cover that failed while its book was away is tried again.
-        let id = PageId((source.id() ^ u64::from(entry.is_away)) as usize);
-        self.cover_sources.sources.lock().entry(id).or_insert(source);
-        Some(id)
+        let poster = series.and_then(|series| catalogue.poster_id(series));
+        Some(PageId(poster.unwrap_or_else(|| entry.cover_id()) as usize))
+    }
+
+    /// Call this once a book may have another cover. The old pictures stand in until the new ones come.
+    pub(super) fn reload_covers(&mut self, latest: Latest, wake: &Wake) {
+        self.cover_sources = Arc::new(Covers::new(latest, self.catalogue.clone()));
+        let loader = Loader::new(self.cover_sources.clone(), Default::default(), wake);
+        let earlier = std::mem::replace(&mut self.covers, loader);
+        self.covers.inherit(earlier, Some);
     }
 
     pub(super) fn is_idle(&self) -> bool {
@@ -170,6 +165,7 @@ impl<T> Home<T> {
             match news {
                 News::Catalogue(catalogue) => {
                     let at = self.cursor_id().filter(|_| self.has_moved);
+                    self.cover_sources.set_catalogue(catalogue.clone());
                     self.catalogue = catalogue;
                     self.is_loaded = true;
                     self.rebuild(at);
@@ -194,8 +190,8 @@ impl<T> Home<T> {
     }
 
     /// Has a scan wait, since a page is moving.
-    pub(super) fn hush(&self) {
-        self.service.hush();
+    pub(super) fn pause_scan(&self) {
+        self.service.pause_scan();
     }
 
     fn cursor_id(&self) -> Option<u64> {
@@ -204,7 +200,7 @@ impl<T> Home<T> {
 
     /// The cursor goes to the tile with this id. If that is gone, it stays where it is.
     fn rebuild(&mut self, at: Option<u64>) {
-        self.view = View::of(&self.catalogue, &self.wish, self.opened.as_ref());
+        self.view = View::of(&self.catalogue, &self.query, self.opened.as_ref());
         let is_it = |tile: &Tile| Some(tile.id(&self.catalogue)) == at;
         // A book may be in two sections.
         let stays = at.is_none() || self.view.tiles.get(self.cursor).is_some_and(is_it);
@@ -213,35 +209,14 @@ impl<T> Home<T> {
         self.anchor = self.anchor.min(self.view.tiles.len().saturating_sub(1));
     }
 
-    fn look_at(&mut self, wish: Wish, at: Option<u64>) {
-        self.wish = wish;
+    fn set_query(&mut self, query: ShelfQuery, at: Option<u64>) {
+        self.query = query;
         self.serial += 1;
         self.cursor = 0;
         self.has_moved = at.is_some();
         self.selection.clear();
         self.rebuild(at);
         self.anchor = self.cursor;
-    }
-
-    /// Goes to a shelf from which Back returns.
-    fn enter(&mut self, shelf: Shelf) {
-        self.trail.push((self.wish.clone(), self.cursor_id()));
-        // A series is read in its order, whatever that of the series was.
-        let (filter, order) =
-            if matches!(shelf, Shelf::Folder(_)) { (self.wish.filter, self.wish.order) } else { Default::default() };
-        self.look_at(Wish { shelf, search: String::new(), filter, order }, None);
-    }
-
-    /// Returns whether there was anywhere to go back to.
-    fn go_back(&mut self) -> bool {
-        let could = self.can_go_back();
-        if !self.wish.search.is_empty() {
-            self.look_at(Wish { search: String::new(), ..self.wish.clone() }, None);
-        } else if could {
-            let (wish, at) = self.trail.pop().unwrap_or_default();
-            self.look_at(wish, at);
-        }
-        could
     }
 
     fn select(&mut self, tile: usize, how: Selecting) {

@@ -1,26 +1,26 @@
-//! The home screen's dialogs: a book's details, correcting its name, and adding it to a list.
+//! The home screen's dialogs: a book's details, renaming it, and adding it to a list.
 
-use eframe::egui::{self, Key, Ui};
+use eframe::egui::{self, Ui};
 
-use super::parts::{buttons, field, focus_once, heading};
+use super::parts::{buttons, field, focus_once, heading, is_entered};
 use crate::display::counted;
 use crate::library::{Entry, Status};
-use crate::session::{Answer, BookDetails, Command, CorrectionForm, LibraryCommand};
+use crate::session::{Answer, BookInfo, Command, LibraryCommand, NameForm};
+use crate::ui::widgets::cards::PICTURE_ROOM_PT;
 use crate::ui::widgets::text::{self, Typesetter};
 use crate::ui::widgets::theme::{self, Palette};
 
-pub const COVER_PT: egui::Vec2 = egui::vec2(148.0, 208.0);
 const NAMES_PT: f32 = 82.0;
 
 /// Returns the answer, and the room that is left for the cover.
-pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<Answer>, egui::Rect) {
-    let BookDetails { entry, counts: (books, unread), .. } = details;
+pub fn about(ui: &mut Ui, most_height: f32, details: &BookInfo) -> (Option<Answer>, egui::Rect) {
+    let BookInfo { entry, counts: (books, unread), .. } = details;
     let naming = &entry.naming;
     let is_one = *books == 1;
     let about = details.about.clone().unwrap_or_default();
     let status = match entry.state.status {
-        _ if !is_one => format!("{}, {unread} unread", counted(*books, "book")),
-        Status::Reading => format!("At page {}", entry.state.page + 1),
+        _ if !is_one => format!("{}, {unread} not finished", counted(*books, "book")),
+        Status::Reading => format!("Reading, at page {}", entry.state.page + 1),
         Status::Read => "Read".into(),
         Status::Unread => "Unread".into(),
     };
@@ -39,7 +39,7 @@ pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<An
     facts.retain(|(_, text)| !text.is_empty());
 
     let row = ui.horizontal_top(|ui| {
-        let (room, _) = ui.allocate_exact_size(COVER_PT, egui::Sense::hover());
+        let (room, _) = ui.allocate_exact_size(PICTURE_ROOM_PT, egui::Sense::hover());
         ui.add_space(10.0);
         ui.vertical(|ui| {
             let palette = Palette::of(ui.visuals());
@@ -63,7 +63,7 @@ pub fn about(ui: &mut Ui, most_height: f32, details: &BookDetails) -> (Option<An
         });
         room
     });
-    (buttons(ui, &[(if is_one { "Read" } else { "Open" }, Answer::Yes), ("Close", Answer::Cancel)]), row.inner)
+    (buttons(ui, &[("Open", Answer::Yes), ("Close", Answer::Cancel)]), row.inner)
 }
 
 fn fact(ui: &mut Ui, name: &str, text: &str) {
@@ -74,44 +74,44 @@ fn fact(ui: &mut Ui, name: &str, text: &str) {
     });
 }
 
-pub fn correct(
+pub fn rename(
     ui: &mut Ui,
     entries: &[Entry],
-    form: &CorrectionForm,
+    form: &NameForm,
     wants_focus: &mut bool,
     edits: &mut Vec<Command>,
 ) -> Option<Answer> {
     let is_one = entries.len() == 1;
     heading(
         ui,
-        &if is_one { "Correct this book".into() } else { format!("Correct the series of {} books", entries.len()) },
+        &if is_one { "Rename this book".into() } else { format!("Rename the series of {} books", entries.len()) },
     );
     ui.weak("This changes how the library lists it, and no file.");
     let mut typed = form.clone();
-    let mut is_entered = false;
+    let mut is_done = false;
     egui::Grid::new("correction").num_columns(2).spacing([16.0, 8.0]).show(ui, |ui| {
         let fields = [
             ("Series", &mut typed.series),
             ("Volume", &mut typed.volume),
             ("Number", &mut typed.number),
-            ("Title", &mut typed.title),
+            ("Subtitle", &mut typed.title),
         ];
         for (name, text) in fields.into_iter().take(if is_one { 4 } else { 1 }) {
             let label = ui.weak(name);
             let response = field(ui, ui.scope_id().with(name), text, "", false).labelled_by(label.id);
             focus_once(ui, &response, wants_focus);
-            is_entered |= response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+            is_done |= is_entered(&response);
             ui.end_row();
         }
     });
     if typed != *form {
-        edits.push(Command::Library(LibraryCommand::TypeCorrection(typed)));
+        edits.push(Command::Library(LibraryCommand::TypeName(typed)));
     }
-    let mut choices = vec![("Apply", Answer::Yes), ("Cancel", Answer::Cancel)];
+    let mut choices = vec![("Save", Answer::Yes), ("Cancel", Answer::Cancel)];
     if entries.iter().any(|entry| entry.state.correction.is_some()) {
-        choices.push(("Undo corrections", Answer::No));
+        choices.push(("Reset the name", Answer::No));
     }
-    buttons(ui, &choices).or(is_entered.then_some(Answer::Yes))
+    buttons(ui, &choices).or(is_done.then_some(Answer::Yes))
 }
 
 /// The lists that there are, under the prompt for a new one. Returns the one that was chosen.

@@ -11,12 +11,15 @@ mod problems;
 mod prompt;
 mod settings;
 
+use std::time::Duration;
+
 use eframe::egui::{self, Key, Ui};
 
 use super::Session;
 use super::input::keymap::Keymap;
 use super::widgets::canvas::{DialogPicture, repaint_after};
 use crate::book::PageId;
+use crate::display::counted;
 use crate::session::{Answer, Command, Dialog, OpenDialog, PathPurpose, Write};
 use contents::ContentsList;
 use parts::{ask, buttons, heading};
@@ -69,7 +72,7 @@ impl Dialogs {
             self.show_inside(ui, open, session, keymap, &mut commands)
         });
         // A stray click beside a form must not cost what was typed into it.
-        let is_stray_click = modal.backdrop_response.clicked() && matches!(open.dialog, Dialog::Details(_));
+        let is_stray_click = modal.backdrop_response.clicked() && matches!(open.dialog, Dialog::EditDetails(_));
         let is_dismissed = modal.should_close() && !is_stray_click;
         let answer = modal.inner.or(is_dismissed.then_some(Answer::Cancel));
         commands.extend(answer.map(Command::Answer));
@@ -120,14 +123,17 @@ impl Dialogs {
             }
             Dialog::Unsaved(_) => {
                 let choices = [("Save", Answer::Yes), ("Discard", Answer::No), ("Cancel", Answer::Cancel)];
-                ask(ui, "Save the arrangement?", "This book has changes that are not saved.", &choices)
+                ask(ui, "Save your changes?", "This book has changes that are not saved.", &choices)
             }
-            Dialog::Draft(_) => {
-                let text = "This book was left with changes that were never saved.";
+            Dialog::Draft(draft) => {
+                let when = draft.age.map(|age| format!(" The last was made {}.", ago(age))).unwrap_or_default();
+                let text = format!("This book was left with changes that were never saved.{when}");
                 let choices = [("Restore", Answer::Yes), ("Discard", Answer::No), ("Not now", Answer::Cancel)];
-                ask(ui, "Restore your changes?", text, &choices)
+                ask(ui, "Restore your changes?", &text, &choices)
             }
-            Dialog::PackIncomplete(_, problems) => problems::ask_about_packing(ui, most_height, problems),
+            Dialog::PackIncomplete(_, problems) => {
+                problems::ask_about_packing(ui, most_height, problems, session.book()?)
+            }
             Dialog::Problems => problems::show(ui, most_height, session.book()?),
             Dialog::Changes(review) => changes::show(ui, most_height, review, &mut self.picture),
             Dialog::Contents => {
@@ -137,13 +143,13 @@ impl Dialogs {
             Dialog::RemoveBookmarks(_, note) => {
                 ask(ui, "Remove the bookmark and its note?", note, &[("Keep", Answer::Cancel), ("Remove", Answer::Yes)])
             }
-            Dialog::Details(form) => details::show(ui, most_height, form, complaint, &mut self.wants_focus, edits),
-            Dialog::About(details) => {
+            Dialog::EditDetails(form) => details::show(ui, most_height, form, complaint, &mut self.wants_focus, edits),
+            Dialog::BookInfo(details) => {
                 let (answer, room) = library::about(ui, most_height - 40.0, details);
                 self.cover = details.cover.filter(|_| !ui.is_sizing_pass()).map(|cover| (cover, room));
                 answer
             }
-            Dialog::Correct(entries, form) => library::correct(ui, entries, form, &mut self.wants_focus, edits),
+            Dialog::Rename(entries, form) => library::rename(ui, entries, form, &mut self.wants_focus, edits),
             dialog @ Dialog::AddToList(_) => {
                 let typed =
                     prompt::Prompt::of(dialog, session)?.show(ui, &mut self.text, complaint, &mut self.wants_focus);
@@ -167,12 +173,21 @@ impl Dialogs {
     }
 }
 
+/// Such as `3 hours ago`.
+fn ago(age: Duration) -> String {
+    let units = [(24 * 3600, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(length_s, _)| age.as_secs() >= length_s) {
+        Some((length_s, unit)) => format!("{} ago", counted((age.as_secs() / length_s) as usize, unit)),
+        None => "a moment ago".into(),
+    }
+}
+
 fn width_of(dialog: &Dialog) -> f32 {
     match dialog {
         Dialog::Keys => 1000.0,
-        Dialog::About(_) | Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
+        Dialog::BookInfo(_) | Dialog::Problems | Dialog::PackIncomplete(..) | Dialog::Changes(_) => 620.0,
         Dialog::Path(request, _) if request.purpose == PathPurpose::Write(Write::Pack) => 640.0,
-        Dialog::Contents | Dialog::Settings | Dialog::Details(_) => 540.0,
+        Dialog::Contents | Dialog::Settings | Dialog::EditDetails(_) => 540.0,
         _ => 420.0,
     }
 }

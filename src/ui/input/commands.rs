@@ -1,4 +1,4 @@
-//! The one table of commands. It feeds the keys, the menus, the tooltips and the help dialog.
+//! The one table of commands. It gives each its keys, its label and its icon. `menu_table` puts them into menus.
 
 use lucide_icons::Icon;
 
@@ -29,15 +29,16 @@ const fn entry(
 
 use Command::{Arrange as Arr, Library as Lib, Mend, Read};
 
+/// As the list of keys groups them.
 #[rustfmt::skip]
 pub static GROUPS: [(&str, &[Entry]); 12] = [
     ("Book", &[
         entry(Command::OpenFolder, "open-folder", "Open folder…", Icon::FolderOpen, &["Ctrl+O"]),
         entry(Command::OpenFile, "open-file", "Open file…", Icon::FileArchive, &["Ctrl+Shift+O"]),
         entry(Command::OpenTyped, "open-typed", "Open by path…", Icon::TextCursorInput, &["Ctrl+L"]),
-        entry(Command::Shelf, "shelf", "Library", Icon::LibraryBig, &["S"]),
+        entry(Command::Home, "shelf", "Library", Icon::LibraryBig, &["S"]),
         entry(Command::OpenSample, "sample", "Sample book", Icon::Sparkles, &[]),
-        entry(Command::Details, "details", "Book details", Icon::Info, &["I"]),
+        entry(Command::Details, "details", "Edit details…", Icon::Info, &["I"]),
         entry(Command::Problems, "problems", "Problems", Icon::TriangleAlert, &["Shift+I"]),
         entry(Command::Write(Write::Export), "export", "Export manifest…", Icon::Share, &["Ctrl+E"]),
         entry(Command::Write(Write::Pack), "pack", "Pack the book…", Icon::Package, &["Ctrl+Shift+E"]),
@@ -48,11 +49,11 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
         entry(Lib(LibraryCommand::AddFolder), "add-folder", "Add a folder…", Icon::FolderPlus, &["Ctrl+Shift+A"]),
         entry(Lib(LibraryCommand::Import), "import", "Import…", Icon::Import, &[]),
         entry(Lib(LibraryCommand::Scan), "scan", "Scan now", Icon::RefreshCw, &["F5"]),
-        entry(Lib(LibraryCommand::About), "about", "Details", Icon::Info, &["Ctrl+I"]),
+        entry(Lib(LibraryCommand::About), "about", "About this book", Icon::Info, &["Ctrl+I"]),
         entry(Lib(LibraryCommand::ToggleRead), "mark-read", "Mark read or unread", Icon::Check, &["Ctrl+R"]),
         entry(Lib(LibraryCommand::ToggleFavourite), "favourite", "Favourite", Icon::Heart, &["Ctrl+B"]),
         entry(Lib(LibraryCommand::AddToList), "add-to-list", "Add to a list…", Icon::ListPlus, &["Ctrl+Shift+B"]),
-        entry(Lib(LibraryCommand::Correct), "correct", "Correct…", Icon::PencilLine, &["Ctrl+Shift+R"]),
+        entry(Lib(LibraryCommand::Rename), "correct", "Rename in the library…", Icon::PencilLine, &["Ctrl+Shift+R"]),
         entry(Lib(LibraryCommand::ShowNext(Forward)), "next-shelf", "Next shelf", Icon::ChevronDown, &["Ctrl+PageDown"]),
         entry(Lib(LibraryCommand::ShowNext(Backward)), "previous-shelf", "Previous shelf", Icon::ChevronUp, &["Ctrl+PageUp"]),
     ]),
@@ -90,13 +91,13 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
     ("Layout", &[
         entry(Read(Action::ToggleSpread), "spread", "Two pages", Icon::BookOpen, &["D"]),
         entry(Read(Action::SetLayout(Layout::Single)), "single", "One page", Icon::RectangleVertical, &["Shift+D"]),
-        entry(Read(Action::ToggleScroll), "scroll", "One long column", Icon::GalleryVertical, &["V"]),
+        entry(Read(Action::ToggleScroll), "scroll", "One column", Icon::GalleryVertical, &["V"]),
         entry(Read(Action::TogglePanels), "panels", "Guided view", Icon::LayoutDashboard, &["Z"]),
         entry(Read(Action::Mirror), "mirror", "Right to left", Icon::ArrowLeftRight, &["M"]),
         entry(Read(Action::ShiftPairing), "shift", "Shift pairing by a page", Icon::BetweenVerticalStart, &["J"]),
-        entry(Read(Action::SplitWidePages), "split", "Split wide pages", Icon::Columns2, &["X"]),
-        entry(Read(Action::Rotate), "rotate", "Rotate", Icon::RotateCw, &["R"]),
-        entry(Read(Action::TrimMargins), "trim", "Crop margins", Icon::Crop, &["K"]),
+        entry(Read(Action::SplitWidePages), "split", "Show wide pages in halves", Icon::Columns2, &["X"]),
+        entry(Read(Action::Rotate), "rotate", "Rotate the view", Icon::RotateCw, &["R"]),
+        entry(Read(Action::TrimMargins), "trim", "Trim margins", Icon::Crop, &["K"]),
     ]),
     ("View", &[
         entry(Read(Action::SetFit(Fit::Page)), "fit-page", "Fit page", Icon::Shrink, &["1"]),
@@ -113,15 +114,15 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
     ("Adjust", &[
         entry(Command::Adjustments, "adjust", "Adjust pages…", Icon::SlidersHorizontal, &["E"]),
         entry(Command::AutoLevels, "levels", "Whiten the paper", Icon::WandSparkles, &["W"]),
-        entry(Command::Night, "night", "Night dimmer", Icon::Moon, &["N"]),
-        entry(Command::Invert, "invert", "Invert for night", Icon::Contrast, &["Shift+N"]),
+        entry(Command::Night, "night", "Dim all books", Icon::Moon, &["N"]),
+        entry(Command::Invert, "invert", "Invert this book", Icon::Contrast, &["Shift+N"]),
     ]),
     ("Arrange", &[
         entry(Arr(Arrange::Toggle), "arrange", "Arrange pages", Icon::Pencil, &["A"]),
         entry(Arr(Arrange::SelectAll), "select-all", "Select all", Icon::SquareDashed, &["Ctrl+A"]),
         entry(Arr(Arrange::Move(Backward)), "move-earlier", "Move earlier", Icon::ArrowUpFromLine, &["Alt+Up"]),
         entry(Arr(Arrange::Move(Forward)), "move-later", "Move later", Icon::ArrowDownFromLine, &["Alt+Down"]),
-        entry(Arr(Arrange::Hide), "hide", "Hide or remove", Icon::EyeOff, &["Delete", "H"]),
+        entry(Arr(Arrange::Hide), "hide", "Hide or show", Icon::EyeOff, &["Delete", "H"]),
         entry(Arr(Arrange::Cover), "cover", "Make cover", Icon::BookImage, &["Shift+C"]),
         entry(Arr(Arrange::Pin(Side::Left)), "pin-left", "Pin left", Icon::AlignStartVertical, &["Alt+1"]),
         entry(Arr(Arrange::Pin(Side::Centre)), "pin-centre", "Pin to centre", Icon::AlignCenterVertical, &["Alt+2"]),
@@ -129,27 +130,27 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
         entry(Arr(Arrange::Chapter), "chapter", "Start a chapter…", Icon::Heading, &["F2"]),
         entry(Arr(Arrange::Undo), "undo", "Undo", Icon::Undo, &["Ctrl+Z"]),
         entry(Arr(Arrange::Redo), "redo", "Redo", Icon::Redo, &["Ctrl+Shift+Z", "Ctrl+Y"]),
-        entry(Command::Write(Write::Save), "save", "Save arrangement", Icon::Save, &["Ctrl+S"]),
+        entry(Command::Write(Write::Save), "save", "Save changes", Icon::Save, &["Ctrl+S"]),
     ]),
     ("Mend", &[
-        entry(Mend(MendCommand::Rotate(1)), "rotate-page", "Rotate right", Icon::RotateCwSquare, &["Shift+R"]),
-        entry(Mend(MendCommand::Rotate(3)), "rotate-page-back", "Rotate left", Icon::RotateCcwSquare, &["Alt+R"]),
+        entry(Mend(MendCommand::Rotate(1)), "rotate-page", "Rotate page right", Icon::RotateCwSquare, &["Shift+R"]),
+        entry(Mend(MendCommand::Rotate(3)), "rotate-page-back", "Rotate page left", Icon::RotateCcwSquare, &["Alt+R"]),
         entry(Mend(MendCommand::Crop), "crop-page", "Crop to the paper", Icon::ScanLine, &["Shift+K"]),
         entry(Mend(MendCommand::CropByHand), "crop-by-hand", "Crop by hand", Icon::Crop, &["Alt+K"]),
         entry(Mend(MendCommand::Split), "split-scan", "Split at the gutter", Icon::SquareSplitHorizontal, &["Shift+X"]),
-        entry(Mend(MendCommand::Reset), "reset-mends", "Back to the scan", Icon::Eraser, &[]),
+        entry(Mend(MendCommand::Reset), "reset-mends", "Reset the page", Icon::Eraser, &[]),
         entry(Mend(MendCommand::Reverse), "reverse", "Reverse", Icon::ArrowDownUp, &[]),
         entry(Mend(MendCommand::Interleave { is_second_pass_reversed: false }), "interleave", "Interleave fronts and backs", Icon::Shuffle, &[]),
         entry(Mend(MendCommand::Interleave { is_second_pass_reversed: true }), "interleave-reversed", "Interleave, backs from the end", Icon::Shuffle, &[]),
         entry(Mend(MendCommand::Replace), "replace-page", "Replace by a file…", Icon::Replace, &[]),
-        entry(Mend(MendCommand::Number), "number", "Number as printed…", Icon::ListOrdered, &["Shift+G"]),
+        entry(Mend(MendCommand::Number), "number", "Number the pages…", Icon::ListOrdered, &["Shift+G"]),
     ]),
     ("Panels", &[
-        entry(Command::Panels(PanelCommand::Correct), "correct-panels", "Correct panels", Icon::VectorSquare, &["Shift+A"]),
+        entry(Command::Panels(PanelCommand::Edit), "correct-panels", "Edit panels", Icon::VectorSquare, &["Shift+A"]),
         entry(Command::Panels(PanelCommand::SplitAcross(None)), "split-across", "Split across", Icon::Rows2, &["Alt+H"]),
         entry(Command::Panels(PanelCommand::SplitDown(None)), "split-down", "Split down", Icon::Columns2, &["Alt+V"]),
         entry(Command::Panels(PanelCommand::Join), "join", "Join", Icon::Combine, &["Alt+J"]),
-        entry(Command::Panels(PanelCommand::Reset), "reset-panels", "Forget corrections", Icon::RotateCcw, &[]),
+        entry(Command::Panels(PanelCommand::Reset), "reset-panels", "Reset panels", Icon::RotateCcw, &[]),
     ]),
     ("Riffle", &[
         entry(Command::Choose, "choose", "Open the chosen item", Icon::CornerDownLeft, &["Enter"]),
@@ -160,11 +161,21 @@ pub static GROUPS: [(&str, &[Entry]); 12] = [
     ]),
 ];
 
+/// Commands that have the keys of the entry of the same name, on one screen. `Screens::interpret_key` gives them.
+#[rustfmt::skip]
+static BORROWERS: [Entry; 4] = [
+    entry(Command::Panels(PanelCommand::Move(Backward)), "move-earlier", "Read the panel earlier", Icon::ArrowUpFromLine, &[]),
+    entry(Command::Panels(PanelCommand::Move(Forward)), "move-later", "Read the panel later", Icon::ArrowDownFromLine, &[]),
+    entry(Command::Panels(PanelCommand::Remove), "hide", "Remove the panel", Icon::Trash2, &[]),
+    entry(Lib(LibraryCommand::Remove), "hide", "Remove from this shelf", Icon::X, &[]),
+];
+
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     GROUPS.iter().flat_map(|(_, entries)| *entries)
 }
 
 /// Panics for a command that is not in the table, such as going to a given page.
 pub fn entry_of(command: &Command) -> &'static Entry {
-    entries().find(|entry| entry.command == *command).expect("only commands of the table have controls")
+    let entry = entries().chain(&BORROWERS).find(|entry| entry.command == *command);
+    entry.expect("only commands of the table have controls")
 }

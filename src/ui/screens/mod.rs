@@ -1,6 +1,6 @@
 //! What fills the window under the toolbar. Each screen draws from the session and returns commands.
 
-mod corrections;
+mod frame_tools;
 mod frames;
 mod home;
 mod loupe;
@@ -17,7 +17,7 @@ use super::input::pointer::PointerUse;
 use super::widgets::canvas::Canvas;
 use super::widgets::controls::Controls;
 use crate::reader::Action;
-use crate::session::{Command, GridCommand, LibraryCommand, Screen, Selecting};
+use crate::session::{Arrange, Command, GridCommand, LibraryCommand, MendCommand, PanelCommand, Screen, Selecting};
 use crate::turn::Way;
 use home::HomeScreen;
 use overview::OverviewScreen;
@@ -37,19 +37,20 @@ pub struct Screens {
 
 impl Screens {
     pub fn lay_out(&mut self, ctx: &egui::Context, session: &Session) -> Panels {
-        self.follow(session);
+        self.sync(session);
         self.panel_state.panels(ctx, session)
     }
 
-    fn follow(&mut self, session: &Session) {
+    fn sync(&mut self, session: &Session) {
         if self.serial != session.screen_serial() {
             let panel_state = std::mem::take(&mut self.panel_state);
             *self = Self { serial: session.screen_serial(), panel_state, ..Self::default() };
         }
     }
 
-    /// In a grid, the reading keys move the cursor.
+    /// What a key means on the present screen. In a grid, the reading keys move the cursor.
     pub fn interpret_key(&mut self, session: &Session, command: Command, modifiers: Modifiers) -> Command {
+        let command = as_meant_on(session.screen(), command);
         let Command::Read(action) = command else { return command };
         let cell = match (session.screen(), session.book()) {
             (Screen::Overview(overview), Some(book)) => {
@@ -84,7 +85,7 @@ impl Screens {
                     takes_wheel: !tools.has_loupe,
                     has_words: session.text().has_words(),
                     is_selecting: session.text().is_selecting(),
-                    takes_buttons: !tools.corrects_panels && !tools.crops,
+                    takes_buttons: !tools.edits_panels && !tools.crops,
                 },
             ),
             _ => {
@@ -111,6 +112,19 @@ impl Screens {
             }
             (Screen::Reader(_) | Screen::Overview(_), None) => {}
         }
+    }
+}
+
+/// Some keys act on whatever the screen has selected: pages, panels or books.
+fn as_meant_on(screen: &Screen, command: Command) -> Command {
+    match (screen, command) {
+        (Screen::Overview(_), Command::Read(Action::Rotate)) => Command::Mend(MendCommand::Rotate(1)),
+        (Screen::Overview(_), Command::Read(Action::TrimMargins)) => Command::Mend(MendCommand::Crop),
+        (Screen::Overview(_), Command::Read(Action::SplitWidePages)) => Command::Mend(MendCommand::Split),
+        (Screen::Reader(_), Command::Arrange(Arrange::Move(way))) => Command::Panels(PanelCommand::Move(way)),
+        (Screen::Reader(_), Command::Arrange(Arrange::Hide)) => Command::Panels(PanelCommand::Remove),
+        (Screen::Home, Command::Arrange(Arrange::Hide)) => Command::Library(LibraryCommand::Remove),
+        (_, command) => command,
     }
 }
 

@@ -14,10 +14,11 @@ use super::menus;
 use super::text::{self, Typesetter};
 use super::theme::{self, Palette};
 use crate::book::{Fit, Side};
-use crate::display::counted;
+use crate::display::{counted, with_number};
 use crate::reader::{Action, Player, Reader};
 use crate::session::{Arrange, Command, MendCommand, PanelCommand, Screen, TextCommand, Write};
 use crate::turn::Way;
+use crate::ui::input::menu_table::OPEN;
 use crate::ui::{ActiveBook, Session};
 
 pub const HEIGHT: f32 = 40.0;
@@ -69,15 +70,13 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
     let session = controls.session();
     let book = session.book().filter(|_| !matches!(session.screen(), Screen::Home));
 
-    controls.icon(ui, Command::Shelf);
-    menu(ui, Icon::FolderOpen, "Open", |ui| {
-        controls.menu_items(ui, [Command::OpenFolder, Command::OpenFile, Command::OpenTyped]);
-    });
+    controls.icon(ui, Command::Home);
+    menu(ui, OPEN.icon, OPEN.name, |ui| menus::items(ui, controls, &OPEN));
     ui.add_space(8.0);
 
     let items = Items::of(ui, session, book, rect.width());
     let items_width = items.iter().map(Item::width).sum::<f32>() + ICON_BUTTON.x;
-    title(ui, session, book, ui.available_width() - items_width - GROUP_GAP);
+    title(ui, controls, book, ui.available_width() - items_width - GROUP_GAP);
     ui.add_space((ui.available_width() - items_width).max(0.0));
     for item in items {
         match item {
@@ -90,7 +89,8 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
     menu(ui, Icon::Ellipsis, "Menu", |ui| menus::main(ui, controls));
 }
 
-fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) {
+fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width: f32) {
+    let session = controls.session();
     let [title, numbering, subtitle] = book.map_or(["Library", "", ""].map(Into::into), ActiveBook::names);
     let status = match (book, book.and_then(|book| book.source.progress())) {
         (_, Some(share)) => {
@@ -99,7 +99,8 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
         }
         _ if let Some((done, total)) = session.mending_progress() => {
             repaint_after(ui.ctx(), PROGRESS_S);
-            format!("Looking at page {} of {total}. Escape stops", done + 1)
+            let to_stop = controls.key_of(&Command::Escape).map(|key| format!(". {key} stops")).unwrap_or_default();
+            format!("Looking at page {} of {total}{to_stop}", done + 1)
         }
         _ if session.is_cropping() => "Drag the sides of the frame, or draw a new one".into(),
         _ if session.is_opening() => "Opening…".into(),
@@ -107,7 +108,7 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
             let power = session.settings().loupe_power();
             format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
         }
-        _ if session.is_correcting_panels() && !session.has_unsaved_changes() => {
+        _ if session.is_editing_panels() && !session.has_unsaved_changes() => {
             "Drag to draw a panel. Click one to change it".into()
         }
         _ if session.text().is_selecting() => {
@@ -132,7 +133,7 @@ fn title(ui: &mut Ui, session: &Session, book: Option<&ActiveBook>, width: f32) 
     let left = width - name.size().x - GROUP_GAP - SPACING;
     let status_line = quiet.line(&status, left + 1.0);
     if width > 20.0 {
-        text::label(ui, name, format!("{title} {numbering}").trim_end());
+        text::label(ui, name, &with_number(&title, &numbering));
     }
     if left > 40.0 && !status.is_empty() {
         ui.add_space(GROUP_GAP);
@@ -149,13 +150,15 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
     let sizing = [zoom.clone(), [Fit::Page, Fit::Width].map(|fit| Read(Action::SetFit(fit)))].concat();
     match (session.screen(), session.book(), room) {
         (Screen::Home, ..) | (_, None, _) => vec![zoom.into(), vec![Command::Settings, Command::Help]],
-        (Screen::Reader(tools), ..) if tools.corrects_panels => vec![
+        (Screen::Reader(tools), ..) if tools.edits_panels => vec![
             [PanelCommand::SplitAcross(None), PanelCommand::SplitDown(None), PanelCommand::Join]
                 .map(Command::Panels)
                 .into(),
-            [Arrange::Move(Way::Backward), Arrange::Move(Way::Forward), Arrange::Hide].map(Edit).into(),
+            [PanelCommand::Move(Way::Backward), PanelCommand::Move(Way::Forward), PanelCommand::Remove]
+                .map(Command::Panels)
+                .into(),
             vec![Edit(Arrange::Undo), Edit(Arrange::Redo), Command::Write(Write::Save)],
-            vec![Command::Panels(PanelCommand::Correct)],
+            vec![Command::Panels(PanelCommand::Edit)],
         ],
         (Screen::Reader(tools), ..) if tools.crops => vec![
             [MendCommand::Rotate(1), MendCommand::Reset].map(Command::Mend).into(),
@@ -184,7 +187,7 @@ fn groups(session: &Session, room: Room) -> Vec<Vec<Command>> {
                 Edit(Arrange::Hide),
                 Edit(Arrange::Cover),
                 Edit(Arrange::Chapter),
-                Command::Panels(PanelCommand::Correct),
+                Command::Panels(PanelCommand::Edit),
             ],
             [MendCommand::Rotate(1), MendCommand::Crop, MendCommand::CropByHand, MendCommand::Split]
                 .map(Command::Mend)

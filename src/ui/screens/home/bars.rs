@@ -1,4 +1,4 @@
-//! The home screen's side bar of shelves, and its header with the search.
+//! The home screen's sidebar of shelves, and its header with the search.
 
 use eframe::egui::containers::menu::MenuButton;
 use eframe::egui::{self, Align, Button, Layout, Rect, Sense, Ui, UiBuilder, vec2};
@@ -15,7 +15,7 @@ use crate::ui::widgets::theme::{self, Palette};
 
 pub const HEADER_HEIGHT: f32 = 54.0;
 const SIDE_WIDTH: f32 = 196.0;
-/// In a narrower window the side bar has only icons.
+/// In a narrower window the sidebar has only icons.
 const WIDE_WINDOW: f32 = 900.0;
 const ROW_PT: f32 = 34.0;
 const PROGRESS_S: f64 = 0.3;
@@ -23,16 +23,16 @@ const LONGEST_SEARCH: usize = 200;
 
 const FILTERS: [(Filter, &str); 6] = [
     (Filter::All, "All"),
-    (Filter::Unread, "Unread"),
-    (Filter::Reading, "Being read"),
+    (Filter::Unread, "Not finished"),
+    (Filter::Reading, "Reading"),
     (Filter::Read, "Read"),
-    (Filter::AddedLately, "Added this month"),
-    (Filter::ReadLately, "Read this month"),
+    (Filter::AddedLately, "Recently added"),
+    (Filter::ReadLately, "Recently opened"),
 ];
 const ORDERS: [(Order, &str); 4] = [
     (Order::Name, "By name"),
-    (Order::Added, "Last added"),
-    (Order::LastRead, "Last read"),
+    (Order::Added, "By date added"),
+    (Order::LastRead, "By date read"),
     (Order::MostUnread, "Most unread"),
 ];
 
@@ -44,7 +44,7 @@ fn give(controls: &mut Controls<'_>, is_given: bool, command: LibraryCommand) {
     controls.give(is_given.then_some(Command::Library(command)));
 }
 
-/// A row of the side bar. Returns whether it was chosen.
+/// A row of the sidebar. Returns whether it was chosen.
 fn row(ui: &mut Ui, icon: Icon, name: &str, is_current: bool) -> bool {
     let palette = Palette::of(ui.visuals());
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_PT), Sense::click());
@@ -123,7 +123,7 @@ fn choice<T: Copy + PartialEq>(
 pub fn header(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home: &Home<Texture>) {
     let has_room = rect.width() > 760.0;
     let search_width = (rect.width() * 0.27).clamp(110.0, 320.0);
-    let menus_width = if has_room { 280.0 } else { 84.0 };
+    let menus_width = if has_room { 300.0 } else { 84.0 };
     let (left, right) = rect.split_left_right_at_x(rect.right() - search_width - menus_width);
     let row =
         |ui: &mut Ui, rect| ui.new_child(UiBuilder::new().max_rect(rect).layout(Layout::left_to_right(Align::Center)));
@@ -131,9 +131,9 @@ pub fn header(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>, home: &Home<
 
     let ui = &mut row(ui, right);
     ui.spacing_mut().button_padding.x = 8.0;
-    let wish = home.wish();
-    let filter = choice(ui, (Icon::ListFilter, "Show"), has_room, wish.filter, &FILTERS);
-    let order = choice(ui, (Icon::ArrowDownUp, "Sort"), has_room, wish.order, &ORDERS);
+    let query = home.query();
+    let filter = choice(ui, (Icon::ListFilter, "Show"), has_room, query.filter, &FILTERS);
+    let order = choice(ui, (Icon::ArrowDownUp, "Sort"), has_room, query.order, &ORDERS);
     controls.give(filter.map(LibraryCommand::SetFilter).or(order.map(LibraryCommand::SetOrder)).map(Command::Library));
 }
 
@@ -150,14 +150,14 @@ pub fn search(ui: &mut Ui, header: Rect, home: &Home<Texture>, may_take_focus: b
     let icon = icon.line(&Icon::Search.unicode().to_string(), width);
     ui.painter().galley(rect.left_center() + vec2(11.0, -icon.size().y / 2.0), icon, palette.quiet_text);
 
-    let mut typed = home.wish().search.clone();
+    let mut typed = home.query().search.clone();
     let field =
         egui::TextEdit::singleline(&mut typed).id(search_id()).hint_text("Type to search").char_limit(LONGEST_SEARCH);
     let field = field.frame(egui::Frame::NONE).align(egui::Align2::LEFT_CENTER).return_key(None);
     let response =
         ui.place(rect.with_min_x(rect.left() + 33.0).shrink2(vec2(0.0, 2.0)).with_max_x(rect.right() - 12.0), field);
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label("Search"));
-    (typed != home.wish().search).then_some(Command::Library(LibraryCommand::Search(typed)))
+    (typed != home.query().search).then_some(Command::Library(LibraryCommand::Search(typed)))
 }
 
 fn heading(ui: &mut Ui, controls: &mut Controls<'_>, home: &Home<Texture>) {

@@ -5,7 +5,7 @@ use glam::Vec2;
 use lucide_icons::Icon;
 
 use crate::book::Name;
-use crate::display::counted;
+use crate::display::{counted, with_number};
 use crate::geometry;
 use crate::library::{Condition, Entry, Status};
 use crate::loader::Kind;
@@ -37,7 +37,7 @@ impl Words {
             let note = match (entry.is_away, entry.condition) {
                 (true, _) => "Away".into(),
                 (_, Condition::Locked) => "Locked".into(),
-                (_, Condition::Damaged | Condition::Unreadable) => "Cannot be read".into(),
+                (_, Condition::Damaged | Condition::Unreadable) => "Cannot be opened".into(),
                 _ if !entry.naming.subtitle.is_empty() => entry.naming.subtitle.clone(),
                 _ if entry.pages > 0 => counted(entry.pages, "page"),
                 _ => String::new(),
@@ -59,7 +59,7 @@ impl Words {
     }
 
     pub fn label(&self) -> String {
-        format!("{} {}", self.name, self.numbering).trim().into()
+        with_number(&self.name, &self.numbering)
     }
 }
 
@@ -104,7 +104,7 @@ impl Painter<'_> {
                 palette.on_accent,
             );
         } else if let Some(entry) = tile.books(catalogue).next().map(|book| &catalogue.books[book]) {
-            self.marks(entry, picture, count == 1);
+            self.badges(entry, picture, count == 1);
         }
 
         let left = room.left_bottom();
@@ -140,8 +140,8 @@ impl Painter<'_> {
         let left = room.right_top() + vec2(CARD_MARGIN + 4.0, 0.0);
         let kicker = match entry.state.status {
             _ if entry.is_away => "AWAY",
-            _ if is_next => "UP NEXT",
-            Status::Read => "FINISHED",
+            _ if is_next => "NEXT VOLUME",
+            Status::Read => "READ",
             Status::Reading | Status::Unread => "READING",
         };
         self.text(left + vec2(0.0, 12.0), kicker, theme::strong_font(10.5), palette.accent, width);
@@ -209,7 +209,7 @@ impl Painter<'_> {
     }
 
     /// Whether it has been read, is being read, or is a favourite.
-    fn marks(&mut self, entry: &Entry, picture: Rect, is_one_book: bool) {
+    fn badges(&mut self, entry: &Entry, picture: Rect, is_one_book: bool) {
         let palette = self.canvas.palette;
         let icon = |icon: Icon| icon.unicode().to_string();
         match entry.state.status {

@@ -1,25 +1,27 @@
-//! Correcting the panels of the pages that lie open.
+//! Editing the panels of the pages that lie open.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use glam::Vec2;
 
-use super::{Arrange, ReaderTools, Screen, Session};
+use super::{ReaderTools, Screen, Session};
 use crate::book::{Book, PageId, PanelEdit, Position};
 use crate::geometry::Rect;
-use crate::reader::{Action, Spot};
 use crate::turn::Way;
 
 /// Something to do with panels. Rectangles are fractions of the upright picture, and points are on the screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PanelCommand {
-    /// Starts correcting, or ends it.
-    Correct,
+    /// Starts editing, or ends it.
+    Edit,
     /// Splits the selected panel at a point, or else in its middle.
     SplitAcross(Option<Vec2>),
     SplitDown(Option<Vec2>),
     Join,
-    /// Forgets the open pages' corrections.
+    /// Has the selected panels read earlier or later.
+    Move(Way),
+    Remove,
+    /// Gives the open pages their publisher's panels, or the found ones, again.
     Reset,
 
     // The rest come from the pointer.
@@ -32,26 +34,35 @@ pub enum PanelCommand {
     Place(Rect),
 }
 
-/// The panels that corrections act on. They are all on one page.
+/// The panels that edits act on. They are all on one page.
 #[derive(Default)]
 pub struct PanelSelection {
     page: PageId,
     panels: BTreeSet<usize>,
 }
 
+impl PanelSelection {
+    pub fn change_ids(&mut self, new_ids: &HashMap<PageId, PageId>) {
+        match new_ids.get(&self.page) {
+            Some(&page) => self.page = page,
+            None => self.panels.clear(),
+        }
+    }
+}
+
 impl<T> Session<T> {
-    pub fn is_correcting_panels(&self) -> bool {
-        matches!(self.screen, Screen::Reader(tools) if tools.corrects_panels)
+    pub fn is_editing_panels(&self) -> bool {
+        matches!(self.screen, Screen::Reader(tools) if tools.edits_panels)
     }
 
     pub fn is_panel_selected(&self, page: PageId, panel: usize) -> bool {
-        self.panel_selection.page == page && self.panel_selection.panels.contains(&panel)
+        self.per_book.panel_selection.page == page && self.per_book.panel_selection.panels.contains(&panel)
     }
 
     /// The page of the selection, and how many panels that has. A selection that is out of sight is none.
     pub(super) fn selected_panels(&self) -> Option<(Position, usize)> {
-        let book = self.books.editable().filter(|_| self.is_correcting_panels())?;
-        let PanelSelection { page, panels } = &self.panel_selection;
+        let book = self.books.editable().filter(|_| self.is_editing_panels())?;
+        let PanelSelection { page, panels } = &self.per_book.panel_selection;
         let position = book.reader.page_layout().pages().find(|&position| book.page(position).id == *page)?;
         (!panels.is_empty()).then_some((position, panels.len()))
     }
@@ -60,14 +71,17 @@ impl<T> Session<T> {
 impl<T: Send + 'static> Session<T> {
     pub(super) fn apply_to_panels(&mut self, command: PanelCommand) {
         match command {
-            PanelCommand::Correct => self.toggle_correcting(),
+            PanelCommand::Edit => self.toggle_panel_editing(),
             PanelCommand::SplitAcross(at) => self.split_panel(1, at),
             PanelCommand::SplitDown(at) => self.split_panel(0, at),
             PanelCommand::Join => self.edit_selected_panels(PanelEdit::Join),
+            PanelCommand::Move(Way::Backward) => self.edit_selected_panels(PanelEdit::MoveEarlier),
+            PanelCommand::Move(Way::Forward) => self.edit_selected_panels(PanelEdit::MoveLater),
+            PanelCommand::Remove => self.edit_selected_panels(PanelEdit::Remove),
             PanelCommand::Reset => self.reset_panels(),
             PanelCommand::Select { page, panel, toggles } => {
                 self.select_on(page);
-                let panels = &mut self.panel_selection.panels;
+                let panels = &mut self.per_book.panel_selection.panels;
                 let chosen = BTreeSet::from_iter(panel);
                 *panels = if toggles { &*panels ^ &chosen } else { chosen };
             }
@@ -79,25 +93,12 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    /// The commands that arrange pages in the overview act on panels here.
-    pub(super) fn arrange_panels(&mut self, command: Arrange) {
-        self.edit_selected_panels(match command {
-            Arrange::Move(Way::Backward) => PanelEdit::MoveEarlier,
-            Arrange::Move(Way::Forward) => PanelEdit::MoveLater,
-            _ => PanelEdit::Remove,
-        });
-    }
+    fn toggle_panel_editing(&mut self) {
+        let edits_panels = !self.is_editing_panels();
+        self.go_to_cursor();
 
-    fn toggle_correcting(&mut self) {
-        let corrects_panels = !self.is_correcting_panels();
-        if let (Screen::Overview(overview), Some(book)) = (&self.screen, self.books.active()) {
-            self.go_to(Spot::top_of(book.position_of(overview.cursor(book.book()))));
-        }
-        if let Some(book) = self.books.active_mut().filter(|book| book.reader.player().is_playing()) {
-            book.act(Action::Play);
-        }
-        self.panel_selection = PanelSelection::default();
-        self.set_screen(Screen::Reader(ReaderTools { corrects_panels, ..ReaderTools::default() }));
+        self.per_book.panel_selection = PanelSelection::default();
+        self.set_screen(Screen::Reader(ReaderTools { edits_panels, ..ReaderTools::default() }));
     }
 
     fn select_on(&mut self, page: Position) {
@@ -106,8 +107,8 @@ impl<T: Send + 'static> Session<T> {
         else {
             return;
         };
-        if page != self.panel_selection.page {
-            self.panel_selection = PanelSelection { page, panels: BTreeSet::new() };
+        if page != self.per_book.panel_selection.page {
+            self.per_book.panel_selection = PanelSelection { page, panels: BTreeSet::new() };
         }
     }
 
@@ -121,7 +122,7 @@ impl<T: Send + 'static> Session<T> {
         let Some(book) = self.books.active_mut().filter(|book| page.0 < book.reader.page_count()) else { return };
         let Some(before) = book.panels(page) else { return };
         let mut panels = before.clone();
-        edit.apply(&mut panels, &mut self.panel_selection.panels);
+        edit.apply(&mut panels, &mut self.per_book.panel_selection.panels);
         let index = book.index_of(page);
         let mend = book.page(page).mend;
         let in_file = panels.iter().filter_map(|panel| panel.moved(|rect| Some(mend.in_file(rect))));
@@ -137,8 +138,8 @@ impl<T: Send + 'static> Session<T> {
             let (page, _) = self.selected_panels()?;
             let book = self.books.active()?;
             let transform = book.reader.transform(page)?;
-            let whole =
-                transform.screen_from_fractions(book.panels(page)?.get(*self.panel_selection.panels.first()?)?.rect);
+            let whole = transform
+                .screen_from_fractions(book.panels(page)?.get(*self.per_book.panel_selection.panels.first()?)?.rect);
             let mut parts = [whole; 2];
             parts[0].max[axis] = at.filter(|&at| whole.contains(at)).unwrap_or(whole.centre())[axis];
             parts[1].min[axis] = parts[0].max[axis];
@@ -157,6 +158,6 @@ impl<T: Send + 'static> Session<T> {
         let open: Vec<_> = book.reader.open_pages().iter().map(|position| book.index_of(position)).collect();
         let reset = |book: &mut Book| open.iter().for_each(|index| book.pages[index.0].own_panels = [].into());
         book.edit(|editor| editor.change(reset));
-        self.panel_selection = PanelSelection::default();
+        self.per_book.panel_selection = PanelSelection::default();
     }
 }

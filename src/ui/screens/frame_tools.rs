@@ -1,4 +1,4 @@
-//! What the frames over the open pages stand for, while their panels are corrected or they are cropped.
+//! What the frames over the open pages stand for, while their panels are edited or they are cropped.
 
 use eframe::egui::{self, Ui};
 use lucide_icons::Icon;
@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 use super::frames::{Frames, Outcome, Part};
 use crate::book::{PageIndex, Position};
 use crate::reader::PageLayout;
-use crate::session::{Arrange, Command, MendCommand, PanelCommand};
+use crate::session::{Command, MendCommand, PanelCommand};
 use crate::turn::Way;
 use crate::ui::ActiveBook;
 use crate::ui::widgets::canvas::Canvas;
@@ -15,12 +15,12 @@ use crate::ui::widgets::menus;
 
 /// What is kept between frames.
 #[derive(Default)]
-pub struct Corrections {
+pub struct FrameTools {
     frames: Frames,
     menu_point: glam::Vec2,
 }
 
-impl Corrections {
+impl FrameTools {
     pub fn show_panels(
         &mut self,
         ui: &Ui,
@@ -63,11 +63,15 @@ impl Corrections {
         menus::on_right_click(&response, |ui| {
             controls.own_item(ui, Icon::Rows2, "Split across here", Command::Panels(PanelCommand::SplitAcross(here)));
             controls.own_item(ui, Icon::Columns2, "Split down here", Command::Panels(PanelCommand::SplitDown(here)));
-            let arranging =
-                [Arrange::Move(Way::Backward), Arrange::Move(Way::Forward), Arrange::Hide].map(Command::Arrange);
-            controls.menu_items(ui, [Command::Panels(PanelCommand::Join)].into_iter().chain(arranging));
+            let edits = [
+                PanelCommand::Join,
+                PanelCommand::Move(Way::Backward),
+                PanelCommand::Move(Way::Forward),
+                PanelCommand::Remove,
+            ];
+            controls.menu_items(ui, edits.map(Command::Panels));
             ui.separator();
-            controls.menu_items(ui, [PanelCommand::Reset, PanelCommand::Correct].map(Command::Panels));
+            controls.menu_items(ui, [PanelCommand::Reset, PanelCommand::Edit].map(Command::Panels));
         });
     }
 
