@@ -220,3 +220,13 @@ fn a_kindle_book_that_is_locked_cut_or_a_novel_says_so() {
         run(&[&"check", &scratch.file("a.mobi", file)]).failed_with(&[word]);
     }
 }
+
+#[test]
+fn a_picture_that_no_page_shows_is_named_and_is_not_lost_by_packing() {
+    let (package, files) = files_of(FIXED, "", &[r#"<img src="art.png">"#, r#"<img src="dot.png">"#]);
+    let package = package.replace("</package>", r#"<item href="wide.png" properties="cover-image"/></package>"#);
+    let scratch = Scratch::new();
+    let book = scratch.file("a.epub", epub(&package, files));
+    assert!(run(&[&"check", &book]).succeeded().errors.contains("wide.png"));
+    run(&[&"pack", &book, &"-o", &scratch.path("a.cbz")]).failed_with(&["wide.png", "--allow-incomplete"]);
+}

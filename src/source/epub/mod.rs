@@ -131,10 +131,8 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     guided::give(&mut listing.book.pages, regions, false);
     let unshown = files.in_order().into_iter().filter(|name| is_picture(name) && !drawn.contains(name));
     for name in unshown.filter(|name| !positions.contains_key(name)) {
-        listing.problems.push(match name.is_in(root) {
-            true => Problem::of_file(ProblemKind::NotAPage, name, "is left out, since no page of the EPUB shows it"),
-            false => Problem::of_file(ProblemKind::Excluded, name, "is left out, since it lies outside the EPUB"),
-        });
+        let cause = if name.is_in(root) { "no page of the EPUB shows it" } else { "it lies outside the EPUB" };
+        listing.problems.push(Problem::of_file(ProblemKind::Excluded, name, format!("is left out, since {cause}")));
     }
     Ok(listing)
 }
