@@ -16,6 +16,8 @@ pub struct Document {
     /// In the order in which they open.
     pub elements: Vec<Element>,
     text: String,
+    /// Whether it has a root element, and breaks off before that ends.
+    pub is_cut: bool,
 }
 
 /// One element of a [`Document`]. Names are in lower case, without their namespace prefix.
@@ -64,6 +66,7 @@ impl Document {
 
         let mut document = Self::default();
         let mut open = Vec::new();
+        let mut has_ended = false;
         loop {
             match reader.read_event() {
                 Ok(Event::Start(start)) => {
@@ -85,6 +88,7 @@ impl Document {
                     for index in open.drain(open.len().saturating_sub(count)..) {
                         document.close(index);
                     }
+                    has_ended |= open.is_empty() || document.elements[0].name == name;
                 }
                 Ok(Event::Text(text)) => document.text += &text.xml10_content().unwrap_or_default(),
                 Ok(Event::CData(text)) => document.text += &text.xml10_content().unwrap_or_default(),
@@ -96,6 +100,7 @@ impl Document {
                 Ok(_) => {}
             }
         }
+        document.is_cut = !has_ended && !open.is_empty();
         // Other elements that never end have lost some of their text, so none of it counts.
         for index in open {
             document.elements[index].end = document.elements.len();

@@ -43,6 +43,8 @@ pub enum Error {
     Outside,
     #[error("the archive is cut short or damaged, so pages may be missing ({0})")]
     BrokenOff(String),
+    #[error("is cut short or damaged, so only its start is read")]
+    CutXml,
     #[error("now describes another book, {}", .0.display())]
     OtherBook(PathBuf),
     #[error("{0}: {1}")]

@@ -27,6 +27,7 @@ pub fn apply_acbf(listing: &mut Listing, files: &Files, name: &Name) {
     listing.problems.retain(|problem| problem.file != *name);
     match files.text(name) {
         Ok(bytes) => {
+            listing.note_if_cut(name, &bytes);
             let (folder, size_of) = (name.folder(), sizes(&listing.entries));
             let panels = acbf::read(&bytes, |page| size_of(&folder.join(page)));
             guided::give(&mut listing.book.pages, panels.into_iter().map(|(page, it)| (folder.join(&page), it)), false);

@@ -9,8 +9,9 @@ use super::blob::Blob;
 use super::files::Files;
 use super::origin::{Origin, Source};
 use super::sidecars::Sidecars;
-use crate::book::{Book, Name, Page, PageId, Problem};
+use crate::book::{Book, Name, Page, PageId, Problem, ProblemKind};
 use crate::text::PageText;
+use crate::xml::Document;
 use crate::{limits, work};
 
 /// The result of listing a container, before the manifest that arranges the whole book.
@@ -92,6 +93,13 @@ impl Listing {
                 (own, None) => own.map_err(|error| error.within(name)),
             };
         own.zip(beside).zip(names).map(choose).collect()
+    }
+
+    /// Adds a problem if this XML file breaks off.
+    pub fn note_if_cut(&mut self, name: &Name, xml: &[u8]) {
+        if Document::parse(xml).is_cut {
+            self.problems.push(Problem::of_file(ProblemKind::Damaged, name, Error::CutXml));
+        }
     }
 
     /// Gives a page its id, without adding it to the book.

@@ -12,6 +12,7 @@ use crate::book::Name;
 use crate::limits;
 use crate::text::ocr::{self, Recognised};
 use crate::text::{PageText, mokuro};
+use crate::xml::Document;
 
 const EXTENSIONS: [&str; 6] = ["hocr", "alto", "xml", "html", "xhtml", "mokuro"];
 /// Of the files that are named after no page, this many are looked into.
@@ -136,12 +137,18 @@ impl Sidecars {
 }
 
 fn parse(name: &Name, bytes: &[u8]) -> Result<Vec<Recognised>, Error> {
-    match name.extension().as_str() {
-        "mokuro" => mokuro::read(bytes).map_err(Error::unreadable),
-        "hocr" | "alto" => Some(ocr::read(bytes))
-            .filter(|pages| !pages.is_empty())
-            .ok_or(Error::unreadable("it is neither hOCR nor ALTO")),
-        _ => Ok(ocr::read(bytes)),
+    let extension = name.extension();
+    if extension == "mokuro" {
+        return mokuro::read(bytes).map_err(Error::unreadable);
+    }
+    let document = Document::parse(bytes);
+    let pages = ocr::pages_of(&document);
+    if pages.is_empty() && ["hocr", "alto"].contains(&extension.as_str()) {
+        Err(Error::unreadable("it is neither hOCR nor ALTO"))
+    } else if !pages.is_empty() && document.is_cut {
+        Err(Error::unreadable("it is cut short or damaged"))
+    } else {
+        Ok(pages)
     }
 }
 

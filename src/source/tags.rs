@@ -1,6 +1,6 @@
 //! The metadata that taggers leave in a comic archive.
 
-use super::files::Files;
+use super::files::{Files, is_called};
 use super::listing::Listing;
 use crate::book::{Name, Problem, ProblemKind};
 use crate::manifest::{comicinfo, other_tags};
@@ -11,8 +11,10 @@ pub const FILE_NAMES: [&str; 2] = [comicinfo::FILE_NAME, other_tags::METRON_FILE
 /// Fills in what the file of this name says, or else what the archive's comment does.
 pub fn apply(listing: &mut Listing, files: &Files, name: Option<&Name>) {
     let comicinfo = match name.map(|name| (name, files.text(name))) {
-        Some((name, Ok(bytes))) if super::files::is_called(name, comicinfo::FILE_NAME) => Some(bytes),
-        Some((_, Ok(bytes))) => other_tags::from_metron(&bytes),
+        Some((name, Ok(bytes))) => {
+            listing.note_if_cut(name, &bytes);
+            if is_called(name, comicinfo::FILE_NAME) { Some(bytes) } else { other_tags::from_metron(&bytes) }
+        }
         Some((name, Err(error))) => return listing.problems.push(Problem::of_file(ProblemKind::Damaged, name, error)),
         None => other_tags::from_comic_book_info(&files.comment),
     };

@@ -21,13 +21,17 @@ pub struct Recognised {
 
 /// The pages of a file in either format. Any other file has none.
 pub fn read(bytes: &[u8]) -> Vec<Recognised> {
-    let document = Document::parse(bytes);
+    pages_of(&Document::parse(bytes))
+}
+
+/// The pages of a document in either format.
+pub fn pages_of(document: &Document) -> Vec<Recognised> {
     let is_alto = document.all("alto").next().is_some();
     let mut pages = Vec::new();
     let mut elements = document.elements.iter();
     while let Some(page) = elements.find(|it| if is_alto { it.name == "page" } else { has_class(it, "ocr_page") }) {
         let inside = document.inside(page);
-        pages.push(if is_alto { alto_page(page, inside) } else { hocr_page(&document, page) });
+        pages.push(if is_alto { alto_page(page, inside) } else { hocr_page(document, page) });
         elements = document.elements[page.index + 1 + inside.len()..].iter();
     }
     if let (true, [only]) = (is_alto, &mut pages[..]) {

@@ -230,3 +230,30 @@ fn a_picture_that_no_page_shows_is_named_and_is_not_lost_by_packing() {
     assert!(run(&[&"check", &book]).succeeded().errors.contains("wide.png"));
     run(&[&"pack", &book, &"-o", &scratch.path("a.cbz")]).failed_with(&["wide.png", "--allow-incomplete"]);
 }
+
+#[test]
+fn damage_to_any_file_that_an_epub_is_read_from_is_named() {
+    let page = r#"<div class="page"></div><img src="art.png">"#;
+    let (package, mut files) = files_of(FIXED, ".page { background: url(../wide.png) }", &[page; 2]);
+    let lists = r#"<item href="nav.xhtml" properties="nav"/><item href="regions.xhtml" properties="data-nav"/>"#;
+    files.extend([
+        text("META-INF/container.xml", r#"<rootfile full-path="OPS/book.opf"/>"#),
+        text("OPS/book.opf", &package.replace("</package>", &format!("{lists}</package>"))),
+        text("OPS/nav.xhtml", r#"<html><nav epub:type="toc"><li><a href="1.xhtml">One</a></li></nav></html>"#),
+        text("OPS/regions.xhtml", r#"<html><nav epub:type="region-based"></nav></html>"#),
+    ]);
+    let scratch = Scratch::new();
+    let sound = zip_with(&files, stored());
+    run(&[&"check", &scratch.file("a.epub", &sound)]).succeeded();
+    for (name, word) in [("inner.css", "background"), ("nav.xhtml", "One<"), ("regions.xhtml", "region-based")] {
+        let mut damaged = sound.clone();
+        damaged[sound.windows(word.len()).position(|bytes| bytes == word.as_bytes()).unwrap()] ^= 1;
+        run(&[&"check", &scratch.file("a.epub", damaged)]).failed_with(&[name]);
+    }
+    for name in ["OPS/book.opf", "OPS/nav.xhtml", "OPS/regions.xhtml", "OPS/1.xhtml"] {
+        let mut files = files.clone();
+        let (_, bytes) = files.iter_mut().find(|(own, _)| own == name).unwrap();
+        bytes.truncate(bytes.len() - 12);
+        run(&[&"check", &scratch.file("a.epub", zip(&files))]).failed_with(&["cut short"]);
+    }
+}

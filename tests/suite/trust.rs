@@ -224,3 +224,17 @@ fn controls_in_names_never_reach_the_terminal() {
         assert!(shown.contains(".png") && !shown.contains(['\u{202E}', '\u{9B}', '\x1B']), "{shown:?}");
     }
 }
+
+#[test]
+fn a_file_of_tags_panels_or_words_that_breaks_off_is_named() {
+    for (command, name, start) in [
+        ("check", "ComicInfo.xml", "<ComicInfo><Title>Herons</Title><Series>Bi"),
+        ("check", "MetronInfo.xml", "<MetronInfo><Number>1</Number><Ser"),
+        ("check", "book.acbf", "<ACBF><body><page>"),
+        ("text", "1.hocr", "<html><div class='ocr_page'><span class='ocrx_word'>Grey</span>"),
+    ] {
+        let scratch = Scratch::new();
+        let book = scratch.folder("book", &[numbered(2), vec![text(name, start)]].concat());
+        run(&[&command, &book]).failed_with(&[name, "cut short"]);
+    }
+}

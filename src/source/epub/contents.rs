@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::package::{Package, Part, has_word};
+use super::package::{Package, has_word};
 use crate::book::{Heading, Name};
 use crate::xml::{Document, Element};
 
@@ -19,7 +19,7 @@ pub fn read(package: &Package, items: &HashMap<&str, &Element>, list: List) -> V
     let navigation = opf.all("item").find(|item| item.get("properties").split_whitespace().any(|word| word == "nav"));
     let ncx = opf.all("spine").next().and_then(|spine| items.get(spine.get("toc")).copied());
     let read = |item: &Element| {
-        let part = Part::read(&package.files, &package.linked(item.get("href"))?).ok()?;
+        let part = package.read_item(item)?;
         let entries = entries(&part.document, element_of(&part.document, list)?).into_iter();
         let found: Vec<_> =
             entries.filter_map(|(href, heading)| Some((package.resolve(&part.folder, href)?, heading))).collect();

@@ -11,6 +11,7 @@ use simplecss::{AttributeOperator, PseudoClass, Selector, SelectorToken, Selecto
 
 use super::package::{Package, Part};
 use crate::book::Name;
+use crate::source::Error;
 use crate::xml::{Document, Element};
 
 /// The parser recurses into brackets, and may try each twice.
@@ -239,11 +240,17 @@ impl<'a> Cascade<'a> {
     }
 
     fn link(&mut self, name: &Name, depth: usize) {
+        let package = self.package;
         let read = || {
-            let bytes = self.package.files.text(name).unwrap_or_default();
-            Text { text: &encoding_rs::UTF_8.decode(&bytes).0, folder: &name.folder(), package: self.package }
-                .sheet()
-                .into()
+            Rc::new(match package.files.text(name) {
+                Ok(bytes) => {
+                    Text { text: &encoding_rs::UTF_8.decode(&bytes).0, folder: &name.folder(), package }.sheet()
+                }
+                Err(error) => {
+                    package.note_damage(name, &error);
+                    Sheet { is_unreadable: !matches!(error, Error::Missing), ..Sheet::default() }
+                }
+            })
         };
         let sheet = self.package.sheets.0.borrow_mut().entry(name.clone()).or_insert_with(read).clone();
         if !self.sheets.iter().any(|known| Rc::ptr_eq(known, &sheet)) {

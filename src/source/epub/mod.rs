@@ -129,6 +129,7 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     let regions: Vec<_> =
         regions.into_iter().filter_map(|(item, panel)| Some((page_of(&item)?.clone(), panel))).collect();
     guided::give(&mut listing.book.pages, regions, false);
+    listing.problems.extend(package.damage.take());
     let unshown = files.in_order().into_iter().filter(|name| is_picture(name) && !drawn.contains(name));
     for name in unshown.filter(|name| !positions.contains_key(name)) {
         let cause = if name.is_in(root) { "no page of the EPUB shows it" } else { "it lies outside the EPUB" };

@@ -1,6 +1,6 @@
 //! An EPUB's package: where its files are, and what it says of the book.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -62,6 +62,8 @@ pub struct Package {
     pub opf: Part,
     pub is_fixed: bool,
     pub sheets: Sheets,
+    /// The files met so far that are damaged, other than pages.
+    pub damage: RefCell<Vec<Problem>>,
     root: Name,
     by_folded_name: OnceCell<HashMap<String, Name>>,
 }
@@ -79,6 +81,7 @@ impl Package {
             opf: Part { document: Document::default(), folder: Name::default() },
             is_fixed: false,
             sheets: Sheets::default(),
+            damage: RefCell::default(),
             root: Name::default(),
             by_folded_name: OnceCell::new(),
         }
@@ -91,10 +94,33 @@ impl Package {
             return Err(Error::Drm);
         }
         let name = package.opf.document.all("rootfile").find_map(|it| package.resolve(root, it.get("full-path")));
-        package.opf = Part::read(files, &name.ok_or_else(|| Error::unreadable("the EPUB names no package"))?)?;
+        let name = name.ok_or_else(|| Error::unreadable("the EPUB names no package"))?;
+        package.opf = Part::read(files, &name)?;
+        if package.opf.document.is_cut {
+            package.note_damage(&name, &Error::CutXml);
+        }
         package.is_fixed =
             package.meta("rendition:layout") == "pre-paginated" || package.meta("fixed-layout") == "true";
         Ok(package)
+    }
+
+    /// Many sound books link to a style sheet or a list that they do not have, so a missing file is no damage.
+    pub fn note_damage(&self, name: &Name, error: &Error) {
+        let problem = Problem::of_file(ProblemKind::Damaged, name, error.cause());
+        let mut damage = self.damage.borrow_mut();
+        if !matches!(error.cause(), Error::Missing) && !damage.contains(&problem) {
+            damage.push(problem);
+        }
+    }
+
+    /// As much as can be read of the file that an item names, such as the table of contents.
+    pub fn read_item(&self, item: &Element) -> Option<Part> {
+        let name = self.linked(item.get("href"))?;
+        let part = Part::read(&self.files, &name).inspect_err(|error| self.note_damage(&name, error)).ok()?;
+        if part.document.is_cut {
+            self.note_damage(&name, &Error::CutXml);
+        }
+        Some(part)
     }
 
     /// Fonts are scrambled without any DRM, and a book that was unlocked may still have the list. So the pages decide.

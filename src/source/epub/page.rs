@@ -94,6 +94,7 @@ pub fn read(
         }
     };
     let faults = [
+        (document.is_cut, "its document is cut short or damaged".into()),
         (lettering > 0, format!("its lettering is text ({}), which is not drawn", counted(lettering, "character"))),
         (layout.has_undrawn, "it has shapes, gradients or embedded content, which are not drawn".into()),
         (layout.has_turned, "a picture on it should be turned or mirrored, and is not".into()),

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::package::{Package, Part, has_word};
+use super::package::{Package, has_word};
 use crate::book::{Name, Panel, Saying};
 use crate::manifest::guided;
 use crate::xml::{Document, Element};
@@ -10,7 +10,7 @@ use crate::xml::{Document, Element};
 /// Each panel with the item of the spine that it is on. `size_of` gives an item's size.
 pub fn read(package: &Package, size_of: impl Fn(&Name) -> Option<Vec2>) -> Vec<(Name, Panel)> {
     let item = package.opf.document.all("item").find(|item| has_word(item.get("properties"), "data-nav"));
-    let Some(part) = item.and_then(|item| Part::read(&package.files, &package.linked(item.get("href"))?).ok()) else {
+    let Some(part) = item.and_then(|item| package.read_item(item)) else {
         return Vec::new();
     };
     let document = &part.document;
