@@ -257,3 +257,14 @@ fn damage_to_any_file_that_an_epub_is_read_from_is_named() {
         run(&[&"check", &scratch.file("a.epub", zip(&files))]).failed_with(&["cut short"]);
     }
 }
+
+#[test]
+fn an_epub_whose_pages_are_damaged_is_not_taken_for_a_novel() {
+    for lost in [&["OPS/1.xhtml"][..], &["OPS/0.xhtml", "OPS/1.xhtml"]] {
+        let (package, mut files) = files_of("", "", &[r#"<img src="art.png">"#; 2]);
+        files.retain(|(name, _)| !lost.contains(&name.as_str()));
+        let scratch = Scratch::new();
+        scratch.file("shelf/a.epub", epub(&package, files));
+        run(&[&"check", &scratch.path("shelf")]).failed_with(&["a.epub", "missing"]);
+    }
+}

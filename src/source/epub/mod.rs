@@ -42,6 +42,7 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     let mut drawn = HashSet::new();
     let mut picture_items = 0;
     let mut text_items = 0;
+    let mut unread_items = 0;
     let mut longest_run = 0;
     for reference in opf.all("itemref") {
         let item = items.get(reference.get("idref"));
@@ -69,8 +70,12 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
             Err(error) => {
                 let mut page = page(&name);
                 page.recorded.media_type = Some(item.get("media-type").into());
+                if matches!(error, Error::TextPage) {
+                    text_items += 1;
+                } else {
+                    unread_items += 1;
+                }
                 listing.push(page, Err(error))?;
-                text_items += 1;
                 continue;
             }
         };
@@ -97,6 +102,9 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
         if let Some(page) = listing.book.pages.get(position).filter(|_| !faults.is_empty()) {
             listing.problems.push(Problem::of_page(ProblemKind::Incomplete, page.id, &page.name, faults.join("; ")));
         }
+    }
+    if picture_items == 0 && text_items == 0 && unread_items > 0 {
+        return Err(Error::unreadable("this EPUB's pages are missing or damaged"));
     }
     // Many comics never declare their layout, so the pages decide.
     if !package.is_fixed && picture_items <= text_items && longest_run < LONG_DOCUMENT_PICTURES * text_items.max(1) {
