@@ -38,7 +38,7 @@ pub struct Metadata {
     /// Whether the book is one continuous column, if it says.
     pub is_scrolled: Option<bool>,
 
-    // The rest is only read. A manifest or `ComicInfo.xml` that has it keeps it as it is.
+    // The rest cannot be edited. It is kept as the book gave it.
     pub volume: String,
     /// Genres, tags and subjects.
     pub tags: Vec<String>,

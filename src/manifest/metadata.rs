@@ -122,6 +122,9 @@ pub(super) fn write(metadata: &Metadata, raw: &Value) -> ExtraFields {
     for (key, text, _) in texts.into_iter().filter(|(_, text, before)| text != before) {
         set(&mut object, key, optional(text));
     }
+    if metadata.tags != before.tags {
+        set(&mut object, "subject", list_value(metadata.tags.iter().map(|tag| json!(tag)).collect()));
+    }
     if metadata.date != before.date {
         let day = format!("{}-01-01", metadata.date);
         set(&mut object, "published", day.get(..10));

@@ -134,8 +134,18 @@ pub fn by_inner_manifest(listing: &mut Listing, files: &Files, name: &Name) -> R
 /// Lets a manifest arrange the whole book.
 pub fn by_manifest(listing: &mut Listing, book: Book, scope: &Scope) -> Result<(), Error> {
     let mut book = arrange(listing, 0..listing.book.pages.len(), book, scope)?;
-    if book.metadata.title.is_empty() {
-        book.metadata.title = std::mem::take(&mut listing.book.metadata.title);
+    let own = &mut book.metadata;
+    let found = std::mem::take(&mut listing.book.metadata);
+    if own.title.is_empty() {
+        own.title = found.title;
+    }
+    if own.tags.is_empty() {
+        own.tags = found.tags;
+    }
+    // A manifest has no field for a volume, nor for a number without a series.
+    own.volume = found.volume;
+    if own.series.is_empty() && found.series.is_empty() {
+        own.number = own.number.or(found.number);
     }
     listing.book = book;
     Ok(())

@@ -99,3 +99,20 @@ fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns
         assert_eq!(manifest_of(&out)["links"].as_array().unwrap().len(), 1);
     }
 }
+
+#[test]
+fn a_volume_and_tags_outlast_a_manifest_and_packing() {
+    let info = "<ComicInfo><Number>7</Number><Volume>3</Volume><Genre>Nature</Genre><Tags>birds</Tags></ComicInfo>";
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &[numbered(2), vec![text("ComicInfo.xml", info)]].concat());
+    run(&[&"manifest", &book, &"-o", &book.join("manifest.json")]).succeeded();
+    let [cbz, divina] = ["a.cbz", "a.divina"].map(|name| scratch.path(name));
+    for package in [&cbz, &divina] {
+        run(&[&"pack", &book, &"-o", package]).succeeded();
+        assert_eq!(open(package).book.metadata.tags, ["Nature", "birds"]);
+    }
+    for path in [book, cbz] {
+        let metadata = open(&path).book.metadata;
+        assert_eq!((&*metadata.volume, metadata.number, metadata.tags.len()), ("3", Some(7.0), 2));
+    }
+}
