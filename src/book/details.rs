@@ -79,6 +79,8 @@ impl DetailsForm {
         }
         metadata.number = match self.number.trim() {
             "" => None,
+            // A tagger may have given a number alone, which must not stand in the way of other changes.
+            _ if self.number == shown.number && self.series == shown.series => metadata.number,
             _ if metadata.series.is_empty() => return Err("A number needs a series."),
             text => Some(series_number(text).ok_or("The number is written like 3 or 3.5.")?),
         };
@@ -104,5 +106,14 @@ mod tests {
 
         form.title = " Short ".into();
         assert_eq!(form.applied_to(&metadata).unwrap().title, "Short");
+    }
+
+    #[test]
+    fn a_number_without_a_series_is_refused_only_if_it_is_typed() {
+        let metadata = Metadata { title: "Old".into(), number: Some(7.0), ..Metadata::default() };
+        let mut form = DetailsForm { title: "New".into(), ..DetailsForm::of(&metadata) };
+        assert_eq!(form.applied_to(&metadata), Ok(Metadata { title: "New".into(), ..metadata.clone() }));
+        form.number = "8".into();
+        assert_eq!(form.applied_to(&metadata), Err("A number needs a series."));
     }
 }
