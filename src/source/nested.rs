@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::list::{Lister, Part};
 use super::listing::Listing;
-use super::origin::{LoadedPage, Origin, Source};
+use super::origin::{ContentHash, LoadedPage, Origin, Source};
 use super::recent::{Recent, Slot};
 use super::spool::Spool;
 use super::{Error, Extent, Options};
@@ -126,6 +126,11 @@ impl Source for Chapter {
             Ok(listing.texts(&pages.ok_or(Error::FileChanged)?))
         };
         self.listing().and_then(read).unwrap_or_else(|error| vec![Err(error); entries.len()])
+    }
+
+    fn composition(&self, entry: usize) -> Option<ContentHash> {
+        let Origin { source, entry } = self.origin(entry).ok()?;
+        source.composition(entry)
     }
 
     fn may_have_text(&self) -> bool {

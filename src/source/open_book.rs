@@ -11,7 +11,7 @@ use super::arrange::{self, Scope};
 use super::blob::Blob;
 use super::identify::ManifestFile;
 use super::listing::{Entry, Listing};
-use super::origin::{LoadedPage, Source};
+use super::origin::{LoadedPage, Origin, Source};
 use super::{ContentHash, Error, FileStamp, Location};
 use crate::book::{Book, FileInfo, Mend, Name, Page, PageId, Problem, ProblemKind, Problems};
 use crate::picture::treat::Treated;
@@ -165,7 +165,7 @@ impl OpenBook {
 
     /// Whether its pages can be had only by unpacking those before them.
     pub fn is_solid(&self) -> bool {
-        let is_ordered = |origin: &super::origin::Origin| !origin.storage_order().is_empty();
+        let is_ordered = |origin: &Origin| !origin.storage_order().is_empty();
         self.entries.iter().filter_map(|entry| entry.origin.as_ref().ok()).take(1).any(is_ordered)
     }
 
@@ -253,10 +253,14 @@ impl OpenBook {
         }
     }
 
-    /// A page's hash. A failure is left for the reading of the page itself to report.
+    /// A hash that differs between pages that look different. A failure is left for the reading of the page to report.
     pub fn hash_of(&self, page: PageId) -> Option<String> {
-        let origin = self.entries[page.0].origin.as_ref().ok()?;
-        work::contain(|| origin.source.file_info(origin.entry)).ok()?.sha256
+        let Origin { source, entry } = self.entries[page.0].origin.as_ref().ok()?;
+        let hash = work::contain(|| source.file_info(*entry)).ok()?.sha256?;
+        Some(match source.composition(*entry) {
+            Some(composition) => ContentHash::of((hash + &composition.to_hex()).as_bytes()).to_hex(),
+            None => hash,
+        })
     }
 
     pub fn name_of(&self, page: PageId) -> &Name {

@@ -56,6 +56,11 @@ pub(super) trait Source: Send + Sync {
         vec![Ok(PageText::default()); entries.len()]
     }
 
+    /// What tells a page from others of the same hash: for one that is composed, where its pictures lie.
+    fn composition(&self, _entry: usize) -> Option<ContentHash> {
+        None
+    }
+
     /// Whether [`Self::texts`] may give any.
     fn may_have_text(&self) -> bool {
         false

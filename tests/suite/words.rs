@@ -207,3 +207,26 @@ fn recognised_words_are_kept_by_the_pages_content_and_never_for_a_locked_book() 
         .failed_with(&["not installed", "apt install"]);
     finish(&mut at_home(&[&"text", &"--recognise", &"--language", &"ka", &folder])).failed_with(&["tesseract-ocr-kat"]);
 }
+
+#[test]
+fn each_half_of_an_epubs_spread_has_its_own_recognised_words() {
+    let scratch = Scratch::new();
+    let folder = scans(&scratch);
+    let [left, right] = ["a.png", "b.png"].map(|name| image::open(folder.join(name)).unwrap().into_luma8());
+    let (width, height) = left.dimensions();
+    let mut spread = GrayImage::new(2 * width, height);
+    image::imageops::replace(&mut spread, &left, 0, 0);
+    image::imageops::replace(&mut spread, &right, width.into(), 0);
+    let half = |side: &str| {
+        let head = format!(r#"<meta name="viewport" content="width={width}, height={height}"/>"#);
+        let style = format!("height: {height}px; background: url(wide.png) no-repeat {side} top");
+        text(&format!("OPS/{side}.xhtml"), &format!(r#"<html>{head}<body><div style="{style}"></div></body></html>"#))
+    };
+    let package = r#"<package><meta property="rendition:layout">pre-paginated</meta><item id="a" href="left.xhtml"/>
+        <item id="b" href="right.xhtml"/><itemref idref="a"/><itemref idref="b"/></package>"#;
+    let files = vec![half("left"), half("right"), ("OPS/wide.png".into(), encode(spread, ImageFormat::Png))];
+    let book = scratch.file("a.epub", epub(package, files));
+    printed(finish(program(&[&"text", &"--recognise", &book]).env("HOME", scratch.path("home"))));
+    let hits = printed(finish(program(&[&"find", &book, &"last heron"]).env("HOME", scratch.path("home"))));
+    assert!(hits.starts_with("2\t") && hits.lines().count() == 1, "{hits}");
+}

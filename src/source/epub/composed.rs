@@ -13,7 +13,7 @@ use crate::limits;
 use crate::picture::{self, Crop, Encoded, Format, Header, PageImage, Picture, Request};
 use crate::source::Error;
 use crate::source::files::Files;
-use crate::source::origin::{LoadedPage, PageFile, Source, drawn_page_info};
+use crate::source::origin::{ContentHash, LoadedPage, PageFile, Source, drawn_page_info};
 
 /// A picture that covers this much of the page gives it its resolution, if it is the finest.
 const LARGE_SHARE: f32 = 0.1;
@@ -78,6 +78,11 @@ impl Source for Composed {
 
     fn file_info(&self, _: usize) -> Result<FileInfo, Error> {
         Ok(self.info(&self.open()))
+    }
+
+    fn composition(&self, _: usize) -> Option<ContentHash> {
+        let sides = self.layers.iter().flat_map(|layer| [layer.rect, layer.clip]).flat_map(|rect| rect.to_array());
+        Some(ContentHash::of(&sides.flat_map(f32::to_le_bytes).collect::<Vec<_>>()))
     }
 
     fn load(&self, _: usize) -> Result<LoadedPage, Error> {
