@@ -37,10 +37,19 @@ pub fn refusal(error: &source::Error) -> String {
     if error.is_about_password() { format!("{error}; set {PASSWORD_VARIABLE} to it") } else { error.to_string() }
 }
 
+/// Opens a whole book as the window does: files that changed after its manifest are hashed, and renamed pages followed.
+pub fn open_arranged(path: &Path) -> Result<OpenBook, String> {
+    let book = open(path, Extent::Whole)?;
+    Ok(following_renames(path, &book, Suspects::Touched)?.unwrap_or(book))
+}
+
 /// Hashes every recorded page, and follows those that were renamed.
 pub fn follow_renames(path: &Path, book: OpenBook) -> Result<OpenBook, String> {
-    let followed = with_progress(|progress| book.following_renames(Suspects::All, progress));
-    Ok(followed.map_err(|error| about(path, error))?.unwrap_or(book))
+    Ok(following_renames(path, &book, Suspects::All)?.unwrap_or(book))
+}
+
+fn following_renames(path: &Path, book: &OpenBook, suspects: Suspects) -> Result<Option<OpenBook>, String> {
+    with_progress(|progress| book.following_renames(suspects, progress)).map_err(|error| about(path, error))
 }
 
 pub fn overwrite(force: bool) -> Overwrite {

@@ -6,10 +6,9 @@ use super::progress::with_progress;
 use super::{Outcome, book, print};
 use crate::book::Direction;
 use crate::export;
-use crate::source::Extent;
 
 pub fn run(path: &Path, direction: Option<Direction>, output: Option<&Path>, force: bool) -> Outcome {
-    let source = book::open(path, Extent::Whole)?;
+    let source = book::open_arranged(path)?;
     let output = output.filter(|&output| output != "-");
     let target = output.map(|output| book::target(path, output, &source, force)).transpose()?;
     let direction = direction.unwrap_or(source.book.metadata.direction);

@@ -1,15 +1,16 @@
 //! `riffle text` and `riffle find`.
 
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use super::progress::with_progress;
 use super::{Outcome, book, printed};
-use crate::book::{PageId, ProblemKind};
+use crate::book::PageId;
 use crate::display::{complain, counted, printable};
 use crate::library::Folders;
-use crate::source::{Extent, OpenBook};
+use crate::source::OpenBook;
 use crate::text::{PageText, Query};
 use crate::words::BookText;
 use crate::work::{Cancelled, Progress};
@@ -39,33 +40,44 @@ fn print_pages(
     let mut output = BufWriter::new(io::stdout());
     let mut has_words = false;
     let mut failures = Vec::new();
+    let mut unread = HashSet::new();
     let examine = |index, text: crate::words::Outcome| {
         let (text, failure) = text.map_or_else(|error| (Arc::default(), Some(error.to_string())), |text| (text, None));
-        (describe(index, &text), text.has_words(), failure)
+        (pages[index], describe(index, &text), text.has_words(), failure)
     };
-    let written = words.read_all(pages, &Progress::default(), examine, |(lines, has_own, failure)| {
+    let written = words.read_all(pages, &Progress::default(), examine, |(page, lines, has_own, failure)| {
         has_words |= has_own;
+        if failure.is_some() || !has_own && !words.source.has_file(page) {
+            unread.insert(page);
+        }
         failures.extend(failure);
         output.write_all(lines.as_bytes()).map_err(Stopped)
     });
     printed(written.map_err(|Stopped(error)| error).and_then(|()| output.flush()))?;
-    let unread = failures.len();
+    report_problems(path, &words.source, &unread);
     failures.dedup();
     for failure in failures {
         complain(&book::about(path, failure));
     }
-    match (unread, has_words) {
+    match (unread.len(), has_words) {
         (0, true) => Ok(()),
         (0, false) if pages.len() == 1 && words.source.book.shown().count() > 1 => {
             Err(book::about(path, format!("that page {NO_TEXT}")))
         }
         (0, false) => Err(book::about(path, NO_TEXT)),
-        _ => Err(book::about(path, format!("the words of {} cannot be read", counted(unread, "page")))),
+        (count, _) => Err(book::about(path, format!("the words of {} cannot be read", counted(count, "page")))),
     }
 }
 
+/// Names what may have kept words from being printed: the faults of the book as a whole, and of the `unread` pages.
+fn report_problems(path: &Path, source: &OpenBook, unread: &HashSet<PageId>) {
+    let mut problems = source.problems.of(&source.book);
+    problems.retain(|problem| problem.kind.is_unsound() && problem.page.is_none_or(|page| unread.contains(&page)));
+    book::report(path, &problems);
+}
+
 pub fn text(path: &Path, number: Option<usize>, recognise: bool, language: Option<String>) -> Outcome {
-    let words = words_of(book::open(path, Extent::Whole)?);
+    let words = words_of(book::open_arranged(path)?);
     let mut pages: Vec<_> = words.source.book.shown().map(|page| page.id).collect();
     if let Some(number) = number {
         let page = pages
@@ -84,9 +96,9 @@ pub fn text(path: &Path, number: Option<usize>, recognise: bool, language: Optio
             ));
         }
     }
-    let problems = words.source.problems.of(&words.source.book);
-    book::report(path, problems.iter().filter(|problem| problem.kind == ProblemKind::Damaged));
     if !words.may_have_any() {
+        let absent = pages.into_iter().filter(|&page| !words.source.has_file(page)).collect();
+        report_problems(path, &words.source, &absent);
         return Err(book::about(path, NO_TEXT));
     }
     print_pages(path, &words, &pages, |index, text| {
@@ -98,7 +110,7 @@ pub fn text(path: &Path, number: Option<usize>, recognise: bool, language: Optio
 
 pub fn find(path: &Path, wanted: &str) -> Outcome {
     let query = Query::new(wanted).ok_or("there is no letter or digit in the words to find")?;
-    let words = words_of(book::open(path, Extent::Whole)?);
+    let words = words_of(book::open_arranged(path)?);
     let shown: Vec<_> = words.source.book.shown().collect();
     let pages: Vec<_> = shown.iter().map(|page| page.id).collect();
     let has_hits = std::sync::OnceLock::new();

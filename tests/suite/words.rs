@@ -230,3 +230,24 @@ fn each_half_of_an_epubs_spread_has_its_own_recognised_words() {
     let hits = printed(finish(program(&[&"find", &book, &"last heron"]).env("HOME", scratch.path("home"))));
     assert!(hits.starts_with("2\t") && hits.lines().count() == 1, "{hits}");
 }
+
+#[test]
+fn text_find_and_panels_follow_renamed_pages_and_name_missing_ones() {
+    let hocr = |word| {
+        let word = format!("<span class='ocrx_word' title='bbox 1 1 8 8'>{word}</span>");
+        format!("<html><div class='ocr_page' title='bbox 0 0 9 9'>{word}</div></html>")
+    };
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(2));
+    run(&[&"manifest", &book, &"-o", &book.join("manifest.json")]).succeeded();
+    scratch.file("book/1.png", flat(1, 70, 100));
+    scratch.file("book/2.png", flat(0, 70, 100));
+    scratch.folder("book", &vec![text("1.hocr", &hocr("egret")), text("2.hocr", &hocr("heron"))]);
+    assert_eq!(printed(run(&[&"text", &book, &"1"])), "heron\n");
+    assert!(printed(run(&[&"find", &book, &"egret"])).starts_with("2\t"));
+    let panels = printed(run(&[&"panels", &book]));
+    assert!(panels.find("2.png").unwrap() < panels.find("1.png").unwrap());
+
+    let chapters = scratch.file("a.zip", zip(&vec![("1.pdf".into(), booklet()), text("2.cbz", "PK\u{3}\u{4}")]));
+    run(&[&"find", &chapters, &"egret"]).failed_with(&["2.cbz", "the words of 1 page cannot be read"]);
+}
