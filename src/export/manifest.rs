@@ -24,15 +24,28 @@ pub struct Described {
     /// With what is recorded of each page.
     pub book: Book,
     pub json: Vec<u8>,
-    /// The name and the contents of the document beside it, if any panels were corrected.
-    panels: Option<(Name, Vec<u8>)>,
+    /// It has none unless panels were corrected.
+    panels: Option<PanelsFile>,
+}
+
+/// The document of corrected panels that lies beside a manifest.
+struct PanelsFile {
+    name: Name,
+    json: Vec<u8>,
+    /// Whether the book has a file of that name which could not be read when it was opened.
+    replaces_unread: bool,
 }
 
 impl Described {
     /// The panels come first, so that no manifest names a document that is not there.
     pub fn write(&self, target: &Target) -> Result<(), Error> {
-        if let Some((name, json)) = &self.panels {
-            target.companion(name, &self.json)?.write(json)?;
+        if let Some(panels) = &self.panels {
+            let file = target.companion(&panels.name, &self.json)?;
+            let is_damaged = file.present_text().is_some_and(|bytes| guided::read(&bytes, |_| None).is_err());
+            if panels.replaces_unread || is_damaged {
+                file.set_aside()?;
+            }
+            file.write(&panels.json)?;
         }
         target.write(&self.json)
     }
@@ -65,10 +78,15 @@ pub fn describe(
         return Ok(Described { json: manifest::write(&book, &home)?, book, panels: None });
     }
     let name = guided::own_name(&target.map_or(manifest::FILE_NAME.into(), |target| Name::of_file(target.path())));
+    let replaces_unread = guided::remove_links(&mut book, |linked| *linked == name);
     let mut linked = book.clone();
     guided::add_link(&mut linked, &name);
-    let panels = guided::write(book.pages.iter().filter(|page| !page.own_panels.is_empty()), &home.prefix())?;
-    Ok(Described { json: manifest::write(&linked, &home)?, book, panels: Some((name, panels)) })
+    let json = guided::write(book.pages.iter().filter(|page| !page.own_panels.is_empty()), &home.prefix())?;
+    Ok(Described {
+        json: manifest::write(&linked, &home)?,
+        book,
+        panels: Some(PanelsFile { name, json, replaces_unread }),
+    })
 }
 
 /// What to record of a page. A hash that no longer matches is kept, so that editing a title cannot bless damage.

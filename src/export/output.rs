@@ -93,6 +93,19 @@ impl Target {
         })
     }
 
+    /// Renames a damaged file that is about to be replaced, as in `a.damaged-1.json`, since it may still be repaired.
+    pub(super) fn set_aside(&self) -> Result<(), Error> {
+        if !self.may_replace() || !self.resolved.is_file() {
+            return Ok(());
+        }
+        let named = |number: u32| self.resolved.with_extension(format!("damaged-{number}.{}", self.extension()));
+        let mut number = 1;
+        while named(number).exists() {
+            number += 1;
+        }
+        fs::rename(&self.resolved, named(number)).map_err(|error| self.failed(error))
+    }
+
     pub fn write(&self, bytes: &[u8]) -> Result<(), Error> {
         self.write_with(|file| file.write_all(bytes).map_err(|error| self.failed(error)))
     }

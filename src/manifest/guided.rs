@@ -37,13 +37,18 @@ pub fn take_links(book: &mut Book) -> Vec<Name> {
         book.extra_fields.get("links").into_iter().chain(of_pages).flat_map(list).filter_map(linked).collect();
     let mut seen = HashSet::new();
     names.retain(|name| seen.insert(name.clone()));
-    if let Some(Value::Array(links)) = book.extra_fields.get_mut("links").filter(|_| names.iter().any(is_own)) {
-        links.retain(|link| !linked(link).is_some_and(|name| is_own(&name)));
-        if links.is_empty() {
-            book.extra_fields.shift_remove("links");
-        }
-    }
+    remove_links(book, is_own);
     names
+}
+
+/// Takes out the links to the documents that `is_chosen` picks. Returns whether there were any.
+pub fn remove_links(book: &mut Book, is_chosen: impl Fn(&Name) -> bool) -> bool {
+    let Some(Value::Array(links)) = book.extra_fields.get_mut("links") else { return false };
+    let has_any = links.extract_if(.., |link| linked(link).is_some_and(|name| is_chosen(&name))).count() > 0;
+    if has_any && links.is_empty() {
+        book.extra_fields.shift_remove("links");
+    }
+    has_any
 }
 
 /// Puts it first, since that is the one that readers take.

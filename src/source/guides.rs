@@ -71,6 +71,10 @@ pub fn apply_linked(listing: &mut Listing, book: &mut Book, scope: &Scope) {
             }
             Err(error) => {
                 let kind = if matches!(error, Error::Missing) { ProblemKind::Excluded } else { ProblemKind::Damaged };
+                // Corrections that could not be read are still the book's, so a save must not forget them.
+                if kind == ProblemKind::Damaged && guided::is_own(&link) {
+                    guided::add_link(book, &link);
+                }
                 problems.push(Problem::of_file(kind, &name, format!("should list the panels, but {error}")));
             }
         }

@@ -247,3 +247,32 @@ fn an_epubs_regions_and_kindles_are_read() {
     let kindle = crate::shops::kindle(page("kindle:embed:0001", links).as_bytes(), 1, 1, &[(122, b"true")]);
     assert_eq!(listed(&scratch.file("a.azw3", kindle)), [of_kindle]);
 }
+
+#[test]
+fn a_damaged_file_of_corrections_stays_linked_and_is_set_aside_rather_than_replaced() {
+    use riffle::export::{self, Depth, Overwrite, Target};
+    let manifest = json!({
+        "links": [{"href": "manifest.panels.json", "type": "application/guided-navigation+json"}],
+        "readingOrder": [{"href": "1.png"}],
+    });
+    let damaged = r#"{"guided": [{"role": ["panel"], "imgref": "1.png#xywh=percent:0,0,50,50"}"#;
+    let scratch = Scratch::new();
+    let files = vec![text("manifest.json", &manifest.to_string()), text("manifest.panels.json", damaged)];
+    let folder = scratch.folder("book", &[numbered(1), files].concat());
+    let save = |corrections: &[Rect]| {
+        let source = open(&folder);
+        let mut book = source.book.clone();
+        book.pages[0].own_panels = corrections.iter().copied().filter_map(Panel::at).collect();
+        let overwrite = Overwrite::IfStill(source.manifest.as_ref().unwrap().hash);
+        let target = Target::new(&folder.join("manifest.json"), &source, overwrite).unwrap();
+        export::describe(&source, book, Some(&target), Depth::Hash, &Default::default())
+            .unwrap()
+            .write(&target)
+            .unwrap();
+    };
+    save(&[]);
+    assert_eq!(problems(&open(&folder)), [(ProblemKind::Damaged, "manifest.panels.json".into())]);
+    save(&[Rect::UNIT]);
+    assert_eq!(std::fs::read_to_string(folder.join("manifest.panels.damaged-1.json")).unwrap(), damaged);
+    assert_eq!(listed(&folder), [[[0, 0, 100, 100]]]);
+}
