@@ -89,6 +89,11 @@ impl ManifestFile {
         Ok(Self { path, hash: ContentHash::of(&bytes), manifest: manifest::read(&bytes)? })
     }
 
+    fn names_absent_container(&self) -> bool {
+        matches!(self.manifest.home, Home::Container(_))
+            && self.location().is_err_and(|error| matches!(error.cause(), Error::NotFound))
+    }
+
     /// Where the manifest says that its book is.
     pub fn location(&self) -> Result<Location, Error> {
         let (Home::Container(name) | Home::Folder { path: name, .. }) = &self.manifest.home;
@@ -136,6 +141,10 @@ fn container_at(path: PathBuf) -> Target {
         match ManifestFile::read(&sidecar) {
             Ok(file) if file.location().is_ok_and(|named| named == target.location) => {
                 return Target { manifest: Some(file), broken_sidecar: None, ..target };
+            }
+            // The two were renamed together, so the manifest still has the book's old name.
+            Ok(file) if name != manifest::FILE_NAME.into() && file.names_absent_container() => {
+                target.manifest.get_or_insert(file);
             }
             Ok(_) | Err(Error::Manifest(manifest::Error::NotAPublication(_))) => {}
             // That name is not particular to this book.

@@ -238,3 +238,17 @@ fn a_file_of_tags_panels_or_words_that_breaks_off_is_named() {
         run(&[&command, &book]).failed_with(&[name, "cut short"]);
     }
 }
+
+#[test]
+fn an_archive_that_is_renamed_with_its_manifest_keeps_its_arrangement() {
+    let scratch = Scratch::new();
+    let manifest = json!({
+        "metadata": {"urn:riffle:container": "Vol1.cbz"},
+        "readingOrder": [{"href": "2.png"}, {"href": "1.png"}],
+    });
+    scratch.file("V01.json", manifest.to_string());
+    let book = scratch.file("V01.cbz", zip(&numbered(2)));
+    assert_eq!(names(&open(&book)), ["2.png", "1.png"]);
+    scratch.file("Vol1.cbz", zip(&numbered(2)));
+    assert_eq!(names(&open(&book)), ["1.png", "2.png"], "a manifest of another book is not applied");
+}
