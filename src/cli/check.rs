@@ -105,7 +105,7 @@ impl Run {
             self.entries.push(json_entry(path, book, report));
             return Ok(());
         }
-        let is_told = |problem: &&Problem| problem.kind != ProblemKind::NotAPage && !is_checked_next(problem);
+        let is_told = |problem: &&Problem| problem.kind != ProblemKind::NotAPage && !is_checked_next(problem, book);
         for problem in report.problems.iter().filter(is_told) {
             complain(&book::about(path, problem));
         }
@@ -126,8 +126,9 @@ impl Run {
 }
 
 /// An archive beside a book's pages gets a line of its own.
-fn is_checked_next(problem: &Problem) -> bool {
-    problem.kind == ProblemKind::Excluded && source::CONTAINER_EXTENSIONS.contains(&problem.file.extension().as_str())
+fn is_checked_next(problem: &Problem, book: Option<&OpenBook>) -> bool {
+    let has_neighbours = book.is_some_and(|book| !book.neighbours().is_empty());
+    has_neighbours && problem.kind == ProblemKind::Excluded && source::is_named_as_container(&problem.file)
 }
 
 fn is_json(path: &Path) -> bool {

@@ -60,7 +60,8 @@ impl Scope {
     }
 }
 
-fn claims_whole_folder(file: &ManifestFile) -> bool {
+/// Whether a manifest that the user named speaks for all that is in its book's folder.
+pub fn claims_whole_folder(file: &ManifestFile) -> bool {
     !matches!(&file.manifest.home, Home::Folder { path, .. } if path.is_empty())
         || is_called(&Name::of_file(&file.path), manifest::FILE_NAME)
 }

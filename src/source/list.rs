@@ -66,6 +66,10 @@ pub fn list(target: &Target, options: &Options) -> Result<Listed, Error> {
             let mut listing = lister.files(&files, &names)?;
             if target.named_by == NamedBy::Book {
                 note_neighbours(&mut listing, path, &names);
+            } else if target.manifest.as_ref().is_none_or(arrange::claims_whole_folder) {
+                // A picture may lie among any number of downloads, so these are not opened.
+                let archives = names.iter().filter(|name| container::has_extension(name));
+                listing.problems.extend(archives.map(|name| other_book(name)));
             }
             listing
         }
@@ -80,8 +84,7 @@ fn note_neighbours(listing: &mut Listing, root: &Path, names: &[&Name]) {
         if name.extension() == "json" {
             listing.neighbours.push(path);
         } else if collection::holds_a_book(&path) {
-            let message = "is left out: an archive or PDF in a folder is a book of its own";
-            listing.problems.push(Problem::of_file(ProblemKind::Excluded, name, message));
+            listing.problems.push(other_book(name));
             listing.neighbours.push(path);
         } else {
             listing.problems.push(not_a_page(name));
@@ -109,6 +112,10 @@ pub fn is_never_a_page(name: &Name) -> bool {
 fn original_format(name: &Name) -> Option<&'static str> {
     let extension = name.extension();
     Format::from_extension(&extension).map_or_else(|| unsupported::by_extension(&extension), Format::name_as_original)
+}
+
+fn other_book(name: &Name) -> Problem {
+    Problem::of_file(ProblemKind::Excluded, name, "is left out: an archive or PDF in a folder is a book of its own")
 }
 
 fn not_a_page(name: &Name) -> Problem {

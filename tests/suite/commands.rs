@@ -88,3 +88,15 @@ fn archives_beside_a_books_pages_are_checked_too_and_named_when_they_are_left_ou
     assert!(warnings[1].contains("a.cbz: is left out") && !warnings[1].contains("own.cbz"));
     run(&[&"page", &book, &"1", &"-o", &scratch.path("page.pdf")]).failed_with(&["a page is saved as"]);
 }
+
+#[test]
+fn an_archive_among_the_pages_is_named_however_the_folder_is_opened() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(3));
+    run(&[&"manifest", &book, &"-o", &book.join("manifest.json")]).succeeded();
+    scratch.file("book/extra.cbz.001", zip(&numbered(1)));
+    for path in [book.clone(), book.join("manifest.json"), book.join("1.png")] {
+        run(&[&"pack", &path, &"-o", &scratch.path("a.cbz")]).failed_with(&["extra.cbz"]);
+    }
+    assert!(!run(&[&"check", &book]).succeeded().errors.contains("extra.cbz"), "it has a line of its own");
+}
