@@ -53,6 +53,11 @@ impl Home {
         Self::Folder { path: Name::default(), has_subfolders: true }
     }
 
+    /// Whether the pages are in the folder or package that holds the manifest.
+    pub fn is_here(&self) -> bool {
+        matches!(self, Self::Folder { path, .. } if path.is_empty())
+    }
+
     /// What stands before a page's name in an `href`.
     pub fn prefix(&self) -> Name {
         match self {

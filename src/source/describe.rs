@@ -1,13 +1,19 @@
 //! The last step of opening: the listing is given its title, its manifest and its first page.
 
+use std::collections::HashSet;
+use std::path::PathBuf;
+
 use super::arrange::{InnerManifest, NewPages, Scope};
 use super::folder::loose_file;
-use super::identify::{NamedBy, Target};
+use super::identify::{ManifestFile, NamedBy, Target};
 use super::listing::Listing;
 use super::sidecars::Sidecars;
 use super::{Error, Location, ManifestRef, OpenBook, container};
 use crate::book::{Book, Name, Page, Problem, ProblemKind};
 use crate::manifest;
+
+/// So many of a folder's JSON files are read to see whether they are its manifest.
+const MOST_JSON_FILES: usize = 16;
 
 /// The manifest that arranges a whole book.
 struct Arrangement {
@@ -57,7 +63,15 @@ pub fn describe(mut listing: Listing, target: Target) -> Result<OpenBook, Error>
         *has_subfolders &= !matches!(arrangement.scope.new_pages, NewPages::OwnFolder);
     }
 
+    let unused = if arrangement.is_none() { unused_manifests(&listing, &location) } else { Vec::new() };
+    listing.problems.retain(|problem| !unused.contains(&problem.file));
+
     let mut book = OpenBook::unarranged(listing, location);
+    // These are not the listing's problems, so that they go if the book is arranged after all.
+    for name in unused {
+        let message = "describes this folder, but is not used; open it as the book, or rename it to manifest.json";
+        book.problems.add(Problem::of_file(ProblemKind::Excluded, &name, message));
+    }
     if let Some(Arrangement { book: arranged, scope, file }) = arrangement {
         book = book.arranged_within(arranged, scope)?;
         book.manifest = file;
@@ -77,6 +91,22 @@ pub fn describe(mut listing: Listing, target: Target) -> Result<OpenBook, Error>
     let cause =
         problems.iter().find(|problem| problem.kind.is_unsound()).map(|problem| Error::Unreadable(problem.to_string()));
     Err(book.manifest_error.or(cause).unwrap_or(Error::NoPages))
+}
+
+/// The manifests in a book's folder that describe it, but do not have the name by which they would be used.
+fn unused_manifests(listing: &Listing, location: &Location) -> Vec<Name> {
+    let is_json_here = |path: &&PathBuf| path.parent() == location.path() && Name::of_file(path).extension() == "json";
+    let mut files: Vec<_> = listing.neighbours.iter().filter(is_json_here).collect();
+    if files.len() > MOST_JSON_FILES {
+        // Downloaders leave one beside each picture.
+        let pages: HashSet<_> = listing.book.pages.iter().map(|page| page.name.without_extension()).collect();
+        files.retain(|path| {
+            let stem = Name::of_file(path).without_extension();
+            !pages.contains(&stem) && !pages.contains(&stem.without_extension())
+        });
+    }
+    let describes_folder = |path: &&PathBuf| ManifestFile::read(path).is_ok_and(|file| file.manifest.home.is_here());
+    files.into_iter().take(MOST_JSON_FILES).filter(describes_folder).map(|path| Name::of_file(path)).collect()
 }
 
 fn default_title(location: &Location) -> String {

@@ -100,3 +100,15 @@ fn an_archive_among_the_pages_is_named_however_the_folder_is_opened() {
     }
     assert!(!run(&[&"check", &book]).succeeded().errors.contains("extra.cbz"), "it has a line of its own");
 }
+
+#[test]
+fn a_folder_is_not_packed_past_a_manifest_of_another_name() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(2));
+    let package = scratch.path("a.cbz");
+    let manifest = book.join("herons.json");
+    run(&[&"manifest", &book, &"-o", &manifest]).succeeded();
+    run(&[&"pack", &book, &"-o", &package]).failed_with(&["herons.json", "is not used"]);
+    run(&[&"pack", &manifest, &"-o", &package]).succeeded();
+    run(&[&"check", &book]).succeeded();
+}
