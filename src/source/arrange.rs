@@ -62,8 +62,7 @@ impl Scope {
 
 /// Whether a manifest that the user named speaks for all that is in its book's folder.
 pub fn claims_whole_folder(file: &ManifestFile) -> bool {
-    !matches!(&file.manifest.home, Home::Folder { path, .. } if path.is_empty())
-        || is_called(&Name::of_file(&file.path), manifest::FILE_NAME)
+    !file.manifest.home.is_here() || is_called(&Name::of_file(&file.path), manifest::FILE_NAME)
 }
 
 /// Whether a manifest that the user named has any use for its folder's subfolders.
@@ -83,10 +82,8 @@ impl InnerManifest {
     /// `None` for another program's file, and for one that was exported here from some other book.
     pub fn read(files: &Files, name: &Name) -> Result<Option<Self>, Error> {
         let bytes = files.text(name)?;
-        let (mut book, has_subfolders) = match manifest::read(&bytes) {
-            Ok(Manifest { book, home: Home::Folder { path, has_subfolders } }) if path.is_empty() => {
-                (book, has_subfolders)
-            }
+        let Manifest { mut book, home } = match manifest::read(&bytes) {
+            Ok(manifest) if manifest.home.is_here() => manifest,
             Ok(_) | Err(manifest::Error::NotAPublication(_)) => return Ok(None),
             Err(error) => return Err(error.into()),
         };
@@ -94,7 +91,7 @@ impl InnerManifest {
         for page in &mut book.pages {
             page.name = folder.join(&page.name);
         }
-        let new_pages = if has_subfolders { NewPages::Anywhere } else { NewPages::OwnFolder };
+        let new_pages = if home == Home::here() { NewPages::Anywhere } else { NewPages::OwnFolder };
         Ok(Some(Self { book, scope: Scope { folder, new_pages, ..Scope::default() }, hash: ContentHash::of(&bytes) }))
     }
 }

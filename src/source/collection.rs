@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::blob::Blob;
 use super::files::{Files, is_called, is_picture};
-use super::identify::ManifestFile;
 use super::{Error, Extent, Options, container, epub, is_later_volume};
 use crate::book::{Name, Problem, ProblemKind};
-use crate::manifest::{self, Home};
+use crate::{limits, manifest};
 
 /// What a series' folder calls its own pictures.
 const POSTERS: [&str; 10] =
@@ -56,9 +56,8 @@ pub fn holds_a_book(path: &Path) -> bool {
 
 /// Whether a file is the manifest that makes its folder one book.
 pub fn is_own_manifest(path: &Path) -> bool {
-    let describes_folder =
-        |file: ManifestFile| matches!(file.manifest.home, Home::Folder { path, .. } if path.is_empty());
-    is_called(&Name::of_file(path), manifest::FILE_NAME) && ManifestFile::read(path).is_ok_and(describes_folder)
+    let read = || Blob::open(path)?.to_vec(limits::TEXT_BYTES);
+    OwnManifest::of(&Name::of_file(path), read) == OwnManifest::Sound
 }
 
 /// Whether a folder is an EPUB that is not zipped.
@@ -85,21 +84,26 @@ enum OwnManifest {
     Unrelated,
 }
 
+impl OwnManifest {
+    fn of(name: &Name, read: impl FnOnce() -> Result<Vec<u8>, Error>) -> Self {
+        if !is_called(name, manifest::FILE_NAME) {
+            return Self::Unrelated;
+        }
+        match read().and_then(|bytes| Ok(manifest::read(&bytes)?.home)) {
+            Ok(home) if home.is_here() => Self::Sound,
+            Ok(_) | Err(Error::Manifest(manifest::Error::NotAPublication(_))) => Self::Unrelated,
+            Err(error) => Self::Broken(error.to_string()),
+        }
+    }
+}
+
 impl Survey<'_> {
     fn path_of(&self, name: &Name) -> PathBuf {
         name.path_in(self.root).unwrap_or_default()
     }
 
     fn manifest(&self, name: &Name) -> OwnManifest {
-        if !is_called(name, manifest::FILE_NAME) {
-            return OwnManifest::Unrelated;
-        }
-        match self.files.text(name).and_then(|bytes| Ok(manifest::read(&bytes)?.home)) {
-            Ok(Home::Folder { path, .. }) if path.is_empty() => OwnManifest::Sound,
-            Ok(Home::Folder { .. } | Home::Container(_)) => OwnManifest::Unrelated,
-            Err(Error::Manifest(manifest::Error::NotAPublication(_))) => OwnManifest::Unrelated,
-            Err(error) => OwnManifest::Broken(error.to_string()),
-        }
+        OwnManifest::of(name, || self.files.text(name))
     }
 
     /// `names` are all the files beneath one folder, which lies `depth` folders below the root.
