@@ -5,6 +5,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::Error;
 use super::sheet::Sheet;
 use crate::book::{Book, Mend, Name, Page, Problem};
@@ -112,8 +114,10 @@ impl Edition<'_> {
         book.drop_hidden();
         // The files that these name are not in the package.
         book.extra_fields.shift_remove("resources");
-        if let Some(links) = book.extra_fields.get_mut("links").and_then(|links| links.as_array_mut()) {
-            links.retain(|link| link["href"].as_str().and_then(Name::from_href).is_none());
+        for key in ["links", "toc", "pageList"] {
+            if let Some(links) = book.extra_fields.get_mut(key).and_then(|links| links.as_array_mut()) {
+                links.retain(|link| !names_a_file(link));
+            }
         }
         Ok(Contents { book, problems })
     }
@@ -134,4 +138,10 @@ impl Edition<'_> {
         });
         problems
     }
+}
+
+/// Whether a link, or any beneath it, leads to a file rather than a URL.
+fn names_a_file(link: &Value) -> bool {
+    link["href"].as_str().and_then(Name::from_href).is_some()
+        || link["children"].as_array().is_some_and(|children| children.iter().any(names_a_file))
 }

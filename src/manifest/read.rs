@@ -1,6 +1,6 @@
 //! A manifest's bytes to a book.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
@@ -57,12 +57,18 @@ pub fn read(bytes: &[u8]) -> Result<Manifest, Error> {
     }
     book.cover = book.pages.iter().find(|page| page.extra_fields.get("rel").is_some_and(is_cover)).map(|page| page.id);
 
-    add_headings(&mut book, &document["toc"]);
-    add_labels(&mut book, &document["pageList"]);
+    let other_chapters = add_headings(&mut book, &document["toc"]);
+    let other_labels = add_labels(&mut book, &document["pageList"]);
     let home = settle_home(&mut book, &document["metadata"]);
     if let Value::Object(mut document) = document {
         // The pages keep their own links. The key stays, to keep its place.
         document.insert("readingOrder".into(), Value::Null);
+        // Of these two lists, only the links that lead to no page stay here.
+        for (key, others) in [("toc", other_chapters), ("pageList", other_labels)] {
+            if let Some(links) = document.get_mut(key) {
+                *links = others.into();
+            }
+        }
         book.extra_fields = document;
     }
     Ok(Manifest { book, home })
@@ -152,8 +158,9 @@ fn heading(link: &Value, depth: usize) -> Option<Heading> {
     Some(Heading { title: link["title"].as_str().unwrap_or_default().into(), depth, extra_fields })
 }
 
-/// The chapters of the `toc`, and then those that lie wholly among hidden pages.
-fn add_headings(book: &mut Book, toc: &Value) {
+/// The chapters of the `toc`, and then those that lie wholly among hidden pages. Returns the links that
+/// lead to no page.
+fn add_headings(book: &mut Book, toc: &Value) -> Vec<Value> {
     let mut first_with = HashMap::new();
     let mut shown_from = vec![None; book.pages.len() + 1];
     for (index, page) in book.pages.iter().enumerate().rev() {
@@ -167,11 +174,24 @@ fn add_headings(book: &mut Book, toc: &Value) {
         stated.filter(|&index| shown_from.get(index) == Some(&Some(&name))).or(first_with.get(&name).copied())
     };
     let mut headings = Vec::new();
+    let mut others = Vec::new();
     let mut waiting: Vec<_> = list(toc).iter().rev().map(|it| (it, 0)).collect();
     while let Some((link, depth)) = waiting.pop() {
-        let page = page_of(link);
-        headings.extend(page.zip(heading(link, depth)));
-        waiting.extend(list(&link["children"]).iter().rev().map(|child| (child, depth + usize::from(page.is_some()))));
+        let Some(fields) = link.as_object() else { continue };
+        let Some(first_page) = first_page_under(link, &page_of) else {
+            others.push(link.clone());
+            continue;
+        };
+        // A group without a link of its own starts where its first chapter does.
+        let is_chapter = page_of(link).is_some() || link["href"].is_null();
+        if is_chapter {
+            headings.extend(heading(link, depth).map(|heading| (first_page, heading)));
+        } else {
+            let mut alone = fields.clone();
+            alone.shift_remove("children");
+            others.push(alone.into());
+        }
+        waiting.extend(list(&link["children"]).iter().rev().map(|child| (child, depth + usize::from(is_chapter))));
     }
     for (index, page) in book.pages.iter().enumerate().filter(|(_, page)| page.is_hidden) {
         for link in list(&page.extra_fields["properties"][CHAPTERS_KEY]) {
@@ -182,10 +202,17 @@ fn add_headings(book: &mut Book, toc: &Value) {
     for (index, heading) in headings {
         book.pages[index].headings.push(heading);
     }
+    others
+}
+
+/// The page of a link, or else of the first link beneath it that has one.
+fn first_page_under(link: &Value, page_of: &impl Fn(&Value) -> Option<usize>) -> Option<usize> {
+    page_of(link).or_else(|| list(&link["children"]).iter().find_map(|child| first_page_under(child, page_of)))
 }
 
 /// A page that the `pageList` cannot name, since it is hidden or listed twice, has its numbers in its own link.
-fn add_labels(book: &mut Book, page_list: &Value) {
+/// Returns the links that lead to no page.
+fn add_labels(book: &mut Book, page_list: &Value) -> Vec<Value> {
     let label = |link: &Value| heading(link, 0).filter(|label| !label.title.is_empty());
     let mut listed = HashMap::<_, Vec<_>>::new();
     for link in list(page_list) {
@@ -199,6 +226,9 @@ fn add_labels(book: &mut Book, page_list: &Value) {
             None => listed.remove(&page.name).unwrap_or_default(),
         };
     }
+    let pages: HashSet<_> = book.pages.iter().map(|page| &page.name).collect();
+    let leads_elsewhere = |link: &&Value| link["href"].as_str().is_some_and(|href| !pages.contains(&name(href)));
+    list(page_list).iter().filter(leads_elsewhere).cloned().collect()
 }
 
 /// Finds where the pages are, and names them relative to that.

@@ -41,7 +41,7 @@ pub fn document(book: &Book, home: &Home) -> Value {
     let has_other_cover = resources.iter().chain(list(before("links"))).any(|link| is_cover(&link["rel"]));
     let cover = book.cover().filter(|_| book.cover.is_some() || !has_other_cover).map(|page| page.id);
 
-    let (toc, mut unlisted) = contents(book, &prefix);
+    let (mut toc, mut unlisted) = contents(book, &prefix);
     let mut reading_order = Vec::new();
     let mut listings = HashMap::<&Name, usize>::new();
     let mut page_list = Vec::new();
@@ -62,6 +62,9 @@ pub fn document(book: &Book, home: &Home) -> Value {
         page_list.extend(labels.into_iter().filter(|_| !page.is_hidden));
         if page.is_hidden { &mut resources } else { &mut reading_order }.push(link.into());
     }
+
+    toc.extend_from_slice(list(before("toc")));
+    page_list.extend_from_slice(list(before("pageList")));
 
     let mut metadata = metadata::write(&book.metadata, before("metadata"));
     set(&mut metadata, "numberOfPages", Some(reading_order.len()).filter(|&count| count > 0));

@@ -219,3 +219,23 @@ proptest! {
         prop_assert!(read.pages.iter().zip(&book.pages).all(|(read, page)| read.side.is_some() == (page.side == Some(Side::Centre))));
     }
 }
+
+#[test]
+fn contents_and_page_numbers_that_lead_to_no_page_survive_a_save() {
+    let shop = json!({"href": "https://example.org/shop", "title": "Shop"});
+    let notes = json!({"href": "notes.html", "title": "Notes"});
+    let theirs = json!({
+        "readingOrder": [{"href": "1.png"}, {"href": "2.png"}],
+        "toc": [{"title": "Part", "children": [{"href": "2.png", "title": "Two"}]}, notes, shop],
+        "pageList": [{"href": "1.png", "title": "i"}, notes],
+    });
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &[numbered(2), vec![text("manifest.json", &theirs.to_string())]].concat());
+    assert_eq!(chapters(&open(&book)), [(1, 0, "Part"), (1, 1, "Two")]);
+    let ours = manifest_of(&book);
+    assert_eq!([&ours["toc"][1], &ours["toc"][2], &ours["pageList"]], [&notes, &shop, &theirs["pageList"]]);
+
+    let package = scratch.path("a.cbz");
+    run(&[&"pack", &book, &"-o", &package]).succeeded();
+    assert_eq!(manifest_of(&package)["toc"].as_array().unwrap()[1..], [shop]);
+}
