@@ -12,7 +12,7 @@ mod read;
 mod write;
 
 use crate::book::{Book, Name};
-pub use read::{Error, other_files, read};
+pub use read::{Error, other_files, read, smaller_copies};
 pub use write::{document, write};
 
 /// What a folder's or a package's own manifest is called.

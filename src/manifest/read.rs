@@ -93,6 +93,22 @@ pub fn other_files(book: &Book) -> Vec<Name> {
     names
 }
 
+/// The alternates of a book's pages that are only smaller copies of them, as a web site has.
+pub fn smaller_copies(book: &Book) -> Vec<Name> {
+    let mut names = Vec::new();
+    for page in &book.pages {
+        let (Some(alternates), Some(size)) = (page.extra_fields.get("alternate"), page.recorded.size_px) else {
+            continue;
+        };
+        let is_copy = |link: &&Value| {
+            link["language"].is_null() && link["width"].as_u64().is_some_and(|width| width <= size.x.into())
+        };
+        names
+            .extend(list(alternates).iter().filter(is_copy).filter_map(|link| Name::from_href(link["href"].as_str()?)));
+    }
+    names
+}
+
 fn order_line(text: &str) -> usize {
     text.lines().take_while(|line| !line.contains("\"readingOrder\"")).count() + 1
 }

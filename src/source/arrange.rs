@@ -156,6 +156,7 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     guides::apply_linked(listing, &mut book, scope);
     take_from_found(&mut book, &found);
     let mentioned = mentioned_files(&book, &scope.folder);
+    let copies: HashSet<_> = manifest::smaller_copies(&book).iter().map(|name| scope.folder.join(name)).collect();
     let is_unlisted = |page: &Page| !mentioned.contains(&page.name) && scope.admits(&page.name);
     let rescans = take_up_rescans(&mut book, &found, listing, is_unlisted);
     let listed = assign_ids(&mut book, &found, listing, scope);
@@ -180,7 +181,7 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     for page in found {
         if listed.contains(&page.id) {
             last_listed = Some(page.id);
-        } else if listing.entries[page.id.0].is_from_manifest {
+        } else if listing.entries[page.id.0].is_from_manifest || copies.contains(&page.name) {
             continue;
         } else if is_unlisted(&page) {
             let message = "is new: the manifest does not list it";

@@ -208,3 +208,18 @@ fn a_page_keeps_its_size_on_paper_in_every_output_and_a_small_copy() {
         assert_eq!(inches_of(&page), (180, 45.0), "{name}");
     }
 }
+
+#[test]
+fn a_site_is_a_sound_book_that_packs_again_unless_an_alternate_is_finer_than_its_page() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &vec![("1.png".into(), flat(0, 900, 1200))]);
+    let site = scratch.path("site/");
+    run(&[&"pack", &book, &"-o", &site]).succeeded();
+    assert_eq!(run(&[&"check", &site]).succeeded().errors, "");
+    run(&[&"pack", &site, &"-o", &scratch.path("a.cbz")]).succeeded();
+
+    let mut manifest = json_in(&site.join("manifest.json"));
+    manifest["readingOrder"][0]["alternate"][0]["width"] = json!(1800);
+    scratch.file("site/manifest.json", manifest.to_string());
+    run(&[&"pack", &site, &"-o", &scratch.path("b.cbz")]).failed_with(&["small/001-640.jpg"]);
+}
