@@ -1,6 +1,8 @@
 //! Pages that are named for being a cover, among pages that are numbered.
 
-use crate::book::{Book, Page};
+use std::collections::HashSet;
+
+use crate::book::{Book, Page, PageId};
 
 const FRONT: [&str; 12] = [
     "cover",
@@ -47,15 +49,16 @@ fn shared_start(pages: &[Page]) -> usize {
     shared.iter().rposition(|it| !it.is_alphanumeric()).map_or(0, |last| last + 1)
 }
 
-/// Moves each folder's front cover before its other pages, and its back cover after them.
-pub fn put_in_place(book: &mut Book) {
+/// Moves each folder's front cover before its other pages, and its back cover after them. The `settled` pages
+/// stay where they are.
+pub fn put_in_place(book: &mut Book, settled: &HashSet<PageId>) {
     let first = book.pages.first().map(|page| page.id);
     for pages in book.pages.chunk_by_mut(|a, b| a.name.folders().eq(b.name.folders())) {
         let shared = shared_start(pages);
         let count = |place| pages.iter().filter(|page| place_of(page, shared) == place).count();
         // Fronts and backs in such numbers are the two sides of each sheet.
         let covers = pages.len() - count(Place::Between);
-        if covers == 0 || covers > 4 && 2 * covers > pages.len() {
+        if settled.contains(&pages[0].id) || covers == 0 || covers > 4 && 2 * covers > pages.len() {
             continue;
         }
         let headings = std::mem::take(&mut pages[0].headings);
@@ -75,7 +78,7 @@ mod tests {
     fn ordered(names: &str) -> String {
         let mut book =
             Book { pages: names.split(',').map(|name| Page::named(name.into())).collect(), ..Book::default() };
-        put_in_place(&mut book);
+        put_in_place(&mut book, &HashSet::new());
         book.pages.iter().map(|page| page.name.to_string()).collect::<Vec<_>>().join(",")
     }
 

@@ -19,7 +19,7 @@ use super::{
     Collection, Error, Extent, Location, Options, archive, arrange, collection, covers, djvu, epub, folder, frames,
     guides, mobi, nested, pdf, tags,
 };
-use crate::book::{Name, Page, Problem, ProblemKind};
+use crate::book::{Name, Page, PageId, Problem, ProblemKind};
 use crate::manifest;
 use crate::picture::{self, Format, unsupported};
 use crate::{limits, work};
@@ -230,7 +230,7 @@ impl Lister {
             self.affordable(files, names.iter().copied().filter(|name| is_called(name, manifest::FILE_NAME)));
         listing.is_partial |= is_partial;
         let extent = if manifests.is_empty() { self.options.extent } else { Extent::Whole };
-        self.add_pages(&mut listing, files, names, extent)?;
+        let in_archives = self.add_pages(&mut listing, files, names, extent)?;
         listing.problems.extend(epub::lost_container(files));
 
         let shared = shared_folder(&listing.book.pages);
@@ -247,7 +247,7 @@ impl Lister {
             guides::apply_acbf(&mut listing, files, name);
         }
         // Taggers count pages in the plain order of their names, so this comes after.
-        covers::put_in_place(&mut listing.book);
+        covers::put_in_place(&mut listing.book, &in_archives);
         // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
         let root = Name::default();
         let own = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
@@ -269,7 +269,14 @@ impl Lister {
         (quick, !slow.is_empty())
     }
 
-    fn add_pages(&self, listing: &mut Listing, files: &Files, names: &[&Name], extent: Extent) -> Result<(), Error> {
+    /// Returns the pages of the chapter archives, each of which has put its own in order.
+    fn add_pages(
+        &self,
+        listing: &mut Listing,
+        files: &Files,
+        names: &[&Name],
+        extent: Extent,
+    ) -> Result<HashSet<PageId>, Error> {
         let overview = self.overview(names)?;
         let is_solid = names.first().is_some_and(|name| !files.storage_order(name).is_empty());
         let mut sequence: Vec<_> = (0..names.len()).collect();
@@ -311,11 +318,15 @@ impl Lister {
         }
 
         let mut runs = Vec::new();
+        let mut in_archives = HashSet::new();
         for (file, part) in names.iter().zip(parts) {
             runs.push(Run { file, pages: part.pages.len(), is_archive: part.is_archive });
             let first_id = listing.entries.len();
             for (page, origin) in part.pages {
-                listing.push(Page { former_name: files.former_name(file, &page), ..page }, origin)?;
+                let id = listing.push(Page { former_name: files.former_name(file, &page), ..page }, origin)?;
+                if part.is_archive {
+                    in_archives.insert(id);
+                }
             }
             for mut problem in part.problems {
                 if let Some(page) = &mut problem.page {
@@ -325,7 +336,7 @@ impl Lister {
             }
         }
         chapters::add_headings(&mut listing.book.pages, &runs);
-        Ok(())
+        Ok(in_archives)
     }
 
     fn overview(&self, names: &[&Name]) -> Result<Overview, Error> {

@@ -285,3 +285,15 @@ fn deflate64_and_a_locked_pdf_open() {
     run(&[&"check", &book]).failed_with(&["a password is needed"]);
     finish(program(&[&"check", &book]).env("RIFFLE_PASSWORD", "secret")).succeeded();
 }
+
+#[test]
+fn an_archive_leaves_its_chapters_in_their_own_order() {
+    let package = r#"<package><item id="a" href="1.png" media-type="image/png"/>
+        <item id="b" href="cover.png" media-type="image/png"/><itemref idref="a"/><itemref idref="b"/></package>"#;
+    let chapters = vec![
+        ("a.epub".into(), epub(package, named(&["OPS/1.png", "OPS/cover.png"]))),
+        ("b.cbz".into(), zip(&named(&["1.png", "cover.png"]))),
+    ];
+    let book = open(&Scratch::new().file("book.zip", zip(&chapters)));
+    assert_eq!(names(&book), ["a.epub/OPS/1.png", "a.epub/OPS/cover.png", "b.cbz/cover.png", "b.cbz/1.png"]);
+}
