@@ -122,19 +122,22 @@ impl Edition<'_> {
         Ok(Contents { book, problems })
     }
 
-    /// Hidden pages are meant to be left out, and so is an earlier package that this one replaces.
+    /// Hidden pages are meant to be left out, and so are an earlier package that this one replaces and an empty
+    /// folder that was made for it.
     fn problems(&self, path: &Path) -> Vec<Problem> {
         let source = self.source();
         let shown: HashSet<_> = self.book.shown().map(|page| page.id).collect();
+        let package_folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
         let is_the_package = |name: &Name| {
-            let file = source.location.path().and_then(|root| name.path_in(root));
-            file.is_some_and(|file| same_file::is_same_file(file, path).unwrap_or(false))
+            let Some(file) = source.location.path().and_then(|root| name.path_in(root)) else { return false };
+            let is_same = |other: &Path| same_file::is_same_file(&file, other).unwrap_or(false);
+            let is_its_folder = !name.is_empty() && file.is_dir() && package_folder.as_deref().is_some_and(is_same);
+            is_its_folder || path.is_file() && is_same(path)
         };
         let mut problems = source.problems.of(self.book);
-        problems.retain(|problem| {
-            problem
-                .page
-                .map_or_else(|| !(path.is_file() && is_the_package(&problem.file)), |page| shown.contains(&page))
+        problems.retain(|problem| match problem.page {
+            Some(page) => shown.contains(&page),
+            None => !is_the_package(&problem.file),
         });
         problems
     }

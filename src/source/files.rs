@@ -1,6 +1,6 @@
 //! A container's files by name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::Error;
@@ -30,6 +30,8 @@ pub struct Directory {
     /// In the order of the source's entries.
     pub names: Vec<Name>,
     pub links: Vec<Link>,
+    /// Those that have an entry of their own, which a folder with files in it need not.
+    pub folders: Vec<Name>,
     /// Why there may be more files than these.
     pub problems: Vec<Problem>,
     /// A zip's, which may hold metadata.
@@ -65,12 +67,6 @@ impl Link {
     }
 }
 
-impl From<Vec<Name>> for Directory {
-    fn from(names: Vec<Name>) -> Self {
-        Self { names, ..Self::default() }
-    }
-}
-
 /// The files of a folder or an archive, with links resolved.
 pub struct Files {
     pub source: Arc<dyn Source>,
@@ -79,6 +75,7 @@ pub struct Files {
     pub problems: Vec<Problem>,
     pub is_partial: bool,
     pub comment: Vec<u8>,
+    folders: Vec<Name>,
     entries: HashMap<Name, usize>,
     /// The bytes of the names that were in a legacy code page.
     former_names: HashMap<Name, Name>,
@@ -90,7 +87,7 @@ impl Files {
         let mut former_names = HashMap::new();
         if let Some(code_page) = CodePage::of(directory.names.iter()) {
             let links = directory.links.iter_mut().flat_map(|link| [Some(&mut link.name), link.target.as_mut()]);
-            for name in directory.names.iter_mut().chain(links.flatten()) {
+            for name in directory.names.iter_mut().chain(links.flatten()).chain(&mut directory.folders) {
                 code_page.decode(name, &mut former_names);
             }
         }
@@ -99,7 +96,7 @@ impl Files {
 
     /// Files whose names have to stay the bytes that they are.
     pub fn as_named(source: Arc<dyn Source>, directory: Directory) -> Self {
-        let Directory { mut names, links, problems, comment, is_partial } = directory;
+        let Directory { mut names, links, folders, problems, comment, is_partial } = directory;
         let mut entries = HashMap::with_capacity(names.len());
         let mut twins = 1;
         for (entry, name) in names.iter_mut().enumerate() {
@@ -122,7 +119,7 @@ impl Files {
                 names.push(name.clone());
             }
         }
-        Self { source, names, problems, is_partial, comment, entries, former_names: HashMap::new() }
+        Self { source, names, problems, is_partial, comment, folders, entries, former_names: HashMap::new() }
     }
 
     /// What a page of one of these files would be called if the file's name had not been decoded.
@@ -157,6 +154,29 @@ impl Files {
     pub fn find(&self, file_name: &str, folder: &Name) -> Option<&Name> {
         let called = self.names.iter().filter(|name| is_called(name, file_name));
         called.filter(|name| folder.within(&name.folder()).is_some()).min_by_key(|name| name.folders().count())
+    }
+
+    /// The folders with nothing in them but clutter, in natural order. One that cannot be read is not among them.
+    pub fn empty_folders(&self) -> Vec<&Name> {
+        if self.is_partial || self.folders.is_empty() {
+            return Vec::new();
+        }
+        let unread = self.problems.iter().map(|problem| &problem.file);
+        let contents = self.names.iter().chain(&self.folders).filter(|name| !name.is_clutter()).chain(unread.clone());
+        // In the order of their bytes, the names within a folder follow one another.
+        let mut contents: Vec<_> = contents.map(Name::as_bytes).collect();
+        contents.sort_unstable();
+        let unread: HashSet<_> = unread.collect();
+        let is_empty = |folder: &&Name| {
+            let start = [folder.as_bytes(), b"/"].concat();
+            let first = contents.get(contents.partition_point(|name| **name < *start));
+            !first.is_some_and(|name| name.starts_with(&start)) && !unread.contains(folder)
+        };
+        let is_seen = |folder: &&Name| !folder.is_empty() && !folder.is_clutter() && !folder.is_hidden();
+        let mut empty: Vec<_> = self.folders.iter().filter(is_seen).filter(is_empty).collect();
+        empty.sort_by_cached_key(|name| order::sort_key(name));
+        empty.dedup();
+        empty
     }
 
     /// In natural order, without what operating systems leave about.

@@ -35,7 +35,11 @@ pub fn open(root: &Path, has_subfolders: bool, cancel: &Cancel) -> Result<Files,
         limits::FILES.check(directory.names.len() as u64)?;
         match entry {
             Ok(entry) if entry.file_type().is_file() => directory.names.push(name_of(entry.path())),
-            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_dir() => {
+                if has_subfolders {
+                    directory.folders.push(name_of(entry.path()));
+                }
+            }
             Ok(entry) => {
                 let name = name_of(entry.path());
                 directory.problems.push(Problem::of_file(ProblemKind::NotAPage, &name, "is not a regular file"));

@@ -232,6 +232,10 @@ impl Lister {
         let extent = if manifests.is_empty() { self.options.extent } else { Extent::Whole };
         let in_archives = self.add_pages(&mut listing, files, names, extent)?;
         listing.problems.extend(epub::lost_container(files));
+        for folder in files.empty_folders() {
+            let message = "is an empty folder, so a chapter may be missing";
+            listing.problems.push(Problem::of_file(ProblemKind::Excluded, folder, message));
+        }
 
         let shared = shared_folder(&listing.book.pages);
         let tagged = tags::FILE_NAMES.iter().find_map(|name| files.find(name, &shared));

@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 
 use image::{ImageFormat, Rgb, RgbImage};
 use rars::ArchiveVersion;
-use riffle::book::{Direction, Role, Side};
+use riffle::book::{Direction, ProblemKind, Role, Side};
 use riffle::source::{self, Error, Extent, Options};
 
 use crate::archives::{epub, rar, sevenz, tar};
@@ -296,4 +296,21 @@ fn an_archive_leaves_its_chapters_in_their_own_order() {
     ];
     let book = open(&Scratch::new().file("book.zip", zip(&chapters)));
     assert_eq!(names(&book), ["a.epub/OPS/1.png", "a.epub/OPS/cover.png", "b.cbz/cover.png", "b.cbz/1.png"]);
+}
+
+#[test]
+fn an_empty_chapter_folder_is_named_in_a_folder_and_in_an_archive() {
+    let scratch = Scratch::new();
+    let folder = scratch.folder("book", &named(&["1/a.png", "1 b/a.png", "2/Thumbs.db", "3/deep/a.png"]));
+    scratch.folder("book/.git", &Vec::new());
+    for command in ["zip -r a.zip book", "7z a a.7z book", "tar cf a.tar book", "tar czf a.tgz book"] {
+        scratch.tool(command);
+    }
+    for name in ["book", "a.zip", "a.7z", "a.tar", "a.tgz"] {
+        let found = problems(&open(&scratch.path(name)));
+        assert!(matches!(&found[..], [(ProblemKind::Excluded, file)] if file.ends_with('2')), "{name}: {found:?}");
+    }
+    assert!(run(&[&"check", &folder]).succeeded().errors.contains("2: is an empty folder"));
+    run(&[&"pack", &folder, &"-o", &scratch.path("a.cbz")]).failed_with(&["empty folder"]);
+    run(&[&"pack", &folder, &"-o", &folder.join("2/a.cbz")]).succeeded();
 }

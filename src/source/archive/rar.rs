@@ -123,7 +123,8 @@ pub fn open_set(blobs: Vec<Blob>, gap: Option<usize>, options: &Options) -> Resu
                 let make = if link.redirection_type < HARD_LINK { Link::symbolic } else { Link::hard };
                 listing.links.push(make(name, &link.target_name));
             }
-            _ if meta.is_directory || meta.is_redirection => {}
+            _ if meta.is_redirection => {}
+            _ if meta.is_directory => listing.folders.push(name),
             (_, Some(file)) if meta.is_split_before && listing.names.last() == Some(&name) => {
                 file.parts.push(part);
                 file.is_whole = !meta.is_split_after;

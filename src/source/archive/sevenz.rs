@@ -10,7 +10,7 @@ use super::try_password;
 use crate::book::Name;
 use crate::limits::{self, Limit};
 use crate::source::blob::Blob;
-use crate::source::files::Files;
+use crate::source::files::{Directory, Files};
 use crate::source::origin::{Source, read_limited};
 use crate::source::{Error, Options};
 
@@ -65,13 +65,16 @@ pub fn open(blob: Blob, options: &Options) -> Result<Files, Error> {
     let encrypted: Vec<_> = (0..files.len()).filter(is_encrypted).collect();
     let seven = SevenZ { blob, archive, files, password };
     try_password(&seven, &encrypted, given_password)?;
-    let entries = || seven.files.iter().map(|&index| &seven.archive.files[index]);
-    let names: Vec<_> = entries().map(|entry| Name::from_entry(entry.name.as_bytes())).collect();
-    if !seven.archive.is_solid {
-        return Ok(Files::new(Arc::new(seven), names.into()));
+    let mut directory = Directory::default();
+    for entry in &seven.archive.files {
+        let list = if entry.is_directory { &mut directory.folders } else { &mut directory.names };
+        list.push(Name::from_entry(entry.name.as_bytes()));
     }
-    let sizes: Vec<_> = entries().map(|entry| entry.size).collect();
-    Ok(Files::new(Arc::new(Solid::new(sizes, &options.cancel, move |sink| seven.unpack(sink))), names.into()))
+    if !seven.archive.is_solid {
+        return Ok(Files::new(Arc::new(seven), directory));
+    }
+    let sizes: Vec<_> = seven.files.iter().map(|&index| seven.archive.files[index].size).collect();
+    Ok(Files::new(Arc::new(Solid::new(sizes, &options.cancel, move |sink| seven.unpack(sink))), directory))
 }
 
 impl SevenZ {

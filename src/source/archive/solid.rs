@@ -338,6 +338,14 @@ impl Sink {
         }
     }
 
+    /// Names a folder. Once a pass has got to the end, all are known.
+    pub fn announce_folder(&mut self, name: Name) {
+        let mut state = self.shared.state.lock();
+        if state.outcome.is_none() && limits::FILES.check(state.directory.folders.len() as u64).is_ok() {
+            state.directory.folders.push(name);
+        }
+    }
+
     /// `progress` is the share of the archive that is now behind.
     pub fn put(&mut self, entry: usize, content: Result<Vec<u8>, Error>, progress: f32) {
         if self.is_stopped {

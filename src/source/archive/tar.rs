@@ -43,6 +43,7 @@ struct Tar(Vec<(u64, Blob)>);
 enum Member {
     File(Name),
     Link(Link),
+    Folder(Name),
     Other,
 }
 
@@ -52,6 +53,7 @@ fn member(entry: &tar::Entry<'_, impl Read>) -> Member {
         (tar::EntryType::Regular | tar::EntryType::Continuous | tar::EntryType::GNUSparse, _) => Member::File(name),
         (tar::EntryType::Link, Some(target)) => Member::Link(Link::hard(name, &target)),
         (tar::EntryType::Symlink, Some(target)) => Member::Link(Link::symbolic(name, &target)),
+        (tar::EntryType::Directory, _) => Member::Folder(name),
         _ => Member::Other,
     }
 }
@@ -78,6 +80,7 @@ pub fn open(blob: &Blob) -> Result<Files, Error> {
                 files.push((entry.size(), content));
             }
             Member::Link(link) => listing.links.push(link),
+            Member::Folder(name) => listing.folders.push(name),
             Member::Other => {}
         }
     }
@@ -181,6 +184,7 @@ fn unpack<R: Read>(
                 sink.announce_link(links, link);
                 links += 1;
             }
+            Member::Folder(name) => sink.announce_folder(name),
             Member::Other => {}
         }
         if !sink.wants_more() {

@@ -109,6 +109,8 @@ fn list(blob: Blob, archive: &ZipArchive<BufReader<Blob>>, password: Option<&str
             listing.names.push(name);
         } else if entry.is_symlink() {
             links.push((index, name));
+        } else {
+            listing.folders.push(name);
         }
     }
     files.extend(links.iter().map(|(index, _)| index));

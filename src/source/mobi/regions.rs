@@ -20,7 +20,10 @@ pub fn read(text: &str, flows: &[Vec<u8>], resolution: &str) -> HashMap<usize, A
     let sheets: Vec<_> =
         flows.iter().map(|flow| Some(flow).filter(is_style).cloned().unwrap_or_default().into()).collect();
     let names: Vec<_> = (0..sheets.len()).map(|flow| format!("{flow}{STYLE}").as_str().into()).collect();
-    let placer = PlacedRegions::among(Files::as_named(Arc::new(Records(sheets)), Directory::from(names)), resolution);
+    let placer = PlacedRegions::among(
+        Files::as_named(Arc::new(Records(sheets)), Directory { names, ..Directory::default() }),
+        resolution,
+    );
     let panels_of = |page: &str| {
         let document = Document::parse(page.as_bytes());
         let picture = *pictures_in(&document, flows).first()?;
