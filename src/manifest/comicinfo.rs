@@ -58,8 +58,9 @@ pub fn apply(bytes: &[u8], book: &mut Book) -> Vec<PageId> {
         metadata.direction = Direction::RightToLeft;
     }
     for (role, element) in ROLES {
-        let is_separator = |character| character == ',' && role != Role::Publisher;
-        metadata.set_people(role, document.text_of(&element.to_lowercase()).split(is_separator));
+        let text = document.text_of(&element.to_lowercase());
+        let names = if role == Role::Publisher { vec![text.into()] } else { people_in(text) };
+        metadata.set_people(role, names.iter().map(String::as_str));
     }
 
     let mut deleted = HashSet::new();
@@ -89,9 +90,27 @@ pub fn apply(bytes: &[u8], book: &mut Book) -> Vec<PageId> {
     deleted.into_iter().collect()
 }
 
-/// A comma parts two people here, so `Surname, Given` is turned about.
+/// Whether it is the end of a name, as in `John Romita, Jr.`.
+fn is_name_suffix(text: &str) -> bool {
+    ["jr", "sr", "ii", "iii"].iter().any(|suffix| text.trim_end_matches('.').eq_ignore_ascii_case(suffix))
+}
+
+/// Commas separate people, unless semicolons do. `Heron, Ann` alone cannot be told from `Goscinny, Uderzo`.
+fn people_in(text: &str) -> Vec<String> {
+    let mut people = Vec::<String>::new();
+    for name in text.split(if text.contains(';') { ';' } else { ',' }).map(str::trim) {
+        match people.last_mut() {
+            Some(last) if is_name_suffix(name) => *last += &format!(" {name}"),
+            _ => people.push(name.into()),
+        }
+    }
+    people
+}
+
+/// Other readers take a comma to separate two people, so `Surname, Given` is turned about.
 fn without_comma(name: &str) -> String {
-    name.rsplit(',').map(str::trim).collect::<Vec<_>>().join(" ")
+    let (suffixes, parts): (Vec<_>, Vec<_>) = name.rsplit(',').map(str::trim).partition(|part| is_name_suffix(part));
+    [parts, suffixes].concat().join(" ")
 }
 
 /// Other readers refuse the whole file for one value that the schema does not allow.

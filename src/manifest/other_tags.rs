@@ -42,8 +42,13 @@ impl Fields {
     }
 
     fn into_xml(self) -> Option<Vec<u8>> {
-        let elements: String =
-            self.0.iter().map(|(name, values)| format!("<{name}>{}</{name}>", values.join(", "))).collect();
+        let element = |(name, values): (&&str, &Vec<String>)| {
+            // A semicolon after each person lets a name have a comma in it.
+            let is_credit = ROLES.iter().any(|(_, element)| element == name);
+            let text = if is_credit { values.join(";") + ";" } else { values.join(", ") };
+            format!("<{name}>{text}</{name}>")
+        };
+        let elements: String = self.0.iter().map(element).collect();
         (!elements.is_empty()).then(|| format!("<ComicInfo>{elements}</ComicInfo>").into())
     }
 }

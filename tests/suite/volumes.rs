@@ -230,3 +230,18 @@ fn comicbookinfo_and_metroninfo_are_read_and_packed() {
         assert!(String::from_utf8_lossy(open(&scratch.path("out.cbz")).comicinfo()).contains("<Year>1999<"));
     }
 }
+
+#[test]
+fn a_name_with_a_comma_is_one_person_where_that_can_be_told() {
+    let writer = |names: &str| text("ComicInfo.xml", &format!("<ComicInfo><Writer>{names}</Writer></ComicInfo>"));
+    let credit = "<Credit><Creator>Heron, Ann</Creator><Roles><Role>Writer</Role></Roles></Credit>";
+    for (file, people) in [
+        (writer("Heron, Ann; Egret, Bo"), &["Heron, Ann", "Egret, Bo"][..]),
+        (writer("Ann Heron, Jr., Bo Egret"), &["Ann Heron Jr.", "Bo Egret"]),
+        (writer("Heron, Egret"), &["Heron", "Egret"]),
+        (text("MetronInfo.xml", &format!("<MetronInfo><Credits>{credit}</Credits></MetronInfo>")), &["Heron, Ann"]),
+    ] {
+        let book = open(&Scratch::new().file("a.cbz", zip(&[numbered(1), vec![file]].concat())));
+        assert_eq!(book.book.metadata.people(Role::Author), people);
+    }
+}
