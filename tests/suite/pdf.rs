@@ -169,3 +169,25 @@ fn a_form_that_draws_itself_twice_is_refused_at_once() {
     run(&[&"text", &book]).failed_with(&["without end"]);
     run(&[&"page", &book, &"1", &"-o", &scratch.path("1.png")]).failed_with(&["without end"]);
 }
+
+#[test]
+fn reading_links_page_by_page_takes_about_as_long_as_all_at_once() {
+    const PAGES: usize = 3000;
+    let kids: String = (0..PAGES).map(|page| format!("{} 0 R ", page + 4)).collect();
+    let places: String = (0..PAGES).map(|page| format!("({page})[{} 0 R/Fit]", page + 4)).collect();
+    let mut objects: Vec<Vec<u8>> = vec![
+        "<</Type/Catalog/Pages 2 0 R/Names<</Dests 3 0 R>>>>".into(),
+        format!("<</Type/Pages/Kids[{kids}]/Count {PAGES}/MediaBox[0 0 9 9]>>").into(),
+        format!("<</Names[{places}]>>").into(),
+    ];
+    let linked = |page| format!("<</Type/Page/Parent 2 0 R/Annots[<</Subtype/Link/Rect[0 0 9 9]/Dest({page})>>]>>");
+    objects.extend((0..PAGES).map(|page| linked(page).into()));
+    let book = open(&Scratch::new().file("a.pdf", pdf(&objects)));
+    let pages: Vec<_> = book.book.pages.iter().map(|page| page.id).collect();
+    let time_in_batches_of = |count| {
+        let start = std::time::Instant::now();
+        assert!(pages.chunks(count).flat_map(|batch| book.texts(batch)).all(|text| text.unwrap().links.len() == 1));
+        start.elapsed().as_secs_f32()
+    };
+    assert!(10.0 * time_in_batches_of(PAGES) + 1.0 > time_in_batches_of(1));
+}

@@ -1,19 +1,21 @@
 //! Where a PDF's outline and links lead.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use hayro::hayro_interpret::TransformExt;
 use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{Array, Dict, Object, ObjectIdentifier};
 use hayro::kurbo::Point;
 
-/// A file's pages and named places, each listed when it is first needed.
-pub struct Destinations<'a> {
-    pdf: &'a Pdf,
-    root: Dict<'a>,
-    pages: OnceCell<HashMap<Option<ObjectIdentifier>, usize>>,
-    named: OnceCell<HashMap<Vec<u8>, Object<'a>>>,
+/// The index of a page, and how far down it, from 0 to 1.
+type Place = (usize, f32);
+
+/// A file's pages and named places, each listed once, when it is first needed.
+#[derive(Default)]
+pub struct Destinations {
+    pages: OnceLock<HashMap<Option<ObjectIdentifier>, usize>>,
+    named: OnceLock<HashMap<Vec<u8>, Place>>,
 }
 
 /// The keys and values of a tree of names or numbers. Its links can form loops, so each node is visited once.
@@ -31,39 +33,40 @@ pub fn tree_entries<'a>(root: Option<Dict<'a>>, key: &str) -> Vec<[Object<'a>; 2
     entries
 }
 
-impl<'a> Destinations<'a> {
-    pub fn new(pdf: &'a Pdf) -> Self {
-        Self { pdf, root: super::root_of(pdf), pages: OnceCell::new(), named: OnceCell::new() }
-    }
-
-    fn named(&self, name: &[u8]) -> Option<Object<'a>> {
-        let named = self.named.get_or_init(|| {
-            let tree = self.root.get::<Dict<'a>>("Names").and_then(|names| names.get("Dests"));
-            let entry = |[name, place]: [Object<'a>; 2]| Some((name.into_string()?.as_bytes().to_vec(), place));
-            tree_entries(tree, "Names").into_iter().filter_map(entry).collect()
-        });
-        named.get(name).cloned()
-    }
-
-    /// The index of the page that a link or an outline's item leads to, and how far down it.
-    pub fn of(&self, item: &Dict<'a>) -> Option<(usize, f32)> {
+impl Destinations {
+    /// Where a link or an outline's item leads.
+    pub fn of<'a>(&self, pdf: &'a Pdf, item: &Dict<'a>) -> Option<Place> {
         let of_action = || item.get::<Dict<'a>>("A").filter(|action| !action.contains_key("F"))?.get("D");
-        let destination = match item.get("Dest").or_else(of_action)? {
-            Object::String(name) => self.named(name.as_bytes())?,
-            Object::Name(name) => self.root.get::<Dict<'a>>("Dests")?.get(&*name)?,
-            direct => direct,
-        };
+        let named = |name: &[u8]| self.named.get_or_init(|| self.list_named(pdf)).get(name).copied();
+        match item.get("Dest").or_else(of_action)? {
+            Object::String(name) => named(name.as_bytes()),
+            Object::Name(name) => named(&name),
+            direct => self.place_of(pdf, direct),
+        }
+    }
+
+    /// Older files have a dictionary of them, and newer ones a tree.
+    fn list_named<'a>(&self, pdf: &'a Pdf) -> HashMap<Vec<u8>, Place> {
+        let root = super::root_of(pdf);
+        let table = root.get::<Dict<'a>>("Dests").unwrap_or_default();
+        let older = table.keys().filter_map(|name| Some((name.to_vec(), table.get::<Object<'a>>(&*name)?)));
+        let tree = tree_entries(root.get::<Dict<'a>>("Names").and_then(|names| names.get("Dests")), "Names");
+        let newer = tree.into_iter().filter_map(|[name, place]| Some((name.into_string()?.as_bytes().to_vec(), place)));
+        older.chain(newer).filter_map(|(name, place)| Some((name, self.place_of(pdf, place)?))).collect()
+    }
+
+    fn place_of<'a>(&self, pdf: &'a Pdf, destination: Object<'a>) -> Option<Place> {
         let target: Array<'a> =
             if let Object::Dict(wrapper) = destination { wrapper.get("D")? } else { destination.into_array()? };
         let index = match target.raw_iter().next()?.as_obj_ref() {
             Some(page) => {
-                let ids = || self.pdf.pages().iter().map(|page| page.raw().obj_id()).zip(0..).collect();
+                let ids = || pdf.pages().iter().map(|page| page.raw().obj_id()).zip(0..).collect();
                 *self.pages.get_or_init(ids).get(&Some(page.into()))?
             }
             // Only a link to another file should give an index, but many writers do so.
             None => target.iter::<usize>().next()?,
         };
-        let page = self.pdf.pages().get(index)?;
+        let page = pdf.pages().get(index)?;
         let parts: Vec<Object<'a>> = target.iter().collect();
         let top = match &parts[..] {
             [_, Object::Name(kind), _, Object::Number(top), ..] if kind.as_str() == "XYZ" => Some(top),

@@ -45,6 +45,7 @@ struct Shared {
     /// For each page, what is wrong with the objects that it draws.
     damage: Vec<OnceLock<Option<String>>>,
     checked_streams: CheckedStreams,
+    destinations: Destinations,
 }
 
 /// Tells whether the file has failed under its map.
@@ -77,7 +78,13 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
         LoadPdfError::Invalid => Error::unreadable("the PDF is damaged"),
     })?;
     let damage = pdf.pages().iter().map(|_| OnceLock::new()).collect();
-    let document = Document(Arc::new(Shared { pdf, is_lost, damage, checked_streams: CheckedStreams::default() }));
+    let document = Document(Arc::new(Shared {
+        pdf,
+        is_lost,
+        damage,
+        checked_streams: CheckedStreams::default(),
+        destinations: Destinations::default(),
+    }));
     let pdf = &document.0.pdf;
     let mut listing = Listing::of_drawn_pages(Arc::new(document.clone()), pdf.pages().len())?;
     let root = root_of(pdf);
@@ -98,7 +105,7 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     {
         first.side = Some(if metadata.direction == Direction::RightToLeft { Side::Right } else { Side::Left });
     }
-    for (page, heading) in outline::headings(pdf, &root) {
+    for (page, heading) in outline::headings(pdf, &root, &document.0.destinations) {
         listing.book.pages[page].headings.push(heading);
     }
     for (page, label) in listing.book.pages.iter_mut().zip(labels::of(&root, pdf.pages().len())) {
@@ -193,11 +200,10 @@ impl Source for Document {
 
     fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
         let cache = InterpreterCache::new();
-        let destinations = Destinations::new(&self.0.pdf);
         let read = |page| {
             forms::check(page)?;
             let mut text = words::read(page, &cache);
-            text.links = words::links(page, &destinations);
+            text.links = words::links(&self.0.pdf, page, &self.0.destinations);
             self.check_present().map(|()| text)
         };
         entries.iter().map(|&entry| work::contain(|| read(self.page(entry)))).collect()

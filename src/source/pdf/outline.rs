@@ -10,8 +10,7 @@ use super::text::text;
 use crate::book::Heading;
 
 /// Each heading with the index of its page.
-pub fn headings<'a>(pdf: &'a Pdf, root: &Dict<'a>) -> Vec<(usize, Heading)> {
-    let destinations = Destinations::new(pdf);
+pub fn headings<'a>(pdf: &'a Pdf, root: &Dict<'a>, destinations: &Destinations) -> Vec<(usize, Heading)> {
     let first = root.get::<Dict<'a>>("Outlines").and_then(|outline| outline.get::<Dict<'a>>("First"));
     let mut headings = Vec::new();
     let mut seen = HashSet::new();
@@ -21,7 +20,7 @@ pub fn headings<'a>(pdf: &'a Pdf, root: &Dict<'a>) -> Vec<(usize, Heading)> {
             continue;
         }
         let title = item.get::<PdfString<'_>>("Title").map(|title| text(title.as_bytes())).unwrap_or_default();
-        headings.extend(destinations.of(&item).map(|(page, _)| (page, Heading::new(title, depth))));
+        headings.extend(destinations.of(pdf, &item).map(|(page, _)| (page, Heading::new(title, depth))));
         waiting.extend(item.get("Next").map(|next| (next, depth)));
         waiting.extend(item.get("First").map(|child| (child, depth + 1)));
     }

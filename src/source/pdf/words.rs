@@ -7,6 +7,7 @@ use hayro::hayro_interpret::{
     BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
     InterpreterSettings, SoftMask, TransformExt, interpret_page,
 };
+use hayro::hayro_syntax::Pdf;
 use hayro::hayro_syntax::object::{Array, Dict, Name as PdfName, String as PdfString};
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{self, Affine, BezPath, Point};
@@ -43,7 +44,7 @@ pub fn read<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> PageText {
     collector.assembler.finish(sheet)
 }
 
-pub fn links<'a>(page: &Page<'a>, destinations: &Destinations<'a>) -> Vec<Link> {
+pub fn links<'a>(pdf: &'a Pdf, page: &Page<'a>, destinations: &Destinations) -> Vec<Link> {
     let size = Vec2::from(page.render_dimensions());
     let link = |note: Dict<'a>| {
         let [left, bottom, right, top] = note.get::<[f64; 4]>("Rect")?;
@@ -51,7 +52,7 @@ pub fn links<'a>(page: &Page<'a>, destinations: &Destinations<'a>) -> Vec<Link> 
             page.initial_transform(true).to_kurbo().transform_rect_bbox(kurbo::Rect::new(left, bottom, right, top));
         let [min, max] = [(area.x0, area.y0), (area.x1, area.y1)].map(|corner| vector(corner.into()) / size);
         let address = || Some(text(note.get::<Dict<'_>>("A")?.get::<PdfString<'_>>("URI")?.as_bytes()));
-        let inside = destinations.of(&note).map(|(index, share)| Target::Page(drawn_page_name(index), share));
+        let inside = destinations.of(pdf, &note).map(|(index, share)| Target::Page(drawn_page_name(index), share));
         Some(Link { rect: Rect { min, max }, target: inside.or_else(|| address().map(Target::Address))? })
     };
     let notes = page.raw().get::<Array<'a>>("Annots").unwrap_or_default();
