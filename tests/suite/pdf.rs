@@ -191,3 +191,44 @@ fn reading_links_page_by_page_takes_about_as_long_as_all_at_once() {
     };
     assert!(10.0 * time_in_batches_of(PAGES) + 1.0 > time_in_batches_of(1));
 }
+
+/// One page with these resources, entries and commands. `parts` are the objects from 6 on.
+fn page_with(resources: &str, entries: &str, commands: &str, parts: &[Vec<u8>]) -> Vec<u8> {
+    let page = [
+        "<</Type/Catalog/Pages 2 0 R>>".into(),
+        "<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 20 20]>>".into(),
+        format!("<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources 5 0 R{entries}>>").into(),
+        pdf_stream("", commands.as_bytes()),
+        format!("<<{resources}>>").into(),
+    ];
+    pdf(&[&page, parts].concat())
+}
+
+const PATTERN: &str = "/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 20 20]/XStep 20/YStep 20";
+
+#[test]
+fn masks_glyphs_patterns_and_annotations_that_draw_without_end_are_refused_at_once() {
+    let masks = "/ExtGState<</G<</SMask<</S/Alpha/G 6 0 R>>>>/H<</SMask<</S/Alpha/G 7 0 R>>>>>>";
+    let masked = "/G gs 0 0 9 9 re f /H gs 9 9 9 9 re f";
+    let form = |commands: &str| pdf_stream("/Subtype/Form/BBox[0 0 20 20]", commands.as_bytes());
+    let font = "/Font<</T<</Subtype/Type3/FontBBox[0 0 1 1]/FontMatrix[1 0 0 1 0 0]/FirstChar 97/LastChar 98/Widths[1 1]\
+        /Encoding<</Differences[97/a/b]>>/CharProcs<</a 6 0 R/b 7 0 R>>>>>>";
+    let written = "BT /T 1 Tf (aa) Tj ET";
+    let glyph = |commands: &str| pdf_stream("", format!("1 0 d0 {commands}").as_bytes());
+    let filled = "/Pattern cs /P scn 0 0 9 9 re f 9 9 9 9 re f";
+    let pattern = |next| pdf_stream(&format!("{PATTERN}/Resources<</Pattern<</P {next} 0 R>>>>"), filled.as_bytes());
+    let stamp = "/Annots[<</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 6 0 R>>>>]";
+    let scratch = Scratch::new();
+    for file in [
+        page_with(masks, "", masked, &[form(masked), form(masked)]),
+        page_with(font, "", written, &[glyph(written), glyph("")]),
+        page_with("/Pattern<</P 6 0 R>>", "", filled, &(7..47).map(pattern).collect::<Vec<_>>()),
+        page_with("/XObject<</F 7 0 R>>", stamp, "", &[form("/F Do"), form("/F Do /F Do")]),
+    ] {
+        let book = open(&scratch.file("a.pdf", file));
+        assert!(book.image(book.book.pages[0].id).is_err_and(|error| error.to_string().contains("without end")));
+    }
+    // A glyph may well be made of others of its font.
+    let composite = page_with(font, "", written, &[glyph("BT /T 1 Tf (bb) Tj ET"), glyph("0 0 1 1 re f")]);
+    pixels(&open(&scratch.file("a.pdf", composite)), 0).unwrap();
+}

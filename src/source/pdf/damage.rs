@@ -16,6 +16,7 @@ use hayro::hayro_syntax::{Filter, Pdf};
 use hayro_ccitt::{DecodeSettings, EncodingMode};
 use parking_lot::Mutex;
 
+use super::forms::{Form, is_form};
 use crate::picture::{Encoded, PageImage, Request, fax};
 
 /// How far from the file's end its end marker is looked for.
@@ -144,10 +145,10 @@ impl<'a> Walk<'a, '_> {
         let subtype = dict.get::<Name<'_>>("Subtype");
         let is = |kind: &str| subtype.as_ref().is_some_and(|subtype| subtype.as_str() == kind);
         match &object {
-            Object::Stream(form) if is("Form") => {
-                self.commands_stream(form)?;
-                let own = dict.get::<Dict<'a>>("Resources").map(Resources::new);
-                self.commands(&form.decoded().unwrap_or_default(), own.as_ref().unwrap_or(of_page))?;
+            Object::Stream(stream) if is_form(stream) => {
+                self.commands_stream(stream)?;
+                let form = Form::read(stream, of_page);
+                self.commands(&form.commands, &form.resources)?;
             }
             Object::Stream(stream) => self.stream(stream)?,
             _ if is("Form") || is("Image") => return Err("a picture's data is gone".into()),

@@ -4,9 +4,11 @@ use std::collections::{HashSet, VecDeque};
 
 use hayro::hayro_syntax::content::TypedIter;
 use hayro::hayro_syntax::content::ops::TypedInstruction as Op;
-use hayro::hayro_syntax::object::{Dict, Name, Stream};
+use hayro::hayro_syntax::object::Stream;
 use hayro::hayro_syntax::page::{Page, Resources};
 use sha2::{Digest, Sha256};
+
+use super::forms::{Form, is_form};
 
 pub fn of(page: &Page<'_>) -> Sha256 {
     let mut hash = Sha256::new_with_prefix(page.page_stream().unwrap_or_default());
@@ -31,11 +33,11 @@ pub fn of(page: &Page<'_>) -> Sha256 {
 /// What a form draws, or an image's masks.
 fn parts_of<'a>(object: &Stream<'a>, of_page: &Resources<'a>) -> Vec<Stream<'a>> {
     let dict = object.dict();
-    if dict.get::<Name<'_>>("Subtype").is_none_or(|kind| kind.as_str() != "Form") {
+    if !is_form(object) {
         return ["SMask", "Mask"].into_iter().filter_map(|key| dict.get(key)).collect();
     }
-    let own = dict.get::<Dict<'a>>("Resources").map(Resources::new);
-    objects_drawn(TypedIter::new(&object.decoded().unwrap_or_default()), own.as_ref().unwrap_or(of_page))
+    let form = Form::read(object, of_page);
+    objects_drawn(TypedIter::new(&form.commands), &form.resources)
 }
 
 fn objects_drawn<'a>(mut operations: TypedIter<'_>, resources: &Resources<'a>) -> Vec<Stream<'a>> {

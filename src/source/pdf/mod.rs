@@ -10,6 +10,7 @@ mod labels;
 #[cfg(unix)]
 mod mapping;
 mod outline;
+mod recursion;
 mod survey;
 mod text;
 mod words;
@@ -44,6 +45,8 @@ struct Shared {
     is_lost: IsLost,
     /// For each page, what is wrong with the objects that it draws.
     damage: Vec<OnceLock<Option<String>>>,
+    /// For each page, whether its parts draw one another without end.
+    is_endless: Vec<OnceLock<bool>>,
     checked_streams: CheckedStreams,
     destinations: Destinations,
 }
@@ -78,10 +81,12 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
         LoadPdfError::Invalid => Error::unreadable("the PDF is damaged"),
     })?;
     let damage = pdf.pages().iter().map(|_| OnceLock::new()).collect();
+    let is_endless = pdf.pages().iter().map(|_| OnceLock::new()).collect();
     let document = Document(Arc::new(Shared {
         pdf,
         is_lost,
         damage,
+        is_endless,
         checked_streams: CheckedStreams::default(),
         destinations: Destinations::default(),
     }));
@@ -144,9 +149,17 @@ impl Document {
         if (self.0.is_lost)() { Err(Error::FileChanged) } else { Ok(()) }
     }
 
-    fn content(&self, index: usize) -> Result<Content, Error> {
+    /// The page, unless the library would never finish drawing it.
+    fn drawable_page(&self, index: usize) -> Result<&PdfPage<'_>, Error> {
         let page = self.page(index);
-        forms::check(page)?;
+        if *self.0.is_endless[index].get_or_init(|| recursion::is_endless(page)) {
+            return Err(Error::unreadable("parts of the page draw one another without end"));
+        }
+        Ok(page)
+    }
+
+    fn content(&self, index: usize) -> Result<Content, Error> {
+        let page = self.drawable_page(index)?;
         let survey = Survey::of(page);
         let jpeg = jpeg_of(&survey);
         let damage = self.0.damage[index].get_or_init(|| {
@@ -200,13 +213,13 @@ impl Source for Document {
 
     fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
         let cache = InterpreterCache::new();
-        let read = |page| {
-            forms::check(page)?;
+        let read = |entry| {
+            let page = self.drawable_page(entry)?;
             let mut text = words::read(page, &cache);
             text.links = words::links(&self.0.pdf, page, &self.0.destinations);
             self.check_present().map(|()| text)
         };
-        entries.iter().map(|&entry| work::contain(|| read(self.page(entry)))).collect()
+        entries.iter().map(|&entry| work::contain(|| read(entry))).collect()
     }
 
     fn may_have_text(&self) -> bool {

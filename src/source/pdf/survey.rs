@@ -12,6 +12,7 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object, Stream};
 use hayro::hayro_syntax::page::{Page, Resources};
 use hayro::kurbo::{Affine, Point, Rect};
 
+use super::forms::{Form, is_form};
 use crate::geometry::fit;
 
 const VECTOR_PIXELS_PER_POINT: f32 = 300.0 / 72.0;
@@ -229,7 +230,7 @@ impl<'a> Walk<'a> {
 
     fn object(&mut self, stream: Stream<'a>, resources: &Resources<'a>, mut state: State, depth: usize) {
         let dict = stream.dict();
-        if dict.get::<Name<'_>>("Subtype").is_some_and(|kind| kind.as_str() == "Form") {
+        if is_form(&stream) {
             self.forms += 1;
             if self.forms > MOST_FORMS || depth > DEEPEST_FORM {
                 self.has_marks = true;
@@ -241,9 +242,8 @@ impl<'a> Walk<'a> {
                     state.clip.intersect(state.transform.transform_rect_bbox(Rect::new(left, bottom, right, top)));
             }
             state.is_altered |= dict.contains_key("OC");
-            let own = dict.get::<Dict<'a>>("Resources").map(Resources::new);
-            let commands = stream.decoded().unwrap_or_default();
-            return self.commands(TypedIter::new(&commands), own.as_ref().unwrap_or(resources), state, depth + 1);
+            let form = Form::read(&stream, resources);
+            return self.commands(TypedIter::new(&form.commands), &form.resources, state, depth + 1);
         }
         let masks = ["Mask", "SMask"].into_iter().filter_map(|key| dict.get::<Stream<'a>>(key));
         let sizes = masks
