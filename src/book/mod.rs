@@ -86,6 +86,8 @@ pub struct FileInfo {
     pub size_bytes: Option<u64>,
     /// In lower-case hexadecimal.
     pub sha256: Option<String>,
+    /// Of a page that was found: the hash that an earlier Riffle recorded of it, if that was another.
+    pub former_sha256: Option<String>,
 }
 
 /// Where a chapter starts, and where its heading is kept.
@@ -220,7 +222,7 @@ impl Page {
 impl FileInfo {
     /// Whether this is a record with a hash, and the file that was found has another.
     pub fn conflicts_with(&self, found: &Self) -> bool {
-        self.sha256.is_some() && self.sha256 != found.sha256
+        self.sha256.is_some() && self.sha256 != found.sha256 && self.sha256 != found.former_sha256
     }
 }
 

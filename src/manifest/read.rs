@@ -149,6 +149,7 @@ fn page(link: &Value) -> Option<Page> {
             size_px: side_px("width").zip(side_px("height")).map(Into::into),
             size_bytes: positive("size"),
             sha256: link["properties"][SHA256_KEY].as_str().map(str::to_lowercase),
+            former_sha256: None,
         },
         extra_fields: link.as_object()?.clone(),
         ..Page::default()

@@ -156,6 +156,7 @@ pub fn file_info_of(bytes: &[u8]) -> FileInfo {
         size_px: picture::header(Cursor::new(bytes)).ok().map(|header| header.size),
         size_bytes: Some(bytes.len() as u64),
         sha256: Some(ContentHash::of(bytes).to_hex()),
+        former_sha256: None,
     }
 }
 
@@ -166,6 +167,7 @@ pub(super) fn drawn_page_info(header: Header, contents: Sha256) -> FileInfo {
         size_px: Some(header.size),
         size_bytes: None,
         sha256: Some(hex::encode(contents.finalize())),
+        former_sha256: None,
     }
 }
 

@@ -232,3 +232,33 @@ fn masks_glyphs_patterns_and_annotations_that_draw_without_end_are_refused_at_on
     let composite = page_with(font, "", written, &[glyph("BT /T 1 Tf (bb) Tj ET"), glyph("0 0 1 1 re f")]);
     pixels(&open(&scratch.file("a.pdf", composite)), 0).unwrap();
 }
+
+#[test]
+fn a_hash_sees_into_patterns_and_the_one_that_release_0_1_recorded_still_holds() {
+    let commands = "/Pattern cs /P scn 0 0 20 20 re f";
+    let painted = |pixel: &[u8]| {
+        let pattern = pdf_stream(&format!("{PATTERN}/Resources<</XObject<</I 7 0 R>>>>"), b"20 0 0 20 0 0 cm /I Do");
+        let image = pdf_stream("/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8", pixel);
+        page_with("/Pattern<</P 6 0 R>>", "", commands, &[pattern, image])
+    };
+    let scratch = Scratch::new();
+    let mut manifest = manifest_of(&scratch.file("a.pdf", painted(b"a")));
+    let path = scratch.file("a.json", manifest.to_string());
+    scratch.file("a.pdf", painted(b"z"));
+    run(&[&"check", &path]).failed_with(&["changed"]);
+
+    let former = riffle::source::ContentHash::of(commands.as_bytes()).to_hex();
+    manifest["readingOrder"][0]["properties"]["urn:riffle:sha256"] = former.into();
+    run(&[&"check", &scratch.file("a.json", manifest.to_string())]).succeeded();
+}
+
+#[test]
+fn a_picture_that_is_drawn_again_and_again_is_not_hashed_each_time() {
+    let image =
+        pdf_stream("/Subtype/Image/Width 2048/Height 2048/ColorSpace/DeviceGray/BitsPerComponent 8", &vec![9; 4 << 20]);
+    let file = page_with("/XObject<</I 6 0 R>>", "", &"q 20 0 0 20 0 0 cm /I Do Q ".repeat(20_000), &[image]);
+    let book = open(&Scratch::new().file("a.pdf", file));
+    let start = std::time::Instant::now();
+    book.file_info(&book.book.pages[0]).unwrap();
+    assert!(start.elapsed().as_secs() < 20, "all 80 GB were hashed");
+}

@@ -20,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 use hayro::hayro_syntax::object::{Dict, Name as PdfName};
 use hayro::hayro_syntax::page::Page as PdfPage;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
+use sha2::Digest;
 
 use super::Error;
 use super::blob::Blob;
@@ -207,8 +208,9 @@ impl Source for Document {
     }
 
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
-        let contents = hash::of(self.page(entry));
-        Ok(drawn_page_info(self.header(entry)?, contents))
+        let (contents, former) = hash::of(self.page(entry));
+        let former_sha256 = former.map(|hash| hex::encode(hash.finalize()));
+        Ok(FileInfo { former_sha256, ..drawn_page_info(self.header(entry)?, contents) })
     }
 
     fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
