@@ -9,11 +9,11 @@ use serde_json::Value;
 
 use super::Error;
 use super::sheet::Sheet;
-use crate::book::{Book, Mend, Name, Page, Problem};
+use crate::book::{Book, Mend, Name, Page, Problem, ProblemKind};
 use crate::picture::treat::Treatment;
-use crate::source::OpenBook;
+use crate::source::{self, OpenBook};
 use crate::words::BookText;
-use crate::work::{self, Progress};
+use crate::work::{self, Cancelled, Progress};
 
 /// What to do when a package would lack something of the book.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,16 +83,20 @@ impl Edition<'_> {
         self.source().sort_for_reading(&mut pages, |(_, page)| page.id);
         let mut taken = HashMap::new();
         let read = |(_, page): &(usize, &Page)| {
-            Sheet::of(self, page, has_words).map(|sheet| Ok((make(&sheet)?, sheet.panels())))
+            let sheet = Sheet::of(self, page, has_words)?;
+            Ok((make(&sheet)?, sheet.panels()))
         };
         work::in_order(&pages, progress, read, |&(place, page), made| match made {
-            // The book's list of problems says why.
-            None | Some(Err(Error::Page(_))) => Ok(()),
-            Some(made) => {
-                let (made, panels) = made?;
+            Ok((made, panels)) => {
                 taken.insert(page.id, panels);
                 take(place, page, made)
             }
+            Err(Error::Page(error)) if error.is_cancellation() => Err(Cancelled.into()),
+            Err(Error::Page(error)) => {
+                self.note_failure(page, &error);
+                Ok(())
+            }
+            Err(error) => Err(error),
         })?;
 
         let problems = self.problems(path);
@@ -120,6 +124,14 @@ impl Edition<'_> {
             }
         }
         Ok(Contents { book, problems })
+    }
+
+    /// Makes sure that the book's list of problems says why a page is not in the package.
+    fn note_failure(&self, page: &Page, error: &source::Error) {
+        let problems = &self.source().problems;
+        if !problems.has(page.id, ProblemKind::Missing) && !problems.has(page.id, ProblemKind::Unreadable) {
+            problems.add(Problem::of_page(ProblemKind::Unreadable, page.id, &page.name, error));
+        }
     }
 
     /// Hidden pages are meant to be left out, and so are an earlier package that this one replaces and an empty

@@ -9,7 +9,7 @@ use super::{Edition, Error, Reduction, check};
 use crate::book::{FileInfo, Mend, Page, Panel, Problem, ProblemKind, Shape};
 use crate::picture::treat::{Treated, Treatment};
 use crate::picture::{self, FINE_QUALITY, Format, Header, PageImage, Picture, Request};
-use crate::source::{self, OpenBook, PageFile};
+use crate::source::{self, PageFile};
 use crate::text::PageText;
 use crate::work;
 
@@ -31,7 +31,6 @@ pub struct Sheet<'a> {
     pub is_decoded: bool,
     file: PageFile,
     reduction: Reduction,
-    source: &'a OpenBook,
 }
 
 /// Stands for a file that cannot be decoded, which an archive can hold all the same.
@@ -48,10 +47,9 @@ impl PageImage for Undecodable {
 }
 
 impl<'a> Sheet<'a> {
-    /// `None` if nothing of the page can be had.
-    pub(super) fn of(edition: &'a Edition<'_>, page: &'a Page, has_words: bool) -> Option<Self> {
+    pub(super) fn of(edition: &'a Edition<'_>, page: &'a Page, has_words: bool) -> Result<Self, Error> {
         let source = edition.source();
-        let loaded = source.load(page).ok()?;
+        let loaded = source.load(page)?;
         let is_decoded = check::decode(&loaded.image);
         let whole = loaded.image.map_or(Arc::new(Undecodable) as Arc<dyn PageImage>, Arc::from);
         let mended = Treated::mended(whole.clone(), page.mend);
@@ -66,7 +64,7 @@ impl<'a> Sheet<'a> {
         let text = has_words.then(|| edition.words.read_printed(&[page.id]).pop()?.map_err(note).ok()).flatten();
         let text = text.map(Arc::unwrap_or_clone).unwrap_or_default().mended(as_read);
         let image = Treated::mended(whole.clone(), mend);
-        Some(Self {
+        Ok(Self {
             page,
             image,
             text,
@@ -76,7 +74,6 @@ impl<'a> Sheet<'a> {
             is_decoded,
             file: loaded.file,
             reduction: edition.reduction,
-            source,
         })
     }
 
@@ -129,10 +126,8 @@ impl<'a> Sheet<'a> {
         let is_jpeg = (self.is_reduced() || self.is_lossy()) && request.size.max_element() <= u16::MAX.into();
         let quality = self.reduction.quality.unwrap_or(if self.is_reduced() { SMALL_QUALITY } else { FINE_QUALITY });
         let dpi = self.image.dpi_at(request.size.x);
-        picture.encode_with(if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png }, quality, dpi).map_err(|error| {
-            self.source.problems.add(Problem::of_page(ProblemKind::Unreadable, self.page.id, &self.page.name, &error));
-            source::Error::from(error).into()
-        })
+        let format = if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png };
+        Ok(picture.encode_with(format, quality, dpi).map_err(source::Error::from)?)
     }
 
     /// What the package records of `bytes`. A changed page keeps its old hash, so that it does not pass for sound there.

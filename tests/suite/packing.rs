@@ -116,3 +116,20 @@ fn a_volume_and_tags_outlast_a_manifest_and_packing() {
         assert_eq!((&*metadata.volume, metadata.number, metadata.tags.len()), ("3", Some(7.0), 2));
     }
 }
+
+#[test]
+fn a_page_that_a_writer_fails_on_is_a_loss_although_it_decodes() {
+    let scratch = Scratch::new();
+    let source = open(&scratch.folder("book", &numbered(2)));
+    let words = &BookText::new(source.clone().into(), None);
+    let book = &source.book;
+    let edition =
+        Edition { words, book, treatment: Default::default(), reduction: Default::default(), losses: Losses::Refuse };
+    let outcome = edition.each_page(
+        &scratch.path("a.cbz"),
+        &Progress::default(),
+        |packed| if packed.page.id == book.pages[1].id { Err(riffle::source::Error::NotABook.into()) } else { Ok(()) },
+        |_, _, ()| Ok(()),
+    );
+    assert!(matches!(outcome, Err(export::Error::Incomplete(_, lost)) if lost[0].file == "2.png".into()));
+}

@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2};
 use image::ImageFormat;
 
-use crate::book::{Problem, ProblemKind, Shape};
+use crate::book::Shape;
 use crate::export::sheet::Sheet;
 use crate::export::{Edition, Error};
 use crate::geometry::fit;
@@ -45,11 +45,7 @@ impl Pictures {
     pub fn of(edition: &Edition<'_>, sheet: &Sheet<'_>, sizes: &Sizes) -> Result<Self, Error> {
         let longest_px = edition.reduction.max_side_px.unwrap_or(sizes.longest_px);
         let quality = edition.reduction.quality.unwrap_or(QUALITY);
-        Self::draw(sheet, longest_px, sizes.widths_px, quality).map_err(|error| {
-            let problem = Problem::of_page(ProblemKind::Unreadable, sheet.page.id, &sheet.page.name, &error);
-            edition.source().problems.add(problem);
-            source::Error::from(error).into()
-        })
+        Ok(Self::draw(sheet, longest_px, sizes.widths_px, quality).map_err(source::Error::from)?)
     }
 
     fn draw(sheet: &Sheet<'_>, longest_px: u32, widths_px: &[u32], quality: u8) -> Result<Self, picture::Error> {
