@@ -2,7 +2,7 @@
 
 use crate::book::{FileInfo, Page, Problem};
 use crate::picture::{PageImage, Request};
-use crate::source::{self, OpenBook};
+use crate::source::OpenBook;
 use crate::work::{self, Cancelled, Progress};
 
 /// What a check did, and what it found.
@@ -45,14 +45,19 @@ pub fn check(source: &OpenBook, progress: &Progress) -> Result<CheckReport, Canc
 /// Reads, hashes and decodes a page. Returns what its file holds, and whether any of it could be decoded.
 pub(super) fn examine(source: &OpenBook, page: &Page) -> Option<(FileInfo, bool)> {
     let loaded = source.load(page).ok()?;
-    Some((loaded.info, decode(&loaded.image)))
+    let is_decoded = loaded.image.is_ok_and(|image| {
+        decode_frames(&*image);
+        decode_picture(&*image)
+    });
+    Some((loaded.info, is_decoded))
 }
 
-/// Has all of a page's data decoded, so that its damage gets on the book's list.
-pub(super) fn decode(image: &Result<Box<dyn PageImage>, source::Error>) -> bool {
-    let Ok(image) = image else { return false };
-    if let Some(animation) = image.animation() {
-        animation.frames.for_each(drop);
-    }
+/// Decodes an animation, so that its damage gets on the book's list. Returns how many frames it has.
+pub(super) fn decode_frames(image: &dyn PageImage) -> usize {
+    image.animation().map_or(1, |animation| animation.frames.count())
+}
+
+/// Decodes all of a page's picture, so that its damage gets on the book's list. Returns whether any of it shows.
+pub(super) fn decode_picture(image: &dyn PageImage) -> bool {
     image.draw(&Request::for_checking(image.header())).is_ok()
 }

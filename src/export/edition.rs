@@ -84,7 +84,10 @@ impl Edition<'_> {
         let mut taken = HashMap::new();
         let read = |(_, page): &(usize, &Page)| {
             let sheet = Sheet::of(self, page, has_words)?;
-            Ok((make(&sheet)?, sheet.panels()))
+            let made = make(&sheet)?;
+            // A page that was only copied has not been decoded yet.
+            sheet.is_decoded();
+            Ok((made, sheet.panels()))
         };
         work::in_order(&pages, progress, read, |&(place, page), made| match made {
             Ok((made, panels)) => {

@@ -1,5 +1,6 @@
 //! One page on its way into a package.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -27,8 +28,8 @@ pub struct Sheet<'a> {
     pub whole: Arc<dyn PageImage>,
     /// What the page was found to be.
     pub info: FileInfo,
-    /// Whether any of it could be decoded.
-    pub is_decoded: bool,
+    /// Whether any of it can be decoded, once that has been tried.
+    is_decoded: OnceCell<bool>,
     file: PageFile,
     reduction: Reduction,
 }
@@ -50,8 +51,8 @@ impl<'a> Sheet<'a> {
     pub(super) fn of(edition: &'a Edition<'_>, page: &'a Page, has_words: bool) -> Result<Self, Error> {
         let source = edition.source();
         let loaded = source.load(page)?;
-        let is_decoded = check::decode(&loaded.image);
         let whole = loaded.image.map_or(Arc::new(Undecodable) as Arc<dyn PageImage>, Arc::from);
+        check::decode_frames(&*whole);
         let mended = Treated::mended(whole.clone(), page.mend);
         let kept = Treated::new(mended, Treatment { quarter_turns: 0, ..edition.treatment }).map(|it| it.shape().kept);
         let as_read = kept.map_or(Mend::NONE, |kept| Mend::NONE.cropped(kept)).turned(edition.treatment.quarter_turns);
@@ -71,7 +72,7 @@ impl<'a> Sheet<'a> {
             mend,
             whole,
             info: loaded.info,
-            is_decoded,
+            is_decoded: OnceCell::new(),
             file: loaded.file,
             reduction: edition.reduction,
         })
@@ -82,12 +83,37 @@ impl<'a> Sheet<'a> {
         self.page.panels_under(self.mend)
     }
 
+    /// Whether any of it can be decoded. Unless it has been drawn already, this decodes it, which reports its damage.
+    pub fn is_decoded(&self) -> bool {
+        *self.is_decoded.get_or_init(|| check::decode_picture(&*self.whole))
+    }
+
     /// Its size in the package.
     pub fn size(&self) -> UVec2 {
+        self.size_within(self.reduction.max_side_px.unwrap_or(u32::MAX))
+    }
+
+    /// Its size if its longer side, or the width of a webtoon's strip, is at most this.
+    pub fn size_within(&self, longest_px: u32) -> UVec2 {
         let own = self.image.header().size;
         let side = if Shape::of(own).is_tall() { own.x } else { own.max_element() };
-        let scale = self.reduction.max_side_px.map_or(1.0, |most| (most as f32 / side as f32).min(1.0));
+        let scale = (longest_px as f32 / side as f32).min(1.0);
         (own.as_vec2() * scale).round().max(Vec2::ONE).as_uvec2()
+    }
+
+    /// Draws it, and hands the picture to `encode` while the memory for both is reserved.
+    pub fn draw<R>(&self, size: UVec2, encode: impl FnOnce(Picture) -> Result<R, source::Error>) -> Result<R, Error> {
+        let request = Request::whole(size);
+        let _memory = work::reserve_memory(2 * request.peak_bytes());
+        let picture = self.image.draw(&request).map_err(source::Error::from)?;
+        self.is_decoded.get_or_init(|| true);
+        Ok(encode(picture)?)
+    }
+
+    /// A picture of it as a file, at the resolution that keeps its size on paper.
+    pub fn encode(&self, picture: Picture, format: ImageFormat, quality: u8) -> Result<Vec<u8>, source::Error> {
+        let dpi = self.image.dpi_at(picture.size().x);
+        Ok(picture.encode_with(format, quality, dpi)?)
     }
 
     /// Whether it is to be made smaller.
@@ -102,10 +128,13 @@ impl<'a> Sheet<'a> {
             _ => None,
         };
         let is_same = self.mend == Mend::NONE && self.size() == self.image.header().size;
-        match own.filter(|_| is_same || !self.is_decoded) {
-            Some(own) if !self.is_reduced() || !self.is_decoded => Ok(own),
-            Some(own) => Ok(std::cmp::min_by_key(own, self.encoded()?.into(), |bytes| bytes.len())),
-            None => Ok(self.encoded()?.into()),
+        if let Some(own) = own.as_ref().filter(|_| is_same && !self.is_reduced()) {
+            return Ok(own.clone());
+        }
+        match (own, self.encoded()) {
+            (Some(own), Ok(made)) if is_same && own.len() <= made.len() => Ok(own),
+            (Some(own), Err(_)) if !self.is_decoded() => Ok(own),
+            (_, made) => Ok(made?.into()),
         }
     }
 
@@ -117,17 +146,13 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// As JPEG or PNG, at the resolution that keeps its size on paper.
+    /// Made anew, as JPEG or PNG.
     pub fn encoded(&self) -> Result<Vec<u8>, Error> {
-        let request = Request::whole(self.size());
-        // The picture is held for longer than it takes to draw.
-        let _memory = work::reserve_memory(2 * request.peak_bytes());
-        let picture = self.image.draw(&request).map_err(source::Error::from)?;
-        let is_jpeg = (self.is_reduced() || self.is_lossy()) && request.size.max_element() <= u16::MAX.into();
-        let quality = self.reduction.quality.unwrap_or(if self.is_reduced() { SMALL_QUALITY } else { FINE_QUALITY });
-        let dpi = self.image.dpi_at(request.size.x);
+        let size = self.size();
+        let is_jpeg = (self.is_reduced() || self.is_lossy()) && size.max_element() <= u16::MAX.into();
         let format = if is_jpeg { ImageFormat::Jpeg } else { ImageFormat::Png };
-        Ok(picture.encode_with(format, quality, dpi).map_err(source::Error::from)?)
+        let quality = self.reduction.quality.unwrap_or(if self.is_reduced() { SMALL_QUALITY } else { FINE_QUALITY });
+        self.draw(size, |picture| self.encode(picture, format, quality))
     }
 
     /// What the package records of `bytes`. A changed page keeps its old hash, so that it does not pass for sound there.

@@ -133,3 +133,21 @@ fn a_page_that_a_writer_fails_on_is_a_loss_although_it_decodes() {
     );
     assert!(matches!(outcome, Err(export::Error::Incomplete(_, lost)) if lost[0].file == "2.png".into()));
 }
+
+#[test]
+fn a_cut_page_is_a_loss_in_every_package_whether_it_is_copied_or_drawn_anew() {
+    let art = image::RgbImage::from_fn(200, 300, |x, y| [x as u8, y as u8, (x * y) as u8].into());
+    let scratch = Scratch::new();
+    for format in [image::ImageFormat::Jpeg, image::ImageFormat::Png] {
+        let whole = encode(art.clone(), format);
+        scratch.file("book/1", &whole[..whole.len() * 3 / 4]);
+        for degrees in [0, 90] {
+            let manifest =
+                serde_json::json!({"readingOrder": [{"href": "1", "properties": {"urn:riffle:rotate": degrees}}]});
+            let book = scratch.file("book/manifest.json", manifest.to_string());
+            for name in ["a.cbz", "a.epub", "a.pdf", "a.html"] {
+                run(&[&"pack", &book, &"-o", &scratch.path(name)]).failed_with(&["could lose part of the book"]);
+            }
+        }
+    }
+}

@@ -45,9 +45,9 @@ pub fn write(edition: &Edition<'_>, target: &Target, progress: &Progress) -> Res
         let mut items = HashMap::new();
         let read = |sheet: &Sheet<'_>| {
             // Older reading systems have no WebP.
-            let bytes = sheet
-                .file(|format| sheet.is_decoded && matches!(format, Some(Format::Jpeg | Format::Png | Format::Gif)))?;
-            let format = Format::sniff(&bytes).ok_or(crate::source::Error::from(picture::Error::Unknown))?;
+            let bytes = sheet.file(|format| matches!(format, Some(Format::Jpeg | Format::Png | Format::Gif)))?;
+            let format = Format::sniff(&bytes).filter(|_| sheet.is_decoded());
+            let format = format.ok_or(crate::source::Error::from(picture::Error::Unknown))?;
             Ok((
                 Item { stem: String::new(), format, size: sheet.size(), record: sheet.record_of(&bytes) },
                 bytes,

@@ -54,7 +54,7 @@ fn upright(orientation: Orientation) -> Affine2 {
 
 impl Prepared {
     pub fn of(sheet: &Sheet<'_>) -> Result<Self, Error> {
-        let own = sheet.whole.stream().filter(|_| sheet.is_decoded && !sheet.is_reduced());
+        let own = sheet.whole.stream().filter(|_| !sheet.is_reduced() && sheet.is_decoded());
         let key = sheet
             .info
             .sha256

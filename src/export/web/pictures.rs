@@ -7,8 +7,8 @@ use crate::book::Shape;
 use crate::export::sheet::Sheet;
 use crate::export::{Edition, Error};
 use crate::geometry::fit;
-use crate::picture::{self, Picture, Request};
-use crate::{source, work};
+use crate::picture::Picture;
+use crate::source;
 
 const QUALITY: u8 = 85;
 const THUMBNAIL_PX: Vec2 = Vec2::new(280.0, 160.0);
@@ -45,28 +45,18 @@ impl Pictures {
     pub fn of(edition: &Edition<'_>, sheet: &Sheet<'_>, sizes: &Sizes) -> Result<Self, Error> {
         let longest_px = edition.reduction.max_side_px.unwrap_or(sizes.longest_px);
         let quality = edition.reduction.quality.unwrap_or(QUALITY);
-        Ok(Self::draw(sheet, longest_px, sizes.widths_px, quality).map_err(source::Error::from)?)
+        let wanted = sheet.size_within(longest_px).as_vec2();
+        let size = fit(wanted, wanted.min(Vec2::splat(LONGEST_JPEG_PX))).as_uvec2();
+        sheet.draw(size, |picture| Self::encode(sheet, picture, sizes.widths_px, quality))
     }
 
-    fn draw(sheet: &Sheet<'_>, longest_px: u32, widths_px: &[u32], quality: u8) -> Result<Self, picture::Error> {
+    fn encode(sheet: &Sheet<'_>, picture: Picture, widths_px: &[u32], quality: u8) -> Result<Self, source::Error> {
         let shape = Shape::of(sheet.image.header().size);
         let own = shape.size.as_vec2();
-        let longest = longest_px as f32;
-        let bounds = Vec2::new(longest, if shape.is_tall() { LONGEST_JPEG_PX } else { longest });
-        let within = |bounds: Vec2| fit(own, bounds.min(own)).as_uvec2().max(UVec2::ONE);
-        let request = Request::whole(within(bounds.min(Vec2::splat(LONGEST_JPEG_PX))));
-        // The picture is held for longer than it takes to draw.
-        let _memory = work::reserve_memory(2 * request.peak_bytes());
-        let picture = sheet.image.draw(&request)?;
-
+        let within = |bounds: Vec2| fit(own, bounds.min(own)).as_uvec2();
         let encoded = |picture: Picture| {
             let size = picture.size();
-            let dpi = sheet.image.dpi_at(size.x);
-            let bytes = picture.encode_with(ImageFormat::Jpeg, quality, dpi);
-            Ok::<_, picture::Error>(Jpeg {
-                size,
-                bytes: bytes.map_err(|error| picture::Error::Unavailable(error.to_string()))?,
-            })
+            sheet.encode(picture, ImageFormat::Jpeg, quality).map(|bytes| Jpeg { size, bytes })
         };
         let mut smaller = Vec::new();
         for width in widths_px {
