@@ -82,15 +82,21 @@ impl Edition<'_> {
         let mut pages: Vec<_> = self.book.shown().enumerate().collect();
         self.source().sort_for_reading(&mut pages, |(_, page)| page.id);
         let mut taken = HashMap::new();
+        // These are faults of this package alone, and so stay off the book's own list.
+        let mut flattened = Vec::new();
         let read = |(_, page): &(usize, &Page)| {
             let sheet = Sheet::of(self, page, has_words)?;
             let made = make(&sheet)?;
             // A page that was only copied has not been decoded yet.
             sheet.is_decoded();
-            Ok((made, sheet.panels()))
+            Ok((made, sheet.panels(), sheet.is_flattened()))
         };
         work::in_order(&pages, progress, read, |&(place, page), made| match made {
-            Ok((made, panels)) => {
+            Ok((made, panels, is_flattened)) => {
+                if is_flattened {
+                    let message = "is animated, and this package can hold only its first frame";
+                    flattened.push(Problem::of_page(ProblemKind::Incomplete, page.id, &page.name, message));
+                }
                 taken.insert(page.id, panels);
                 take(place, page, made)
             }
@@ -102,7 +108,7 @@ impl Edition<'_> {
             Err(error) => Err(error),
         })?;
 
-        let problems = self.problems(path);
+        let problems = [self.problems(path), flattened].concat();
         let lost: Vec<_> = problems.iter().filter(|problem| problem.kind.is_loss()).cloned().collect();
         if self.losses == Losses::Refuse && !lost.is_empty() {
             return Err(Error::Incomplete(path.into(), lost));

@@ -1,6 +1,6 @@
 //! One page on its way into a package.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
@@ -30,6 +30,9 @@ pub struct Sheet<'a> {
     pub info: FileInfo,
     /// Whether any of it can be decoded, once that has been tried.
     is_decoded: OnceCell<bool>,
+    is_animated: bool,
+    /// Whether its own file has been handed out to go into the package.
+    is_copied: Cell<bool>,
     file: PageFile,
     reduction: Reduction,
 }
@@ -52,7 +55,7 @@ impl<'a> Sheet<'a> {
         let source = edition.source();
         let loaded = source.load(page)?;
         let whole = loaded.image.map_or(Arc::new(Undecodable) as Arc<dyn PageImage>, Arc::from);
-        check::decode_frames(&*whole);
+        let is_animated = check::decode_frames(&*whole) > 1;
         let mended = Treated::mended(whole.clone(), page.mend);
         let kept = Treated::new(mended, Treatment { quarter_turns: 0, ..edition.treatment }).map(|it| it.shape().kept);
         let as_read = kept.map_or(Mend::NONE, |kept| Mend::NONE.cropped(kept)).turned(edition.treatment.quarter_turns);
@@ -73,6 +76,8 @@ impl<'a> Sheet<'a> {
             whole,
             info: loaded.info,
             is_decoded: OnceCell::new(),
+            is_animated,
+            is_copied: Cell::new(false),
             file: loaded.file,
             reduction: edition.reduction,
         })
@@ -128,7 +133,9 @@ impl<'a> Sheet<'a> {
             _ => None,
         };
         let is_same = self.mend == Mend::NONE && self.size() == self.image.header().size;
-        if let Some(own) = own.as_ref().filter(|_| is_same && !self.is_reduced()) {
+        // An animation is worth more than what a lower quality would save.
+        if let Some(own) = own.as_ref().filter(|_| is_same && (self.is_animated || !self.is_reduced())) {
+            self.is_copied.set(true);
             return Ok(own.clone());
         }
         match (own, self.encoded()) {
@@ -136,6 +143,11 @@ impl<'a> Sheet<'a> {
             (Some(own), Err(_)) if !self.is_decoded() => Ok(own),
             (_, made) => Ok(made?.into()),
         }
+    }
+
+    /// Whether it is animated, and only its first frame has gone into the package.
+    pub(super) fn is_flattened(&self) -> bool {
+        self.is_animated && !self.is_copied.get()
     }
 
     /// Whether the source has lost detail already, so that keeping every pixel would only take room.

@@ -151,3 +151,24 @@ fn a_cut_page_is_a_loss_in_every_package_whether_it_is_copied_or_drawn_anew() {
         }
     }
 }
+
+#[test]
+fn an_animation_is_copied_whole_or_named_as_a_loss() {
+    let gif = |frames: u8| {
+        let frame = |index| image::Frame::new(image::RgbaImage::from_pixel(40, 40, [index * 99, 0, 0, 255].into()));
+        let mut file = Vec::new();
+        image::codecs::gif::GifEncoder::new(&mut file).encode_frames((0..frames).map(frame)).unwrap();
+        file
+    };
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &vec![("moving.gif".into(), gif(2)), ("still.gif".into(), gif(1))]);
+    let source = open(&book);
+    let pack_as = |name| pack(&source, &source.book, &scratch.path(name), &Progress::default());
+    for name in ["a.pdf", "a.html", "site/"] {
+        let Err(export::Error::Incomplete(_, lost)) = pack_as(name) else { panic!("{name} was written") };
+        assert!(matches!(&lost[..], [only] if only.file == "moving.gif".into()), "{lost:?}");
+    }
+    pack_as("a.cbz").unwrap();
+    pack_as("a.epub").unwrap();
+    run(&[&"pack", &book, &"-o", &scratch.path("b.cbz"), &"--max-size", &"20"]).failed_with(&["first frame"]);
+}
