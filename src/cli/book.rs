@@ -48,6 +48,37 @@ pub fn follow_renames(path: &Path, book: OpenBook) -> Result<OpenBook, String> {
     Ok(following_renames(path, &book, Suspects::All)?.unwrap_or(book))
 }
 
+/// Runs `work`, which hashes the pages that it reads, on the book with its renamed pages followed.
+///
+/// Following them reads the whole book, so it waits until a page turns out to be missing or changed, unless it
+/// `must_come_first`. If pages have moved by then, `work` runs again.
+pub fn with_renames_followed<T>(
+    path: &Path,
+    book: OpenBook,
+    must_come_first: bool,
+    work: impl Fn(&OpenBook) -> Result<T, String>,
+) -> Result<(OpenBook, T), String> {
+    let is_in_doubt = |book: &OpenBook| {
+        let problems = book.problems.of(&book.book);
+        problems.iter().any(|problem| matches!(problem.kind, ProblemKind::Missing | ProblemKind::Changed))
+    };
+    let book = if must_come_first || is_in_doubt(&book) {
+        follow_renames(path, book)?
+    } else {
+        let done = work(&book)?;
+        let followed = if is_in_doubt(&book) { following_renames(path, &book, Suspects::All)? } else { None };
+        let Some(followed) = followed else { return Ok((book, done)) };
+        followed
+    };
+    let done = work(&book)?;
+    Ok((book, done))
+}
+
+/// Whether the flags accept changed pages, which then have to be known before anything is written.
+pub fn accepts_changes(writing: &Writing) -> bool {
+    writing.rehash || !writing.accept.is_empty()
+}
+
 fn following_renames(path: &Path, book: &OpenBook, suspects: Suspects) -> Result<Option<OpenBook>, String> {
     with_progress(|progress| book.following_renames(suspects, progress)).map_err(|error| about(path, error))
 }

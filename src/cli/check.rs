@@ -90,9 +90,10 @@ impl Run {
         }
         // The book's own report names this one, if it is broken.
         self.used_manifests.extend(book.location.own_manifest().filter(|_| book.manifest.is_none()));
-        let book = book::follow_renames(path, book)?;
-        let report =
-            with_progress(|progress| export::check(&book, progress)).map_err(|error| book::about(path, error))?;
+        let check = |book: &OpenBook| {
+            with_progress(|progress| export::check(book, progress)).map_err(|error| book::about(path, error))
+        };
+        let (book, report) = book::with_renames_followed(path, book, false, check)?;
         self.tell(path, Some(&book), &report)
     }
 

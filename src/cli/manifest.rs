@@ -6,7 +6,7 @@ use super::arguments::Writing;
 use super::progress::with_progress;
 use super::{Outcome, book, print};
 use crate::export::{self, Depth};
-use crate::source::Extent;
+use crate::source::{Extent, OpenBook};
 
 pub fn run(path: &Path, output: Option<&Path>, writing: &Writing) -> Outcome {
     let mut source = book::open(path, Extent::Whole)?;
@@ -15,11 +15,12 @@ pub fn run(path: &Path, output: Option<&Path>, writing: &Writing) -> Outcome {
     if let Some(target) = &target {
         export::adopt_hashes(&mut source.book, &source.location, target);
     }
-    let source = book::follow_renames(path, source)?;
-    let accepted = book::with_changes_accepted(path, &source, writing)?;
-    let described =
-        with_progress(|progress| export::describe(&source, accepted, target.as_ref(), Depth::Decode, progress));
-    let described = described.map_err(|error| book::explain(path, &error))?;
+    let describe = |source: &OpenBook| {
+        let accepted = book::with_changes_accepted(path, source, writing)?;
+        with_progress(|progress| export::describe(source, accepted, target.as_ref(), Depth::Decode, progress))
+            .map_err(|error| book::explain(path, &error))
+    };
+    let (source, described) = book::with_renames_followed(path, source, book::accepts_changes(writing), describe)?;
     match target {
         Some(target) => described.write(&target).map_err(|error| book::explain(path, &error))?,
         None => print(&described.json)?,

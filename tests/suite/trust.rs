@@ -252,3 +252,18 @@ fn an_archive_that_is_renamed_with_its_manifest_keeps_its_arrangement() {
     scratch.file("Vol1.cbz", zip(&numbered(2)));
     assert_eq!(names(&open(&book)), ["1.png", "2.png"], "a manifest of another book is not applied");
 }
+
+#[test]
+fn pages_that_swapped_names_are_followed_by_every_command_that_writes() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(2));
+    record(&book);
+    scratch.folder("book", &named(&["2.png", "1.png"]));
+    assert_eq!(hrefs(&manifest_of(&book)), ["2.png", "1.png"]);
+    assert_eq!(report(&book)["books"][0]["problems"][0]["kind"], "renamed");
+    for flag in ["--force", "--allow-incomplete"] {
+        let package = scratch.path(format!("{flag}.cbz"));
+        run(&[&"pack", &book, &"-o", &package, &flag]).succeeded();
+        assert_eq!(crate::fixtures::pixels(&open(&package), 0).unwrap()[(0, 0)].0, crate::fixtures::colour(0));
+    }
+}
