@@ -54,8 +54,8 @@ pub fn pack(
         kind @ (PackageKind::Cbz | PackageKind::Divina) => {
             comic::write(edition, &target()?, kind == PackageKind::Cbz, progress)
         }
-        PackageKind::WebPage => web::write(edition, web::Form::Page, path, overwrite, progress),
-        PackageKind::Site => web::write(edition, web::Form::Site, path, overwrite, progress),
+        PackageKind::WebPage => web::single::write(edition, path, overwrite, progress),
+        PackageKind::Site => web::site::write(edition, path, overwrite, progress),
         PackageKind::Pdf => pdf::write(edition, &target()?, progress),
         PackageKind::Epub => epub::write(edition, &target()?, progress),
     }

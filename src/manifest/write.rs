@@ -1,7 +1,6 @@
 //! A book to a manifest's bytes. The same book gives the same bytes.
 
 use std::collections::{HashMap, HashSet};
-use std::iter::Peekable;
 
 use serde_json::Value;
 
@@ -11,7 +10,7 @@ use super::{
     CHAPTERS_KEY, CONTAINER_KEY, CROP_KEY, DEPTH_KEY, FOLDER_KEY, HIDDEN_KEY, Home, LABELS_KEY, REPEAT_KEY, ROTATE_KEY,
     SHA256_KEY, STARTS_KEY, SUBFOLDERS_KEY,
 };
-use crate::book::{Book, ExtraFields, Heading, Name, Page, Side};
+use crate::book::{Book, ChapterStart, ExtraFields, Heading, Name, Page, Side};
 use crate::display::printable_json;
 use crate::limits::{self, Exceeded};
 
@@ -150,15 +149,15 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
         *listings.entry(&page.name).or_default() += 1;
     }
     let starts = book.chapter_starts();
-    let listed = starts.iter().map(|start| {
+    let link_of = |start: ChapterStart, heading: &Heading| {
         let page = &book[start.page];
-        let heading = &page.headings[start.heading];
         let mut link = link_to(shown[start.position.0], heading, prefix);
         let is_told_by_href = !page.is_hidden && listings[&page.name] == 1;
         set_property(&mut link, STARTS_KEY, (!is_told_by_href).then_some(start.page.0 + 1));
-        (heading.depth.min(Heading::DEEPEST), link)
-    });
-    let toc = nest(&mut listed.peekable(), 0);
+        link
+    };
+    let chapters: Vec<_> = starts.iter().map(|&start| (start, &book[start.page].headings[start.heading])).collect();
+    let toc = nest(&chapters, &link_of);
 
     let listed: HashSet<_> = starts.iter().map(|start| (start.page.0, start.heading)).collect();
     let mut unlisted = HashMap::<_, Vec<Value>>::new();
@@ -174,11 +173,12 @@ fn contents(book: &Book, prefix: &Name) -> (Vec<Value>, HashMap<usize, Vec<Value
     (toc, unlisted)
 }
 
-/// Takes the links at `least_depth` or deeper, with each one's deeper followers as its children.
-fn nest(links: &mut Peekable<impl Iterator<Item = (usize, ExtraFields)>>, least_depth: usize) -> Vec<Value> {
+/// The links of the outermost chapters, each with its deeper followers as its children.
+fn nest(chapters: &[(ChapterStart, &Heading)], link_of: &impl Fn(ChapterStart, &Heading) -> ExtraFields) -> Vec<Value> {
     let mut level = Vec::new();
-    while let Some((depth, mut link)) = links.next_if(|&(depth, _)| depth >= least_depth) {
-        set(&mut link, "children", Some(nest(links, depth + 1)).filter(|children| !children.is_empty()));
+    for ((start, heading), inner) in Heading::nested(chapters) {
+        let mut link = link_of(start, heading);
+        set(&mut link, "children", Some(nest(inner, link_of)).filter(|children| !children.is_empty()));
         level.push(link.into());
     }
     level

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::ocr::Recognised;
 use super::{Builder, Flow};
+use crate::book::bounds_of;
 use crate::geometry::Rect;
 
 fn items(value: &Value) -> &[Value] {
@@ -15,7 +16,7 @@ fn items(value: &Value) -> &[Value] {
 fn around(points: &Value) -> Option<Rect> {
     let flat = items(points).iter().flat_map(|item| item.as_array().map_or(std::slice::from_ref(item), Vec::as_slice));
     let numbers: Vec<_> = flat.map(|number| number.as_f64().unwrap_or_default() as f32).collect();
-    numbers.as_chunks().0.iter().map(|&point| Rect::new(point.into(), Vec2::ZERO)).reduce(Rect::union)
+    bounds_of(&numbers)
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Recognised>, serde_json::Error> {

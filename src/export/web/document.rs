@@ -9,7 +9,7 @@ use super::pictures::Pictures;
 use super::words::{self, PageWords};
 use super::{Form, paper};
 use crate::book::spread::{self, Face, Part, Seat, Spread};
-use crate::book::{Book, Direction, Page, Role, Shape, Side};
+use crate::book::{Book, Direction, Page, Role, Shape};
 use crate::export::sheet::Sheet;
 
 /// By this, an earlier site is known.
@@ -143,13 +143,7 @@ impl Document<'_> {
     }
 
     fn seat(&self, index: usize, page: &Page) -> Seat {
-        match page.side {
-            _ if Shape::of(self.entries[index].size).is_wide => Seat::Across,
-            // A closed book is centred anyway.
-            Some(Side::Centre) if index == 0 => Seat::Recto,
-            Some(side) => side.seat(self.book.metadata.direction),
-            None => Seat::Any,
-        }
+        Seat::of(index == 0, Shape::of(self.entries[index].size).is_wide, page.side, self.book.metadata.direction)
     }
 
     /// Mirrors `BookData` in `web/types.d.ts`.

@@ -3,20 +3,9 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::Value;
 
-/// For an element's content, or an attribute in double quotes.
+/// For an element's content, or an attribute. Controls become spaces, so that each element keeps to one line.
 pub fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '&' => escaped.push_str("&amp;"),
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '"' => escaped.push_str("&quot;"),
-            _ if character.is_control() => escaped.push(' '),
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    crate::xml::escaped(&text.replace(char::is_control, " "))
 }
 
 /// Data within the document. It has no `<`, so nothing in it can end its element.

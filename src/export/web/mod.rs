@@ -8,15 +8,9 @@ mod folder;
 mod markup;
 mod paper;
 mod pictures;
-mod single;
-mod site;
+pub mod single;
+pub mod site;
 mod words;
-
-use std::path::Path;
-
-use super::{Edition, Error, Overwrite};
-use crate::book::Problem;
-use crate::work::Progress;
 
 /// How a flip-book is laid down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,18 +19,4 @@ pub enum Form {
     Page,
     /// A folder for a static host.
     Site,
-}
-
-/// Returns the problems that bear on the flip-book.
-pub fn write(
-    edition: &Edition<'_>,
-    form: Form,
-    path: &Path,
-    overwrite: Overwrite,
-    progress: &Progress,
-) -> Result<Vec<Problem>, Error> {
-    match form {
-        Form::Page => single::write(edition, path, overwrite, progress),
-        Form::Site => site::write(edition, path, overwrite, progress),
-    }
 }

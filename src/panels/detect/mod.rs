@@ -12,6 +12,7 @@ mod sheet;
 use glam::{Vec2, Vec2Swizzles};
 use image::RgbaImage;
 
+use crate::book::Shape;
 use crate::geometry::Rect;
 use border::Evidence;
 use lines::Edge;
@@ -74,7 +75,7 @@ pub fn detect(picture: &RgbaImage, is_right_to_left: bool) -> Vec<Rect> {
     let (scraps, mut panels): (Vec<_>, Vec<_>) = panels.into_iter().partition(|&panel| is_scrap(panel, sheet.unit));
     let mut whole = take_in_scraps(&mut panels, scraps);
     let unsorted = panels.clone();
-    order::sort(&mut panels, is_right_to_left, (size.x > 1.05 * size.y).then_some(size.x / 2.0));
+    order::sort(&mut panels, is_right_to_left, Shape::of(size.as_uvec2()).is_wide.then_some(size.x / 2.0));
     for balloon in balloons {
         let shared = |index: &usize| unsorted[*index].intersect(balloon).area();
         if let Some(owner) = (0..whole.len()).max_by(|a, b| shared(a).total_cmp(&shared(b))) {
