@@ -40,7 +40,7 @@ impl Mend {
         self.crop.part(turned(seen, 4 - self.quarter_turns))
     }
 
-    /// The same, for a part whose middle is kept.
+    /// Where a part of the file lies on the mended page, or `None` if its middle is cropped off.
     pub fn kept(self, in_file: Rect) -> Option<Rect> {
         (self == Self::NONE || self.crop.contains(in_file.centre())).then(|| self.seen(in_file).intersect(Rect::UNIT))
     }

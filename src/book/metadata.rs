@@ -129,11 +129,14 @@ pub fn identifier_of(text: &str) -> Option<String> {
         [10, 13].contains(&digits.len()) && digits.trim_end_matches('X').bytes().all(|byte| byte.is_ascii_digit());
     let has_scheme =
         text.split_once(':').is_some_and(|(scheme, _)| scheme.starts_with(|it: char| it.is_ascii_alphabetic()));
-    match () {
-        () if is_isbn => Some(format!("urn:isbn:{digits}")),
-        () if !text.bytes().all(|byte| byte.is_ascii_graphic()) => None,
-        () if text.starts_with("10.") && text.contains('/') => Some(format!("doi:{text}")),
-        () => has_scheme.then(|| text.into()),
+    if is_isbn {
+        Some(format!("urn:isbn:{digits}"))
+    } else if !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        None
+    } else if text.starts_with("10.") && text.contains('/') {
+        Some(format!("doi:{text}"))
+    } else {
+        has_scheme.then(|| text.into())
     }
 }
 

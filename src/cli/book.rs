@@ -101,7 +101,9 @@ fn with_details(metadata: &Metadata, writing: &Writing) -> Result<Metadata, &'st
         (&writing.language, &mut form.language),
     ];
     for (given, field) in fields {
-        given.iter().for_each(|given| field.clone_from(given));
+        if let Some(given) = given {
+            field.clone_from(given);
+        }
     }
     let mut metadata = if form == shown { metadata.clone() } else { form.applied_to(metadata)? };
     if !writing.author.is_empty() {
@@ -136,7 +138,8 @@ pub fn with_changes_accepted(path: &Path, source: &OpenBook, writing: &Writing) 
     Ok(book)
 }
 
-/// Names the problems that remain after writing a list of a book's pages. That has the new ones, and is of pages alone.
+/// Names the problems that remain after a list of a book's pages is written. New pages are on that list, and files that
+/// are no pages do not belong there, so neither is named.
 pub fn report_after_listing(path: &Path, problems: &[Problem]) {
     report(path, problems.iter().filter(|problem| !matches!(problem.kind, ProblemKind::New | ProblemKind::NotAPage)));
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::progress::with_progress;
 use super::{Outcome, book, printed};
@@ -113,12 +114,13 @@ pub fn find(path: &Path, wanted: &str) -> Outcome {
     let words = words_of(book::open_arranged(path)?);
     let shown: Vec<_> = words.source.book.shown().collect();
     let pages: Vec<_> = shown.iter().map(|page| page.id).collect();
-    let has_hits = std::sync::OnceLock::new();
+    let has_hits = AtomicBool::new(false);
     print_pages(path, &words, &pages, |index, text| {
         let number = (index + 1).to_string();
         let label = printable(shown[index].label().unwrap_or(&number));
-        let hits = query.find_in(text).into_iter().inspect(|_| *has_hits.get_or_init(|| ()));
-        hits.map(|hit| format!("{number}\t{label}\t{}\n", text.context(hit).concat())).collect()
+        let hits = query.find_in(text);
+        has_hits.fetch_or(!hits.is_empty(), Relaxed);
+        hits.into_iter().map(|hit| format!("{number}\t{label}\t{}\n", text.context(hit).concat())).collect()
     })?;
-    has_hits.get().copied().ok_or_else(|| book::about(path, format!("does not have {wanted:?}")))
+    if has_hits.into_inner() { Ok(()) } else { Err(book::about(path, format!("does not have {wanted:?}"))) }
 }

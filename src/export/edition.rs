@@ -62,7 +62,7 @@ impl Edition<'_> {
         &self.words.source
     }
 
-    /// How many a page's number has in a file's name.
+    /// How many digits a page's number has in a file's name.
     pub fn digits(&self) -> usize {
         self.book.shown().count().to_string().len().max(3)
     }

@@ -76,7 +76,7 @@ pub fn describe(mut listing: Listing, target: Target) -> Result<OpenBook, Error>
         book = book.arranged_within(arranged, scope)?;
         book.manifest = file;
     }
-    // With so little of it left, nobody can say that it ever held an order.
+    // A file that is not even JSON may never have been a manifest, so commands still work on the book.
     let held_an_order = |error: &Error| !matches!(error, Error::Manifest(manifest::Error::NotJson(_)));
     book.manifest_error = unusable.filter(|(_, error)| held_an_order(error)).map(|(name, error)| error.within(name));
     if let NamedBy::Picture(name) = &named_by {

@@ -14,7 +14,7 @@ pub fn plain_letters(letter: char, mut push: impl FnMut(char)) {
         'đ' | 'ð' => push('d'),
         'ı' => push('i'),
         'ς' => push('σ'),
-        'ァ'..='ヶ' => char::from_u32(letter as u32 - KANA_DISTANCE).into_iter().for_each(push),
+        'ァ'..='ヶ' => push(char::from_u32(letter as u32 - KANA_DISTANCE).unwrap_or(letter)),
         _ => push(letter),
     }
 }

@@ -148,7 +148,9 @@ impl BookText {
             self.recognised
                 .lock()
                 .insert(page, ocr::read(&hocr).pop().map(|found| found.text).unwrap_or_default().into());
-            self.kept.iter().for_each(|kept| drop(kept.lock().remove(&page)));
+            if let Some(kept) = &self.kept {
+                kept.lock().remove(&page);
+            }
             Ok::<_, Error>(true)
         };
         let mut undrawn = 0;

@@ -12,7 +12,7 @@ use crate::book::spread::{self, Face, Part, Seat, Spread};
 use crate::book::{Book, Direction, Page, Role, Shape};
 use crate::export::sheet::Sheet;
 
-/// By this, an earlier site is known.
+/// Marks a site as one that Riffle wrote, and so may replace.
 pub const GENERATOR: &str = r#"<meta name="generator" content="Riffle">"#;
 pub const END: &str = "</body>\n</html>\n";
 pub const LIST_END: &str = "</div>\n";

@@ -103,7 +103,9 @@ pub fn weigh(sheet: &Sheet, grain: &Grain, region: &Region, edge: Edge) -> Evide
 
             if let Point::Gutter(width) = point {
                 evidence.gutter += 1.0 / length;
-                width.inspect(|&width| widths[width] += 1.0 / length);
+                if let Some(width) = width {
+                    widths[width] += 1.0 / length;
+                }
             }
         }
     }

@@ -243,13 +243,14 @@ impl Rar {
                 deliver(sink, finished);
             }
             current = Some(current.map_or(0, |finished| finished + 1));
-            Ok(match () {
-                () if !sink.wants_more() => ExtractionDecision::Stop,
-                () if member.meta.is_directory || member.meta.is_redirection => ExtractionDecision::Skip,
-                () if limits::ENTRY_BYTES.check(member.meta.unpacked_size).is_err() => {
-                    ExtractionDecision::Extract(Box::new(io::sink()))
-                }
-                () => ExtractionDecision::Extract(Box::new(buffer.clone())),
+            Ok(if !sink.wants_more() {
+                ExtractionDecision::Stop
+            } else if member.meta.is_directory || member.meta.is_redirection {
+                ExtractionDecision::Skip
+            } else if limits::ENTRY_BYTES.check(member.meta.unpacked_size).is_err() {
+                ExtractionDecision::Extract(Box::new(io::sink()))
+            } else {
+                ExtractionDecision::Extract(Box::new(buffer.clone()))
             })
         };
         let on_error = |_: &ArchiveMember, error: &rars::Error| {

@@ -232,8 +232,11 @@ impl<'a> Cascade<'a> {
             if element.name == "style" {
                 cascade
                     .add(Text { text: part.document.text(element), folder: &part.folder, package }.sheet().into(), 0);
-            } else if element.name == "link" && element.get("rel").eq_ignore_ascii_case("stylesheet") {
-                package.resolve(&part.folder, element.get("href")).inspect(|name| cascade.link(name, 0));
+            } else if element.name == "link"
+                && element.get("rel").eq_ignore_ascii_case("stylesheet")
+                && let Some(name) = package.resolve(&part.folder, element.get("href"))
+            {
+                cascade.link(&name, 0);
             }
         }
         cascade

@@ -160,9 +160,12 @@ impl Package {
     /// An EPUB 3 property of the book, or an EPUB 2 one by that name.
     fn meta(&self, key: &str) -> &str {
         let opf = &self.opf.document;
-        let value = opf.all("meta").find_map(|meta| match () {
-            () if meta.get("property") == key && !meta.has("refines") => Some(opf.text(meta)),
-            () => (meta.get("name") == key).then(|| meta.get("content")),
+        let value = opf.all("meta").find_map(|meta| {
+            if meta.get("property") == key && !meta.has("refines") {
+                Some(opf.text(meta))
+            } else {
+                (meta.get("name") == key).then(|| meta.get("content"))
+            }
         });
         value.unwrap_or_default()
     }

@@ -70,15 +70,14 @@ pub fn read(
     }
     let pictures = pictures_of(&layout.layers);
     let lettering = document.characters_without(|element| layout.unseen.contains(&element.index));
-    if lettering
-        > if pictures.is_empty() {
-            0
-        } else if is_fixed {
-            usize::MAX
-        } else {
-            CAPTION_CHARACTERS
-        }
-    {
+    let most_characters = if pictures.is_empty() {
+        0
+    } else if is_fixed {
+        usize::MAX
+    } else {
+        CAPTION_CHARACTERS
+    };
+    if lettering > most_characters {
         return Err(Error::TextPage);
     }
     let mut names: Vec<_> = pictures.iter().map(|(name, ..)| (*name).clone()).collect();

@@ -48,7 +48,9 @@ pub fn resolve(query: &FontQuery, on_missing: impl Fn(&'static str)) -> (FontDat
     match from_system(query, language.as_ref()) {
         Some(font) => (Arc::new(font.blob), font.index),
         None => {
-            language.inspect(|language| on_missing(language.name));
+            if let Some(language) = language {
+                on_missing(language.name);
+            }
             query.pick_standard_font().get_font_data()
         }
     }
