@@ -223,3 +223,16 @@ fn a_site_is_a_sound_book_that_packs_again_unless_an_alternate_is_finer_than_its
     scratch.file("site/manifest.json", manifest.to_string());
     run(&[&"pack", &site, &"-o", &scratch.path("b.cbz")]).failed_with(&["small/001-640.jpg"]);
 }
+
+#[test]
+fn packing_a_site_clears_away_what_a_killed_run_left_and_nothing_else() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(1));
+    let names =
+        [".riffle-killed/riffle.lock", ".riffle-running/riffle.lock", ".riffle-mine/a.txt", "other/riffle.lock"];
+    let files = names.map(|name| scratch.file(name, ""));
+    let running = std::fs::File::open(&files[1]).unwrap();
+    running.lock().unwrap();
+    run(&[&"pack", &book, &"-o", &scratch.path("site/")]).succeeded();
+    assert_eq!(files.map(|file| file.parent().unwrap().exists()), [false, true, true, true]);
+}

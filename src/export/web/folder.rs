@@ -1,7 +1,8 @@
 //! The folder that a command writes: built beside its place and then renamed, and never over files of the user's.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -9,12 +10,18 @@ use walkdir::WalkDir;
 use crate::export::{Error, Overwrite};
 use crate::source::OpenBook;
 
+const SCRATCH_PREFIX: &str = ".riffle-";
+const LOCK_NAME: &str = "riffle.lock";
+const OLD_NAME: &str = "old";
+
 /// A folder in the making. Nothing appears under its name before [`Self::commit`].
 pub struct Folder {
     /// As the user gave it, for messages.
     path: PathBuf,
     /// With links followed, so that a link stays one.
     resolved: PathBuf,
+    /// Held for as long as the scratch folder is in use. It comes first, so that it is closed before that is removed.
+    _lock: Option<File>,
     /// It holds the new folder, which so has the usual permissions, and at the end the old one.
     scratch: TempDir,
 }
@@ -31,8 +38,10 @@ impl Folder {
             return Err(failed(io::ErrorKind::NotADirectory.into()));
         }
         let parent = resolved.parent().ok_or_else(|| failed(io::ErrorKind::InvalidFilename.into()))?;
-        let scratch = tempfile::Builder::new().prefix(".riffle-").tempdir_in(parent).map_err(failed)?;
-        Ok(Self { path: path.into(), resolved, scratch })
+        remove_abandoned(parent);
+        let scratch = tempfile::Builder::new().prefix(SCRATCH_PREFIX).tempdir_in(parent).map_err(failed)?;
+        // Not every file system has locks, and there a scratch folder is never taken for abandoned.
+        Ok(Self { path: path.into(), resolved, _lock: lock_in(scratch.path()).ok(), scratch })
     }
 
     pub fn add(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
@@ -93,9 +102,32 @@ impl Folder {
             }
         }
         // Not every file system can exchange two folders in one step.
-        let old = self.scratch.path().join("old");
+        let old = self.scratch.path().join(OLD_NAME);
         fs::rename(&self.resolved, &old)?;
         fs::rename(self.built(), &self.resolved).or_else(|error| fs::rename(&old, &self.resolved).and(Err(error)))
+    }
+}
+
+/// The file gets its name only once it is locked, so that no other run finds it unlocked.
+fn lock_in(scratch: &Path) -> io::Result<File> {
+    let unnamed = scratch.join("locking");
+    let lock = File::create(&unnamed)?;
+    lock.try_lock()?;
+    fs::rename(unnamed, scratch.join(LOCK_NAME))?;
+    Ok(lock)
+}
+
+/// Removes the scratch folders of runs that were killed, but for one that may hold the only copy of an earlier site.
+fn remove_abandoned(parent: &Path) {
+    for entry in fs::read_dir(parent).into_iter().flatten().flatten() {
+        let scratch = entry.path();
+        let is_scratch = entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX);
+        let lock = scratch.join(LOCK_NAME);
+        let is_unlocked = || lock.is_file() && File::open(&lock).is_ok_and(|lock| lock.try_lock().is_ok());
+        if is_scratch && is_unlocked() && !scratch.join(OLD_NAME).exists() {
+            // What stays only takes room.
+            let _ = fs::remove_dir_all(scratch);
+        }
     }
 }
 
