@@ -241,3 +241,77 @@ pub fn records_in(data: &Path) -> Vec<Value> {
     let texts = statement.query_map([], |row| row.get::<_, String>(0)).unwrap();
     texts.map(|text| serde_json::from_str(&text.unwrap()).unwrap()).collect()
 }
+
+/// One name for each kind of package.
+pub const PACKAGES: [&str; 5] = ["book.cbz", "book.pdf", "book.epub", "book.html", "site/"];
+
+/// Pages of noise, which no format makes small.
+pub fn noisy(count: usize) -> Files {
+    let mut luck = fastrand::Rng::with_seed(1);
+    let mut page = || encode(RgbImage::from_fn(140, 200, |_, _| Rgb([luck.u8(..); 3])), ImageFormat::Png);
+    (0..count).map(|index| (format!("{}.png", index + 1), page())).collect()
+}
+
+/// All that a file or a folder holds.
+pub fn contents_of(path: &Path) -> Vec<Vec<u8>> {
+    let entries = walkdir::WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
+    entries.filter(|entry| entry.file_type().is_file()).map(|entry| fs::read(entry.path()).unwrap()).collect()
+}
+
+/// The files in a folder that have this extension.
+pub fn files_with(extension: &str, folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension() == Some(extension.as_ref())).collect()
+}
+
+/// Fails for a database in a data folder that is not sound, or that Riffle had to set aside.
+#[track_caller]
+pub fn assert_databases_are_sound(data: &Path) {
+    for path in files_with("sqlite", data) {
+        let connection = rusqlite::Connection::open(&path).unwrap();
+        let verdict: String = connection.pragma_query_value(None, "integrity_check", |row| row.get(0)).unwrap();
+        assert!(verdict == "ok" && !path.to_string_lossy().contains("damaged"), "{}: {verdict}", path.display());
+    }
+}
+
+impl Scratch {
+    /// The program, with `home` for its home.
+    pub fn at_home(&self, arguments: &[&dyn AsRef<OsStr>]) -> Command {
+        let mut command = program(arguments);
+        command.env("HOME", self.path("home")).env("PATH", self.path("bin"));
+        command
+    }
+
+    /// Where that program keeps its data.
+    pub fn data(&self) -> PathBuf {
+        self.path("home/.local/share/riffle")
+    }
+
+    /// Gives that program a Tesseract which at once finds so many words on any page.
+    pub fn install_quick_tesseract(&self, words: usize) {
+        use std::os::unix::fs::PermissionsExt;
+        let words = "<span class='ocrx_word' title='bbox 1 1 8 8'>heron</span>".repeat(words);
+        let hocr = self
+            .file("bin/page.hocr", format!("<html><div class='ocr_page' title='bbox 0 0 9 9'>{words}</div></html>"));
+        let script = format!(
+            "#!/bin/sh\n[ $1 = stdin ] || {{ printf 'Languages\\neng\\n'; exit; }}\n/bin/cat >/dev/null\n/bin/cat {}\n",
+            hocr.display()
+        );
+        fs::set_permissions(self.file("bin/tesseract", script), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// A book whose every page has one corrected panel, the top left quarter.
+    pub fn corrected_book(&self, name: &str, pages: usize) -> PathBuf {
+        let pages = numbered(pages);
+        let link = |(name, _): &(String, _)| serde_json::json!({"href": name});
+        let panel = |(name, _): &(String, _)| serde_json::json!({"imgref": format!("{name}#xywh=percent:0,0,50,50")});
+        let manifest = serde_json::json!({
+            "links": [{"href": "manifest.panels.json", "type": "application/guided-navigation+json"}],
+            "readingOrder": pages.iter().map(link).collect::<Value>(),
+        });
+        let panels = serde_json::json!({"guided": pages.iter().map(panel).collect::<Value>()});
+        let documents =
+            vec![text("manifest.json", &manifest.to_string()), text("manifest.panels.json", &panels.to_string())];
+        self.folder(name, &[pages, documents].concat())
+    }
+}

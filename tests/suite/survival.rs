@@ -1,6 +1,8 @@
 //! Abuse: kills and random input. `RIFFLE_TEST_EFFORT=20` gives the long run.
 
-use std::time::Duration;
+use std::fs;
+use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use eframe::egui::{Event, Modifiers, MouseWheelUnit, pos2, vec2};
 use egui_kittest::kittest::Queryable;
@@ -35,13 +37,122 @@ fn kills_at_random_moments_leave_every_file_whole() {
         let settings = scratch.path("home/.config/riffle/settings.json");
         assert!(!settings.exists() || json_in(&settings)["version"] == 1);
     }
-    let data = scratch.path("home/.local/share/riffle");
-    assert!(!data.join("library.damaged-1.sqlite").exists());
-    let record = &records_in(&data)[0];
+    assert_databases_are_sound(&scratch.data());
+    let record = &records_in(&scratch.data())[0];
     assert!(
         record["place"]["index"].as_u64() > Some(0) && book.join("manifest.json").exists(),
         "the keys had no effect"
     );
+}
+
+/// Runs a command to its end, and then kills it again and again at moments spread over the time that that took.
+///
+/// `prepare` comes before each run, and `inspect` after it.
+fn kill_repeatedly(mut command: std::process::Command, prepare: impl Fn(), inspect: impl Fn()) {
+    let mut luck = fastrand::Rng::with_seed(7);
+    prepare();
+    let start = Instant::now();
+    finish(&mut command).succeeded();
+    let whole = start.elapsed();
+    inspect();
+    command.stdout(Stdio::null()).stderr(Stdio::null());
+    let rounds = 10 * effort();
+    let mut interrupted = 0;
+    for round in 0..rounds {
+        prepare();
+        let mut process = Process(command.spawn().unwrap());
+        std::thread::sleep(whole.mul_f64((round as f64 + luck.f64()) / rounds as f64));
+        interrupted += usize::from(process.0.try_wait().unwrap().is_none());
+        drop(process);
+        inspect();
+    }
+    assert!(interrupted > 0, "every run had ended before its kill");
+    finish(&mut command).succeeded();
+}
+
+#[test]
+fn a_kill_leaves_every_kind_of_package_as_it_was_or_finished() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &noisy(12));
+    for name in PACKAGES {
+        let package = scratch.path(name);
+        let pack = |title: &str| program(&[&"pack", &book, &"-o", &package, &"--force", &"--title", &title]);
+        finish(&mut pack("New")).succeeded();
+        let new = contents_of(&package);
+        let prepare = || drop(finish(&mut pack("Old")).succeeded());
+        prepare();
+        let old = contents_of(&package);
+        kill_repeatedly(pack("New"), prepare, || {
+            let left = contents_of(&package);
+            assert!(left == old || left == new, "{name} is half written");
+        });
+    }
+}
+
+#[test]
+fn a_kill_loses_no_corrected_panel() {
+    let scratch = Scratch::new();
+    let book = scratch.corrected_book("book", 200);
+    let save = program(&[&"manifest", &book, &"-o", &book.join("manifest.json"), &"--force"]);
+    kill_repeatedly(save, || {}, || assert_eq!(crate::panels::listed(&book), vec![[[0, 0, 50, 50]]; 200]));
+}
+
+#[test]
+fn a_kill_during_a_scan_leaves_the_library_sound_and_the_next_scan_finishes_it() {
+    let scratch = Scratch::new();
+    let books = (0..40).map(|index| (format!("{index}.cbz"), zip(&vec![("1.png".into(), flat(index, 70, 100))])));
+    let shelf = scratch.folder("shelf", &books.collect());
+    let prepare = || drop(fs::remove_dir_all(scratch.path("home")));
+    let add = || scratch.at_home(&[&"library", &"add", &shelf]);
+    kill_repeatedly(add(), prepare, || {
+        assert_eq!(finish(&mut add()).succeeded().errors, "");
+        let listed = finish(&mut scratch.at_home(&[&"library", &"list"])).succeeded().output;
+        assert_eq!(String::from_utf8(listed).unwrap().lines().count(), 40);
+        assert_databases_are_sound(&scratch.data());
+        assert_databases_are_sound(&scratch.path("home/.cache/riffle"));
+    });
+}
+
+#[test]
+fn a_kill_during_recognition_keeps_whole_pages_of_words_and_the_next_run_adds_the_rest() {
+    const WORDS: usize = 300;
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(12));
+    scratch.install_quick_tesseract(WORDS);
+    let words_by_page = || -> Vec<_> {
+        let printed = String::from_utf8(finish(&mut scratch.at_home(&[&"text", &book])).output).unwrap();
+        printed.split('\u{C}').map(|page| page.matches("heron").count()).collect()
+    };
+    let prepare = || drop(fs::remove_dir_all(scratch.path("home")));
+    kill_repeatedly(scratch.at_home(&[&"text", &"--recognise", &book]), prepare, || {
+        let counts = words_by_page();
+        assert!(counts.iter().all(|count| [0, WORDS].contains(count)), "{counts:?}");
+    });
+    assert_eq!(words_by_page(), [WORDS; 12]);
+}
+
+#[test]
+fn a_kill_while_pages_are_being_hidden_leaves_a_whole_draft() {
+    let scratch = Scratch::new();
+    let mut luck = fastrand::Rng::with_seed(9);
+    let book = scratch.folder("book", &numbered(300));
+    let drafts = scratch.data().join("drafts");
+    let display = Display::start(&scratch);
+    for _ in 0..3 * effort() {
+        let window = Process(display.riffle(&scratch, &[&book]).spawn().unwrap());
+        display.xdotool("search --sync --onlyvisible --name book.*Riffle windowfocus key --delay 40 a h");
+        let deadline = Instant::now() + Duration::from_secs(30);
+        while files_with("json", &drafts).is_empty() {
+            assert!(Instant::now() < deadline, "no draft was written");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        display.xdotool("key --delay 40 Right h Right h");
+        std::thread::sleep(Duration::from_millis(luck.u64(..300)));
+        drop(window);
+        let draft = riffle::library::find_draft(&drafts, |_, _| true).unwrap().book.unwrap();
+        assert!(draft.pages.len() == 300 && draft.shown().count() < 300);
+        fs::remove_dir_all(&drafts).unwrap();
+    }
 }
 
 #[test]
