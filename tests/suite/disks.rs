@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::process::Command;
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, json_in, numbered, records_in, run};
+use crate::fixtures::*;
 
 /// Runs the calling test again in its namespace, and there hands it a folder whose `home` is a small disk.
 fn with_a_small_disk(test: impl FnOnce(&Scratch)) {
@@ -91,12 +91,99 @@ fn a_solid_archive_reads_through_with_hardly_any_temporary_space() {
     with_a_small_disk(|scratch| {
         let page = |number: u8| {
             let picture = image::RgbImage::from_pixel(500, 500, image::Rgb([number; 3]));
-            (format!("{number}.bmp"), crate::fixtures::encode(picture, image::ImageFormat::Bmp))
+            (format!("{number}.bmp"), encode(picture, image::ImageFormat::Bmp))
         };
         let gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
         let book = scratch.file("book.cbt", crate::archives::tar(&(0..70).map(page).collect(), gzip).finish().unwrap());
-        let mut command = crate::fixtures::program(&[&"manifest", &book]);
-        let outcome = crate::fixtures::finish(command.env("TMPDIR", scratch.path("home"))).succeeded();
+        let mut command = program(&[&"manifest", &book]);
+        let outcome = finish(command.env("TMPDIR", scratch.path("home"))).succeeded();
         assert_eq!(String::from_utf8(outcome.output).unwrap().matches("urn:riffle:sha256").count(), 70);
+    });
+}
+
+#[test]
+fn a_disk_that_fills_halfway_leaves_every_kind_of_package_as_it_was_and_nothing_else() {
+    with_a_small_disk(|scratch| {
+        let small = scratch.folder("small", &numbered(1));
+        let large = scratch.folder("large", &noisy(20));
+        for name in PACKAGES {
+            let package = scratch.path("home").join(name);
+            run(&[&"pack", &small, &"-o", &package]).succeeded();
+            let before = contents_of(&scratch.path("home"));
+            run(&[&"pack", &large, &"-o", &package, &"--force"]).failed_with(&[name, "No space left"]);
+            assert!(contents_of(&scratch.path("home")) == before, "{name}");
+            fs::remove_file(&package).or_else(|_| fs::remove_dir_all(&package)).unwrap();
+        }
+    });
+}
+
+#[test]
+fn a_full_disk_leaves_the_corrected_panels_as_they_were() {
+    with_a_small_disk(|scratch| {
+        let book = scratch.corrected_book("home/book", 3);
+        let before = contents_of(&book);
+        fill(scratch);
+        run(&[&"manifest", &book, &"-o", &book.join("manifest.json"), &"--force"])
+            .failed_with(&["manifest.panels.json", "No space left"]);
+        assert!(contents_of(&book) == before);
+    });
+}
+
+#[test]
+fn a_full_disk_stops_a_scan_and_keeps_the_library_until_there_is_room() {
+    with_a_small_disk(|scratch| {
+        let shelf = |name: &str, count: usize| {
+            let book = |index| (format!("{index}.cbz"), zip(&vec![("1.png".into(), flat(index, 70, 100))]));
+            scratch.folder(name, &(0..count).map(book).collect())
+        };
+        let add = |shelf: &std::path::Path| finish(&mut scratch.at_home(&[&"library", &"add", &shelf]));
+        let count = || {
+            finish(&mut scratch.at_home(&[&"library", &"list"])).succeeded().output.split(|&byte| byte == b'\n').count()
+                - 1
+        };
+        add(&shelf("first", 2)).succeeded();
+        fill(scratch);
+        let second = shelf("second", 3);
+        add(&second).failed_with(&["No space left"]);
+        assert_eq!(count(), 2);
+
+        fs::remove_file(scratch.path("home/filler")).unwrap();
+        add(&second).succeeded();
+        assert_eq!(count(), 5);
+        assert_databases_are_sound(&scratch.data());
+    });
+}
+
+#[test]
+fn a_full_disk_stops_recognition_and_keeps_the_words_so_far() {
+    with_a_small_disk(|scratch| {
+        let book = scratch.folder("book", &numbered(2));
+        scratch.install_quick_tesseract(1);
+        let recognise = |page: &str| finish(&mut scratch.at_home(&[&"text", &"--recognise", &book, &page]));
+        let hits = || finish(&mut scratch.at_home(&[&"find", &book, &"heron"])).succeeded().output;
+        recognise("1").succeeded();
+        fill(scratch);
+        recognise("2").failed_with(&["cannot be kept", "No space left"]);
+        assert_eq!(hits(), b"1\t1\theron\n");
+
+        fs::remove_file(scratch.path("home/filler")).unwrap();
+        recognise("2").succeeded();
+        assert_eq!(hits(), b"1\t1\theron\n2\t2\theron\n");
+    });
+}
+
+#[test]
+fn a_full_disk_warns_that_there_is_no_draft_and_takes_it_once_there_is_room() {
+    with_a_small_disk(|scratch| {
+        let drafts = scratch.home().data.join("drafts");
+        let mut rig = scratch.read(&numbered(9));
+        rig.press("A H").wait_until(|_| !files_with("json", &drafts).is_empty());
+        let hidden = || json_in(&files_with("json", &drafts)[0])["manifest"]["resources"].as_array().unwrap().len();
+        fill(scratch);
+        rig.press("Right H").wait_until(|rig| rig.says("No draft of your changes can be kept"));
+        assert_eq!(hidden(), 1);
+
+        fs::remove_file(scratch.path("home/filler")).unwrap();
+        rig.wait_until(|_| hidden() == 2);
     });
 }
