@@ -5,22 +5,26 @@ use std::path::Component;
 
 use quick_xml::events::Event;
 use riffle::book::{Book, Name, Page, PageId, order};
+use riffle::export::{self, Edition, Losses, Overwrite};
 use riffle::manifest::{self, acbf, comicinfo, guided, other_tags};
 use riffle::picture::Request;
 use riffle::source;
 use riffle::text::{PageText, Query, mokuro, ocr};
+use riffle::words::BookText;
 
 /// Panics at a fault, and returns whether the bytes were taken rather than refused.
 pub type Trial = fn(&[u8]) -> bool;
 
 /// Each has a folder of that name in `seeds`.
-pub const PARSERS: [(&str, Trial); 13] = [
+pub const PARSERS: [(&str, Trial); 15] = [
     ("name", names),
     ("manifest", manifest),
     ("comicinfo", comicinfo),
     ("tags", tags),
     ("words", words),
     ("panels", panels),
+    ("draft", draft),
+    ("packages", packages),
     ("epub", epub),
     ("tiff", file),
     ("jpeg", file),
@@ -77,11 +81,15 @@ fn comicinfo(bytes: &[u8]) -> bool {
     };
     // The first pass drops what XML cannot hold.
     let written = comicinfo::write(&described_by(bytes), bytes).unwrap();
-    let mut strict = quick_xml::Reader::from_reader(written.as_slice());
-    while strict.read_event().unwrap() != Event::Eof {}
+    assert_is_well_formed(&written);
     let book = described_by(&written);
     assert_eq!(described_by(&comicinfo::write(&book, &written).unwrap()), book);
     !book.metadata.title.is_empty()
+}
+
+fn assert_is_well_formed(xml: &[u8]) {
+    let mut strict = quick_xml::Reader::from_reader(xml);
+    while strict.read_event().unwrap() != Event::Eof {}
 }
 
 fn tags(bytes: &[u8]) -> bool {
@@ -108,6 +116,66 @@ fn panels(bytes: &[u8]) -> bool {
     let again = guided::read(&guided::write(pages.iter(), &Name::default()).unwrap(), size_of).unwrap();
     assert_eq!(again.len(), pages[0].panels().len());
     !again.is_empty()
+}
+
+/// A draft that is offered can be saved.
+fn draft(bytes: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("1.json"), bytes).unwrap();
+    let found = riffle::library::find_draft(folder.path(), |_, _| true);
+    let Some(book) = found.and_then(|draft| draft.book) else { return false };
+    guided::write(book.pages.iter(), &Name::default()).unwrap();
+    manifest::read(&manifest::write(&book, &manifest::Home::here()).unwrap()).unwrap();
+    true
+}
+
+/// Lines of `----` part a book's manifest, its corrected panels and a page's words. Whatever they say, each kind of
+/// package is well formed, sound, and has the same number of pages.
+fn packages(bytes: &[u8]) -> bool {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = scratch.path().join("book");
+    std::fs::create_dir(&folder).unwrap();
+    let text = String::from_utf8_lossy(bytes);
+    let parts = ["manifest.json", "manifest.panels.json", "1.hocr"].into_iter().zip(text.split("\n----\n"));
+    for (name, part) in parts.chain([("1.png", "P2 2 2 9 0 9 9 0 "), ("2.png", "P2 2 1 9 0 9 ")]) {
+        std::fs::write(folder.join(name), part).unwrap();
+    }
+    let open = |path: &std::path::Path| source::open(path, &source::Options::default())?.into_book();
+    let Some(source) = open(&folder).ok().filter(|source| source.manifest.is_some()) else { return false };
+    let pages = source.book.shown().filter(|page| source.has_file(page.id)).count();
+    let words = BookText::new(source.into(), None);
+    let edition = Edition {
+        words: &words,
+        book: &words.source.book,
+        treatment: Default::default(),
+        reduction: Default::default(),
+        losses: Losses::Allow,
+    };
+    for name in ["a.cbz", "a.pdf", "a.epub", "a.html", "site/"] {
+        let path = scratch.path().join(name);
+        match export::pack(&edition, &path, Overwrite::IfSame, &Default::default()) {
+            Err(export::Error::Empty(_)) if pages == 0 => return false,
+            packed => packed.unwrap(),
+        };
+        if name == "a.html" {
+            let html = std::fs::read_to_string(&path).unwrap();
+            assert_eq!(html.lines().filter(|line| line.starts_with("<img loading")).count(), pages);
+            for data in html.split("<script type=\"application/json\"").skip(1) {
+                let json = data.split_once('>').unwrap().1.split_once("</script>").unwrap().0;
+                serde_json::from_str::<serde_json::Value>(json).unwrap();
+            }
+            continue;
+        }
+        if name == "a.epub" {
+            let mut archive = zip::ZipArchive::new(std::fs::File::open(&path).unwrap()).unwrap();
+            for part in ["book/package.opf", "book/contents.xhtml"] {
+                assert_is_well_formed(std::io::read_to_string(archive.by_name(part).unwrap()).unwrap().as_bytes());
+            }
+        }
+        let report = export::check(&open(&path).unwrap(), &Default::default()).unwrap();
+        assert_eq!((report.pages, report.faults()), (pages, 0), "{name}: {:?}", report.problems);
+    }
+    true
 }
 
 /// Each word can be found again, marked and quoted, and the page written.
