@@ -8,7 +8,7 @@ use super::region::Line;
 use super::sheet::Grain;
 use crate::geometry::Rect;
 
-pub const LIGHT: u8 = 190;
+const LIGHT: u8 = 190;
 const LETTERING: u8 = 130;
 /// As shares of the page's shorter side: how far a balloon reaches from the cut, and the least and the most that it covers.
 const REACH: f32 = 0.34;

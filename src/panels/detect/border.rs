@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::balloons::LIGHT;
 use super::lines::{Edge, STEP_LEVELS};
 use super::region::Region;
 use super::sheet::{Grain, Sheet};
@@ -36,8 +35,6 @@ pub struct Evidence {
     pub gutter: f32,
     /// The share along which that gutter has another side, at one distance.
     pub parallel: f32,
-    /// The share where balloons seem to lie on that gutter.
-    pub covered: f32,
     /// How many of its two ends are borders.
     pub ends: usize,
     /// The stretches where it is interrupted.
@@ -85,7 +82,7 @@ pub fn weigh(sheet: &Sheet, grain: &Grain, region: &Region, edge: Edge) -> Evide
     let end = first.max(points.len() - points.iter().rev().take_while(is_bare).count());
     let length = ((end - first) as f32).max(0.6 * points.len() as f32).max(1.0);
 
-    let mut evidence = Evidence { support: 0.0, gutter: 0.0, parallel: 0.0, covered: 0.0, ends: 0, gaps: Vec::new() };
+    let mut evidence = Evidence { support: 0.0, gutter: 0.0, parallel: 0.0, ends: 0, gaps: Vec::new() };
     let mut widths = vec![0.0; (WIDEST_GUTTER * sheet.unit) as usize + 4];
     let is_border = |point: &Point| !matches!(point, Point::Bare | Point::Art);
     let (mut x, mut gap_start) = (first, first);
@@ -113,17 +110,6 @@ pub fn weigh(sheet: &Sheet, grain: &Grain, region: &Region, edge: Edge) -> Evide
     let is_short = |gap: &&Range<usize>| gap.len() < SHORTEST_RUN_PX;
     evidence.ends = [evidence.gaps.first(), evidence.gaps.last()].into_iter().flatten().filter(is_short).count();
     evidence.gaps.retain(|gap| !is_short(&gap));
-    // A clear gutter may well have several balloons on it.
-    if evidence.parallel >= (0.85 * evidence.support).max(0.15) {
-        let is_light = |x: &usize| {
-            let x = chord.start + x;
-            grain.lightness.at(x, edge.line.at(x as f32) as isize) >= LIGHT
-        };
-        let is_balloon = |gap: &&Range<usize>| {
-            (gap.len() as f32) < 0.35 * sheet.unit && 4 * (*gap).clone().filter(is_light).count() > 3 * gap.len()
-        };
-        evidence.covered = evidence.gaps.iter().filter(is_balloon).map(|gap| gap.len() as f32 / length).sum();
-    }
     evidence.gaps.iter_mut().for_each(|gap| *gap = chord.start + gap.start..chord.start + gap.end);
     evidence.parallel = widths.windows(3).map(|near| near.iter().sum()).fold(0.0, f32::max);
     evidence

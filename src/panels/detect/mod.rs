@@ -147,8 +147,7 @@ fn confidence(evidence: &Evidence, edge: Edge) -> f32 {
     let slant = if edge.line.slope.abs() > 0.03 { 0.02 } else { 0.0 };
     // A true gutter has its other side all along.
     let two_sided = evidence.parallel * (evidence.parallel / evidence.support.max(0.1)).powi(2);
-    evidence.support + 0.6 * evidence.covered + 0.05 * evidence.gutter + 1.1 * two_sided + 0.06 * evidence.ends as f32
-        - slant
+    evidence.support + 0.05 * evidence.gutter + 1.1 * two_sided + 0.06 * evidence.ends as f32 - slant
 }
 
 /// The most convincing border that leaves a panel on each side.
@@ -167,7 +166,7 @@ fn border_cut(sheet: &Sheet, region: &Region) -> Option<Cut> {
             let ends_at_a_panel = evidence.gaps.iter().any(|gap| gap.len() as f32 > LONGEST_GAP * sheet.unit);
             if confidence >= CONVINCING && !ends_at_a_panel {
                 // Of two convincing cuts, the less interrupted comes first: the other may end at it.
-                let rank = evidence.support + 0.6 * evidence.covered + 0.15 * confidence;
+                let rank = evidence.support + 0.15 * confidence;
                 let is_sure =
                     evidence.support >= 0.93 && evidence.ends == 2 || evidence.parallel >= 0.9 * evidence.support;
                 cuts.push((rank, is_sure, Cut { grain: index, line: edge.line, bare_rows: 0, gaps: evidence.gaps }));
