@@ -29,7 +29,7 @@ pub use mend::Mend;
 pub use metadata::{Metadata, Role, date_of, identifier_of, language_tag, series_number};
 pub use mode::{Fit, Layout, Mode, WholePage};
 pub use name::{Name, path_from_bytes};
-pub use panel::{Panel, PanelEdit, Saying, bounds_of};
+pub use panel::{Panel, PanelEdit, PanelText, bounds_of};
 pub use problem::{Problem, ProblemKind, Problems};
 pub use shape::{Bounds, Shape};
 pub use tone::{Adjustments, Levels, Tone};
@@ -111,7 +111,7 @@ pub struct Heading {
 }
 
 /// A chapter, and those inside it.
-pub type Nest<'a, C> = (C, &'a [C]);
+pub type ChapterTree<'a, C> = (C, &'a [C]);
 
 /// Where a page is pinned in a spread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -231,7 +231,7 @@ impl Heading {
     pub const DEEPEST: usize = 16;
 
     /// The outermost of these chapters, each with its deeper followers.
-    pub fn nested<'a, 'h, T: Copy>(mut chapters: &'a [(T, &'h Self)]) -> Vec<Nest<'a, (T, &'h Self)>> {
+    pub fn nested<'a, 'h, T: Copy>(mut chapters: &'a [(T, &'h Self)]) -> Vec<ChapterTree<'a, (T, &'h Self)>> {
         let depth = |heading: &Self| heading.depth.min(Self::DEEPEST);
         let mut level = Vec::new();
         while let [first, after @ ..] = chapters {

@@ -16,12 +16,12 @@ pub struct Panel {
     pub rect: Rect,
     /// What it shows, for someone who cannot see it.
     pub description: String,
-    pub sayings: Vec<Saying>,
+    pub texts: Vec<PanelText>,
 }
 
 /// The words of a balloon or a caption, or a sound.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Saying {
+pub struct PanelText {
     pub text: String,
     pub rect: Option<Rect>,
     /// As Guided Navigation names them.
@@ -55,24 +55,27 @@ impl Panel {
 
     /// The same panel, with each of its rectangles where `place` puts it. `None` if that drops its own.
     pub fn moved(&self, place: impl Fn(Rect) -> Option<Rect>) -> Option<Self> {
-        let sayings = self.sayings.iter().map(|saying| Saying { rect: saying.rect.and_then(&place), ..saying.clone() });
-        Some(Self { rect: place(self.rect)?, description: self.description.clone(), sayings: sayings.collect() })
+        let texts = self
+            .texts
+            .iter()
+            .map(|panel_text| PanelText { rect: panel_text.rect.and_then(&place), ..panel_text.clone() });
+        Some(Self { rect: place(self.rect)?, description: self.description.clone(), texts: texts.collect() })
     }
 
     pub fn has_words(&self) -> bool {
-        !self.description.is_empty() || !self.sayings.is_empty()
+        !self.description.is_empty() || !self.texts.is_empty()
     }
 
-    /// Its description and its sayings, each with its place.
+    /// Its description and its texts, each with its place.
     pub fn words(&self) -> impl Iterator<Item = (&str, Rect)> {
-        let sayings = self.sayings.iter().map(|saying| (&*saying.text, saying.rect.unwrap_or(self.rect)));
-        [(&*self.description, self.rect)].into_iter().chain(sayings).filter(|(text, _)| !text.is_empty())
+        let texts = self.texts.iter().map(|panel_text| (&*panel_text.text, panel_text.rect.unwrap_or(self.rect)));
+        [(&*self.description, self.rect)].into_iter().chain(texts).filter(|(text, _)| !text.is_empty())
     }
 
     fn take_in(&mut self, other: Self) {
         self.rect = self.rect.union(other.rect);
         self.description = format!("{} {}", self.description, other.description).trim().into();
-        self.sayings.extend(other.sayings);
+        self.texts.extend(other.texts);
     }
 
     /// A publisher's list, as a page keeps it.
@@ -80,7 +83,7 @@ impl Panel {
         let rest = panels.split_off(panels.len().min(Self::MOST));
         if let Some(last) = panels.last_mut() {
             last.rect = rest.iter().fold(last.rect, |all, panel| all.union(panel.rect));
-            last.sayings.extend(rest.into_iter().flat_map(|panel| panel.sayings));
+            last.texts.extend(rest.into_iter().flat_map(|panel| panel.texts));
         }
         panels.into()
     }
@@ -111,8 +114,9 @@ impl PanelEdit {
             }
             (Self::Split(parts), Some((first, _))) => {
                 let [Some(earlier), Some(mut later)] = parts.map(Panel::at) else { return };
-                let is_later = |saying: &mut Saying| saying.rect.is_some_and(|rect| later.rect.contains(rect.centre()));
-                later.sayings = panels[first].sayings.extract_if(.., is_later).collect();
+                let is_later =
+                    |panel_text: &mut PanelText| panel_text.rect.is_some_and(|rect| later.rect.contains(rect.centre()));
+                later.texts = panels[first].texts.extract_if(.., is_later).collect();
                 panels[first].rect = earlier.rect;
                 panels.insert(first + 1, later);
                 *selection = [first].into();

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::archive::Archive;
 use super::edition::Contents;
-use super::sheet::Sheet;
+use super::packed_page::PackedPage;
 use super::{Edition, Error, Target};
 use crate::book::Problem;
 use crate::manifest::{self, Home, comicinfo, guided};
@@ -22,15 +22,15 @@ pub fn write(
     target.write_with(|file| {
         let mut archive = Archive::new(file, target);
         let mut written = HashMap::new();
-        let read = |sheet: &Sheet<'_>| {
-            let bytes = sheet.file(|_| true)?;
+        let read = |packed: &PackedPage<'_>| {
+            let bytes = packed.file(|_| true)?;
             let extension = match Format::sniff(&bytes) {
                 Some(format) => format.extensions()[0].into(),
                 None => {
-                    Some(sheet.page.name.extension()).filter(|it| picture::is_extension(it)).unwrap_or("png".into())
+                    Some(packed.page.name.extension()).filter(|it| picture::is_extension(it)).unwrap_or("png".into())
                 }
             };
-            Ok((sheet.record_of(&bytes), bytes, extension, sheet.text.has_words().then(|| ocr::write(&sheet.text))))
+            Ok((packed.record_of(&bytes), bytes, extension, packed.text.has_words().then(|| ocr::write(&packed.text))))
         };
         let Contents { mut book, problems } =
             edition.each_page(target.path(), progress, read, |place, page, (record, bytes, extension, hocr)| {

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Error;
-use super::sheet::Sheet;
+use super::packed_page::PackedPage;
 use crate::book::{Book, Mend, Name, Page, Problem, ProblemKind};
 use crate::picture::treat::Treatment;
 use crate::source::{self, OpenBook};
@@ -75,7 +75,7 @@ impl Edition<'_> {
         &self,
         path: &Path,
         progress: &Progress,
-        make: impl Fn(&Sheet<'_>) -> Result<R, Error> + Sync,
+        make: impl Fn(&PackedPage<'_>) -> Result<R, Error> + Sync,
         mut take: impl FnMut(usize, &Page, R) -> Result<(), Error>,
     ) -> Result<Contents, Error> {
         let has_words = self.words.may_have_any();
@@ -85,11 +85,11 @@ impl Edition<'_> {
         // These are faults of this package alone, and so stay off the book's own list.
         let mut flattened = Vec::new();
         let read = |(_, page): &(usize, &Page)| {
-            let sheet = Sheet::of(self, page, has_words)?;
-            let made = make(&sheet)?;
+            let packed = PackedPage::of(self, page, has_words)?;
+            let made = make(&packed)?;
             // A page that was only copied has not been decoded yet.
-            sheet.is_decoded();
-            Ok((made, sheet.panels(), sheet.is_flattened()))
+            packed.is_decoded();
+            Ok((made, packed.panels(), packed.is_flattened()))
         };
         work::in_order(&pages, progress, read, |&(place, page), made| match made {
             Ok((made, panels, is_flattened)) => {

@@ -11,10 +11,10 @@ mod epub;
 mod manifest;
 mod output;
 mod pack;
+mod packed_page;
 mod page;
 mod panels;
 mod pdf;
-mod sheet;
 mod web;
 
 use std::io;

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::book::{Name, Panel, Saying, bounds_of};
+use crate::book::{Name, Panel, PanelText, bounds_of};
 use crate::geometry::Rect;
 use crate::xml::{Document, Element};
 
@@ -39,7 +39,7 @@ fn panels_on(
         if let Some(panel) =
             panels.iter_mut().max_by(|a, b| shared(a).total_cmp(&shared(b))).filter(|_| !text.is_empty())
         {
-            panel.sayings.push(Saying { text, rect, roles: Vec::new() });
+            panel.texts.push(PanelText { text, rect, roles: Vec::new() });
         }
     }
     Some(panels.into_iter().map(|panel| (name.clone(), panel)).collect())

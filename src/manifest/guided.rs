@@ -6,7 +6,7 @@ use glam::Vec2;
 use serde_json::{Value, json};
 
 use super::metadata::list;
-use crate::book::{Book, Name, Page, Panel, Saying, bounds_of};
+use crate::book::{Book, Name, Page, Panel, PanelText, bounds_of};
 use crate::display::printable_json;
 use crate::geometry::Rect;
 use crate::limits::{self, Exceeded};
@@ -119,15 +119,16 @@ pub fn read(bytes: &[u8], size_of: impl Fn(&Name) -> Option<Vec2>) -> Result<Vec
         let (panel, name) = place_of(node)?;
         let mut inner = Vec::new();
         nodes_in(list(&node["children"]), &|_| false, &mut inner);
-        let saying = |node: &Value| Saying {
+        let panel_text = |node: &Value| PanelText {
             text: text_of(&node["text"]),
             rect: place_of(node).map(|(it, _)| it.rect),
             roles: roles_of(node),
         };
-        let own = Saying { text: text_of(&node["text"]), ..Saying::default() };
-        let sayings = [own].into_iter().chain(inner.into_iter().map(saying)).filter(|it| !it.text.is_empty()).collect();
+        let own = PanelText { text: text_of(&node["text"]), ..PanelText::default() };
+        let texts =
+            [own].into_iter().chain(inner.into_iter().map(panel_text)).filter(|it| !it.text.is_empty()).collect();
         let description = text_of(node["description"].get("text").unwrap_or(&node["description"]));
-        Some((name, Panel { description, sayings, ..panel }))
+        Some((name, Panel { description, texts, ..panel }))
     };
     Ok(nodes.into_iter().filter(|node| is_panel(node)).filter_map(panel).collect())
 }
@@ -143,12 +144,12 @@ pub fn document<'a>(pages: impl Iterator<Item = &'a Page>, prefix: &Name) -> Val
     let mut nodes = Vec::new();
     for page in pages {
         let href = prefix.join(&page.name).href();
-        let child = |saying: &Saying| {
-            let mut child = json!({"text": saying.text});
-            if !saying.roles.is_empty() {
-                child["role"] = saying.roles.clone().into();
+        let child = |panel_text: &PanelText| {
+            let mut child = json!({"text": panel_text.text});
+            if !panel_text.roles.is_empty() {
+                child["role"] = panel_text.roles.clone().into();
             }
-            if let Some(rect) = saying.rect {
+            if let Some(rect) = panel_text.rect {
                 child["imgref"] = image_reference(&href, rect).into();
             }
             child
@@ -158,8 +159,8 @@ pub fn document<'a>(pages: impl Iterator<Item = &'a Page>, prefix: &Name) -> Val
             if !panel.description.is_empty() {
                 node["description"] = json!({"text": panel.description});
             }
-            if !panel.sayings.is_empty() {
-                node["children"] = panel.sayings.iter().map(child).collect();
+            if !panel.texts.is_empty() {
+                node["children"] = panel.texts.iter().map(child).collect();
             }
             nodes.push(node);
         }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::Error;
 use super::blob::Blob;
-use super::list::Part;
+use super::list::FilePages;
 use super::origin::{LoadedPage, Origin, PageFile, Source};
 use super::recent::{Recent, Slot};
 use super::spool::Spool;
@@ -30,9 +30,9 @@ pub fn is_tiff(name: &Name) -> bool {
     Format::from_extension(&name.extension()) == Some(Format::Tiff)
 }
 
-pub fn list(name: &Name, file: Result<Origin, Error>, recent: &Arc<Recent<Blob>>) -> Part {
+pub fn list(name: &Name, file: Result<Origin, Error>, recent: &Arc<Recent<Blob>>) -> FilePages {
     let may_be_tiff = Format::from_extension(&name.extension()).is_none_or(|format| format == Format::Tiff);
-    let (true, Ok(origin)) = (may_be_tiff, &file) else { return Part::page(name, file) };
+    let (true, Ok(origin)) = (may_be_tiff, &file) else { return FilePages::page(name, file) };
     let (frames, fault) = origin.open().map(|blob| frames::list(BufReader::new(blob))).unwrap_or_default();
     let mut problems = Vec::new();
     if fault.is_some() && !frames.is_empty() {
@@ -40,14 +40,14 @@ pub fn list(name: &Name, file: Result<Origin, Error>, recent: &Arc<Recent<Blob>>
         problems.push(Problem::of_file(ProblemKind::Damaged, name, message));
     }
     if frames.len() < 2 {
-        return Part { problems, ..Part::page(name, file) };
+        return FilePages { problems, ..FilePages::page(name, file) };
     }
     let source =
         Arc::new(Frames { file: origin.clone(), unpacked: Slot::new(recent), frames, whole: Mutex::default() });
     let page = |(entry, frame): (usize, &Frame)| {
         (Page::named(name.clone().with_frame(frame.index)), Ok(Origin { source: source.clone(), entry }))
     };
-    Part { pages: source.frames.iter().enumerate().map(page).collect(), problems, is_archive: false }
+    FilePages { pages: source.frames.iter().enumerate().map(page).collect(), problems, is_archive: false }
 }
 
 impl Frames {

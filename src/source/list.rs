@@ -130,14 +130,14 @@ fn has_no_extension(name: &Name) -> bool {
 
 /// What one file gives the book.
 #[derive(Default)]
-pub struct Part {
+pub struct FilePages {
     pub pages: Vec<(Page, Result<Origin, Error>)>,
     /// A problem's page is its index among `pages`.
     pub problems: Vec<Problem>,
     pub is_archive: bool,
 }
 
-impl Part {
+impl FilePages {
     pub fn page(name: &Name, origin: Result<Origin, Error>) -> Self {
         Self { pages: vec![(Page::named(name.clone()), origin)], ..Self::default() }
     }
@@ -227,7 +227,7 @@ impl Lister {
         let mut listing =
             Listing { files: Some(files.clone()), problems, is_partial: files.is_partial, ..Listing::default() };
         let (manifests, is_partial) =
-            self.affordable(files, names.iter().copied().filter(|name| is_called(name, manifest::FILE_NAME)));
+            self.quick_to_read(files, names.iter().copied().filter(|name| is_called(name, manifest::FILE_NAME)));
         listing.is_partial |= is_partial;
         let extent = if manifests.is_empty() { self.options.extent } else { Extent::Whole };
         let in_archives = self.add_pages(&mut listing, files, names, extent)?;
@@ -239,13 +239,13 @@ impl Lister {
 
         let shared = shared_folder(&listing.book.pages);
         let tagged = tags::FILE_NAMES.iter().find_map(|name| files.find(name, &shared));
-        let (tagged, is_partial) = self.affordable(files, tagged.into_iter());
+        let (tagged, is_partial) = self.quick_to_read(files, tagged.into_iter());
         listing.is_partial |= is_partial;
         if self.depth <= 1 {
             tags::apply(&mut listing, files, tagged.first().copied());
         }
         let (guides, is_partial) =
-            self.affordable(files, names.iter().copied().filter(|name| name.extension() == "acbf"));
+            self.quick_to_read(files, names.iter().copied().filter(|name| name.extension() == "acbf"));
         listing.is_partial |= is_partial;
         if let Some(name) = guides.first() {
             guides::apply_acbf(&mut listing, files, name);
@@ -267,7 +267,7 @@ impl Lister {
     }
 
     /// The files that the extent allows the time to read, and whether that leaves any out.
-    fn affordable<'a>(&self, files: &Files, names: impl Iterator<Item = &'a Name>) -> (Vec<&'a Name>, bool) {
+    fn quick_to_read<'a>(&self, files: &Files, names: impl Iterator<Item = &'a Name>) -> (Vec<&'a Name>, bool) {
         let (quick, slow): (Vec<_>, Vec<_>) =
             names.partition(|name| self.options.extent != Extent::Cover || files.is_near_start(name));
         (quick, !slow.is_empty())
@@ -293,7 +293,7 @@ impl Lister {
             Extent::Pages(_) | Extent::Whole => usize::MAX,
         };
 
-        let mut parts: Vec<_> = names.iter().map(|_| Part::default()).collect();
+        let mut parts: Vec<_> = names.iter().map(|_| FilePages::default()).collect();
         let mut pages = 0;
         for index in sequence {
             self.options.cancel.check()?;
@@ -310,9 +310,9 @@ impl Lister {
             } else if extent == Extent::Cover && needs_reading && is_slow {
                 listing.is_partial = true;
                 if is_picture(name) && !name.is_hidden() {
-                    Part::page(name, files.origin(name))
+                    FilePages::page(name, files.origin(name))
                 } else {
-                    Part::default()
+                    FilePages::default()
                 }
             } else {
                 self.file(name, files, &overview)
@@ -358,8 +358,8 @@ impl Lister {
     }
 
     /// What a file that is no chapter archive is to the book.
-    fn file(&self, name: &Name, files: &Files, overview: &Overview) -> Part {
-        let left_out = |kind, message: &str| Part::problem(Problem::of_file(kind, name, message));
+    fn file(&self, name: &Name, files: &Files, overview: &Overview) -> FilePages {
+        let left_out = |kind, message: &str| FilePages::problem(Problem::of_file(kind, name, message));
         if let Some(wanted) = awaited_file(name) {
             return left_out(
                 ProblemKind::LeftOut,
@@ -368,14 +368,14 @@ impl Lister {
         }
         if name.is_hidden() && !(is_picture(name) && overview.shows_hidden) {
             let message = "is left out, since a leading dot hides it; rename it if it is a page";
-            return if is_picture(name) { left_out(ProblemKind::LeftOut, message) } else { Part::default() };
+            return if is_picture(name) { left_out(ProblemKind::LeftOut, message) } else { FilePages::default() };
         }
         if let Some(format) = original_format(name) {
             if overview.readable_stems.contains(&name.without_extension()) {
                 return left_out(ProblemKind::Excluded, &format!("is left out: it is another page's {format} version"));
             }
             let is_raw = format == unsupported::CAMERA_RAW;
-            return Part::page(
+            return FilePages::page(
                 name,
                 if is_raw { Err(picture::Error::Unsupported(format).into()) } else { files.origin(name) },
             );
@@ -389,17 +389,17 @@ impl Lister {
             || tags::FILE_NAMES.iter().any(|known| is_called(name, known))
             || container::has_extension(name)
         {
-            return Part::default();
+            return FilePages::default();
         }
         if is_never_a_page(name) {
-            return Part::problem(not_a_page(name));
+            return FilePages::problem(not_a_page(name));
         }
         let is_picture_data = |start: &[u8]| Format::sniff(start).is_some() || unsupported::by_content(start).is_some();
         match files.open(name).and_then(|blob| blob.magic()) {
-            Ok(start) if !is_picture_data(&start) => Part::problem(not_a_page(name)),
+            Ok(start) if !is_picture_data(&start) => FilePages::problem(not_a_page(name)),
             Ok(_) if has_no_extension(name) => frames::list(name, files.origin(name), &self.tiffs),
             Ok(_) => left_out(ProblemKind::LeftOut, "is a picture under another extension; rename it if it is a page"),
-            Err(Error::Limit(_)) => Part::problem(not_a_page(name)),
+            Err(Error::Limit(_)) => FilePages::problem(not_a_page(name)),
             Err(Error::Missing) => {
                 left_out(ProblemKind::Damaged, "is a link that leads to no file, so pages may be missing")
             }

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::list::{Lister, Part};
+use super::list::{FilePages, Lister};
 use super::listing::Listing;
 use super::origin::{ContentHash, LoadedPage, Origin, Source};
 use super::recent::{Recent, Slot};
@@ -37,7 +37,7 @@ pub fn list(
     options: &Options,
     depth: u64,
     recent: &Arc<Recent<Arc<Listing>>>,
-) -> Result<Part, Error> {
+) -> Result<FilePages, Error> {
     let opened = file.and_then(|file| {
         let chapter = Arc::new(Chapter {
             file,
@@ -56,12 +56,12 @@ pub fn list(
         {
             return Err(error.within(name));
         }
-        Err(error) => return Ok(Part::page(name, Err(error))),
+        Err(error) => return Ok(FilePages::page(name, Err(error))),
     };
     let order_of = |origin: &Result<Origin, Error>| origin.as_ref().map(Origin::storage_order).unwrap_or_default();
     chapter.storage_orders.get_or_init(|| inner.entries.iter().map(|entry| order_of(&entry.origin)).collect());
 
-    let mut part = Part { is_archive: true, ..Part::default() };
+    let mut part = FilePages { is_archive: true, ..FilePages::default() };
     let mut new_ids = HashMap::new();
     for page in &inner.book.pages {
         let entry = page.id.0;

@@ -14,7 +14,7 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn is_vertical(&self) -> bool {
-        self.words.iter().all(|(.., flow)| flow.is_upright())
+        self.words.iter().all(|(.., flow)| flow.is_vertical())
     }
 }
 
@@ -55,7 +55,7 @@ impl PageText {
         self.words.chunk_by(move |a, b| !between(a, b).contains('\n')).map(|words| {
             let rect = words.iter().map(|word| word.rect).reduce(Rect::union).unwrap_or_default();
             let in_line = |word: &Word| {
-                let across = usize::from(!word.flow.is_upright());
+                let across = usize::from(!word.flow.is_vertical());
                 let mut own = word.rect;
                 (own.min[across], own.max[across]) = (rect.min[across], rect.max[across]);
                 let end = word.bytes.end + usize::from(self.text[word.bytes.end..].starts_with(' '));

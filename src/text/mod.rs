@@ -74,14 +74,14 @@ pub enum Unit {
 }
 
 impl Flow {
-    fn is_upright(self) -> bool {
+    fn is_vertical(self) -> bool {
         matches!(self, Self::Down | Self::Up)
     }
 
     /// The stretch of a word's box between these shares of its length.
     fn part(self, rect: Rect, from: f32, to: f32) -> Rect {
         let (from, to) = if matches!(self, Self::Left | Self::Up) { (1.0 - to, 1.0 - from) } else { (from, to) };
-        rect.part(match self.is_upright() {
+        rect.part(match self.is_vertical() {
             true => Rect { min: Vec2::new(0.0, from), max: Vec2::new(1.0, to) },
             false => Rect { min: Vec2::new(from, 0.0), max: Vec2::new(to, 1.0) },
         })
@@ -175,7 +175,7 @@ impl PageText {
         // Beside a line is nearer than above it, so that a drag along a margin takes whole lines.
         let distance = |word: &Word| {
             let away = (point - point.max(word.rect.min).min(word.rect.max)) * page;
-            (away * if word.flow.is_upright() { Vec2::new(8.0, 1.0) } else { Vec2::new(1.0, 8.0) }).length()
+            (away * if word.flow.is_vertical() { Vec2::new(8.0, 1.0) } else { Vec2::new(1.0, 8.0) }).length()
         };
         let (nearest, _) =
             self.words.iter().enumerate().min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)))?;

@@ -105,12 +105,12 @@ impl Tesseract {
         // One page for each core is quicker than several cores for one page.
         command.env("OMP_THREAD_LIMIT", "1");
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-        converse(child, &file, cancel).map(Some)
+        run_with_input(child, &file, cancel).map(Some)
     }
 }
 
 /// Gives the program its input and returns its output. It is killed on a cancel.
-fn converse(mut child: Child, input: &[u8], cancel: &Cancel) -> Result<Vec<u8>, Error> {
+fn run_with_input(mut child: Child, input: &[u8], cancel: &Cancel) -> Result<Vec<u8>, Error> {
     fn read_all(pipe: Option<impl Read>) -> Vec<u8> {
         let mut bytes = Vec::new();
         let _ = pipe.map(|mut pipe| pipe.read_to_end(&mut bytes));

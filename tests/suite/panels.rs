@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::vec2;
 use image::{ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
-use riffle::book::{Panel, PanelEdit, ProblemKind, Saying};
+use riffle::book::{Panel, PanelEdit, PanelText, ProblemKind};
 use riffle::geometry::Rect;
 use serde_json::{Value, json};
 
@@ -138,7 +138,7 @@ proptest! {
 
     #[test]
     fn corrections_keep_a_panel_and_all_words(steps in prop::collection::vec((0..7_usize, prop::collection::btree_set(0..6_usize, 0..4)), 1..12)) {
-        let said = |text: &str| Panel { sayings: vec![Saying { text: text.into(), ..Saying::default() }], ..Panel::at(Rect::UNIT).unwrap() };
+        let said = |text: &str| Panel { texts: vec![PanelText { text: text.into(), ..PanelText::default() }], ..Panel::at(Rect::UNIT).unwrap() };
         let mut panels = vec![said("a"), said("b"), said("c")];
         let half = Rect::new(vec2(0.0, 0.0), vec2(1.0, 0.5));
         let edits = [PanelEdit::Draw(half), PanelEdit::Place(half), PanelEdit::Split([half; 2]), PanelEdit::Join, PanelEdit::MoveEarlier, PanelEdit::MoveLater, PanelEdit::Remove];
@@ -215,7 +215,7 @@ fn acbf_frames_and_balloons_are_read() {
     let scratch = Scratch::new();
     let book = scratch.file("a.cbz", zip(&[comic_pages(2), vec![text("a.acbf", acbf)]].concat()));
     assert_eq!((listed(&book), problems(&open(&book))), (vec![vec![], vec![LAYOUT[0], LAYOUT[3]]], vec![]));
-    assert_eq!(open(&book).book.pages[1].panels()[1].sayings[0].text, "Not yet now.");
+    assert_eq!(open(&book).book.pages[1].panels()[1].texts[0].text, "Not yet now.");
 }
 
 #[test]

@@ -10,7 +10,7 @@ use glam::UVec2;
 
 use super::archive::Archive;
 use super::edition::Contents;
-use super::sheet::Sheet;
+use super::packed_page::PackedPage;
 use super::{Edition, Error, Target};
 use crate::book::{Book, FileInfo, Problem};
 use crate::picture::{self, Format};
@@ -43,15 +43,15 @@ pub fn write(edition: &Edition<'_>, target: &Target, progress: &Progress) -> Res
         archive.store("mimetype", b"application/epub+zip")?;
         archive.deflate("META-INF/container.xml", CONTAINER)?;
         let mut items = HashMap::new();
-        let read = |sheet: &Sheet<'_>| {
+        let read = |packed: &PackedPage<'_>| {
             // Older reading systems have no WebP.
-            let bytes = sheet.file(|format| matches!(format, Some(Format::Jpeg | Format::Png | Format::Gif)))?;
-            let format = Format::sniff(&bytes).filter(|_| sheet.is_decoded());
+            let bytes = packed.file(|format| matches!(format, Some(Format::Jpeg | Format::Png | Format::Gif)))?;
+            let format = Format::sniff(&bytes).filter(|_| packed.is_decoded());
             let format = format.ok_or(crate::source::Error::from(picture::Error::Unknown))?;
             Ok((
-                Item { stem: String::new(), format, size: sheet.size(), record: sheet.record_of(&bytes) },
+                Item { stem: String::new(), format, size: packed.size(), record: packed.record_of(&bytes) },
                 bytes,
-                lettering(sheet),
+                lettering(packed),
             ))
         };
         let Contents { book, problems } =
@@ -107,10 +107,10 @@ fn page_document(book: &Book, item: &Item, title: &str, lettering: &str) -> Stri
 }
 
 /// Each line of the page's words, unseen, where it is printed.
-fn lettering(sheet: &Sheet<'_>) -> String {
+fn lettering(packed: &PackedPage<'_>) -> String {
     let mut markup = String::new();
-    for line in sheet.text.lines() {
-        let [corner, size] = [line.rect.min, line.rect.size()].map(|share| (share * sheet.size().as_vec2()).round());
+    for line in packed.text.lines() {
+        let [corner, size] = [line.rect.min, line.rect.size()].map(|share| (share * packed.size().as_vec2()).round());
         let mode = if line.is_vertical() { "; writing-mode: vertical-rl" } else { "" };
         let em = if line.is_vertical() { size.x } else { size.y }.max(1.0);
         let place = format!("left: {}px; top: {}px; font-size: {em}px{mode}", corner.x, corner.y);

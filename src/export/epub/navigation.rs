@@ -44,10 +44,10 @@ pub fn contents(book: &Book, items: &[Item]) -> String {
 pub fn regions(book: &Book, items: &[Item]) -> Option<String> {
     let entry = |item: &Item, panel: &Panel| {
         let to = |rect, text: &str| link(&guided::image_reference(&item.document(), rect), text);
-        let balloon = |saying: &crate::book::Saying| {
-            format!("<li epub:type=\"balloon\">{}</li>", to(saying.rect.unwrap_or(panel.rect), &saying.text))
+        let balloon = |panel_text: &crate::book::PanelText| {
+            format!("<li epub:type=\"balloon\">{}</li>", to(panel_text.rect.unwrap_or(panel.rect), &panel_text.text))
         };
-        let balloons: String = panel.sayings.iter().map(balloon).collect();
+        let balloons: String = panel.texts.iter().map(balloon).collect();
         let balloons = if balloons.is_empty() { balloons } else { format!("<ol>{balloons}</ol>") };
         format!("<li epub:type=\"panel\">{}{balloons}</li>\n", to(panel.rect, &panel.description))
     };

@@ -10,7 +10,7 @@ use super::file::{File, Id, deflated, numbers};
 use super::words;
 use crate::book::Mend;
 use crate::export::Error;
-use crate::export::sheet::Sheet;
+use crate::export::packed_page::PackedPage;
 use crate::picture::{self, Coding, Encoded, PageImage, Stream};
 use crate::source::{self, ContentHash};
 
@@ -53,23 +53,23 @@ fn upright(orientation: Orientation) -> Affine2 {
 }
 
 impl Prepared {
-    pub fn of(sheet: &Sheet<'_>) -> Result<Self, Error> {
-        let own = sheet.whole.stream().filter(|_| !sheet.is_reduced() && sheet.is_decoded());
-        let key = sheet
+    pub fn of(packed: &PackedPage<'_>) -> Result<Self, Error> {
+        let own = packed.whole.stream().filter(|_| !packed.is_reduced() && packed.is_decoded());
+        let key = packed
             .info
             .sha256
             .as_ref()
             .filter(|_| own.is_some())
-            .map(|hash| format!("{hash}-{}", sheet.page.name.frame));
+            .map(|hash| format!("{hash}-{}", packed.page.name.frame));
         let (stream, size, mend) = match own {
-            Some(stream) => (stream, sheet.whole.header().size, sheet.mend),
+            Some(stream) => (stream, packed.whole.header().size, packed.mend),
             None => {
                 let stream =
-                    Encoded::new(sheet.encoded()?).and_then(|file| file.stream().ok_or(picture::Error::Unknown));
-                (stream.map_err(source::Error::from)?, sheet.image.header().size, Mend::NONE)
+                    Encoded::new(packed.encoded()?).and_then(|file| file.stream().ok_or(picture::Error::Unknown));
+                (stream.map_err(source::Error::from)?, packed.image.header().size, Mend::NONE)
             }
         };
-        let scale = (72.0 / sheet.image.dpi().unwrap_or(PLAIN_DPI)).min(LONGEST_SIDE_PT / size.max_element() as f32);
+        let scale = (72.0 / packed.image.dpi().unwrap_or(PLAIN_DPI)).min(LONGEST_SIDE_PT / size.max_element() as f32);
         let paper = size.as_vec2() * scale;
         let (min, max) = mend.crop_px(size);
         let corner = Vec2::new(min.x as f32, (size.y - max.y) as f32) * scale;
@@ -91,7 +91,7 @@ impl Prepared {
             operators += &format!("q {} cm/P{index} Do Q\n", numbers(place.to_cols_array()));
         }
         let mut fonts = BTreeSet::new();
-        if sheet.text.has_words() {
+        if packed.text.has_words() {
             let seen = mend.size_of(size).as_vec2() * scale;
             let back =
                 [Orientation::NoTransforms, Orientation::Rotate270, Orientation::Rotate180, Orientation::Rotate90];
@@ -100,7 +100,7 @@ impl Prepared {
                 * upright(back[usize::from(mend.quarter_turns)])
                 * Affine2::from_scale(1.0 / seen);
             operators +=
-                &format!("{} cm\n{}", numbers(place.to_cols_array()), words::operators(&sheet.text, seen, &mut fonts));
+                &format!("{} cm\n{}", numbers(place.to_cols_array()), words::operators(&packed.text, seen, &mut fonts));
         }
         Ok(Self { stream, key, attributes, operators: deflated(operators.as_bytes()), fonts })
     }

@@ -10,7 +10,7 @@ use super::words::{self, PageWords};
 use super::{Form, paper};
 use crate::book::spread::{self, Face, Part, Seat, Spread};
 use crate::book::{Book, Direction, Page, Role, Shape};
-use crate::export::sheet::Sheet;
+use crate::export::packed_page::PackedPage;
 
 /// Marks a site as one that Riffle wrote, and so may replace.
 pub const GENERATOR: &str = r#"<meta name="generator" content="Riffle">"#;
@@ -51,14 +51,14 @@ pub struct Document<'a> {
 }
 
 impl Entry {
-    pub fn new(sheet: &Sheet<'_>, pictures: &Pictures) -> Self {
-        let panels = sheet.panels();
+    pub fn new(packed: &PackedPage<'_>, pictures: &Pictures) -> Self {
+        let panels = packed.panels();
         let mut description = panels.iter().map(|panel| panel.description.as_str()).collect::<Vec<_>>().join(" ");
         if description.trim().is_empty() {
-            description = sheet.text.quote(sheet.text.whole()).chars().take(MOST_ALT_CHARACTERS).collect();
+            description = packed.text.quote(packed.text.whole()).chars().take(MOST_ALT_CHARACTERS).collect();
         }
         let description = description.split_whitespace().collect::<Vec<_>>().join(" ");
-        Self { size: pictures.largest.size, paper: pictures.paper, description, words: PageWords::of(sheet) }
+        Self { size: pictures.largest.size, paper: pictures.paper, description, words: PageWords::of(packed) }
     }
 }
 

@@ -4,7 +4,7 @@ use glam::{UVec2, Vec2};
 use image::ImageFormat;
 
 use crate::book::Shape;
-use crate::export::sheet::Sheet;
+use crate::export::packed_page::PackedPage;
 use crate::export::{Edition, Error};
 use crate::geometry::fit;
 use crate::picture::Picture;
@@ -42,21 +42,26 @@ pub struct Sizes {
 }
 
 impl Pictures {
-    pub fn of(edition: &Edition<'_>, sheet: &Sheet<'_>, sizes: &Sizes) -> Result<Self, Error> {
+    pub fn of(edition: &Edition<'_>, packed: &PackedPage<'_>, sizes: &Sizes) -> Result<Self, Error> {
         let longest_px = edition.reduction.max_side_px.unwrap_or(sizes.longest_px);
         let quality = edition.reduction.quality.unwrap_or(QUALITY);
-        let wanted = sheet.size_within(longest_px).as_vec2();
+        let wanted = packed.size_within(longest_px).as_vec2();
         let size = fit(wanted, wanted.min(Vec2::splat(LONGEST_JPEG_PX))).as_uvec2();
-        sheet.draw(size, |picture| Self::encode(sheet, picture, sizes.widths_px, quality))
+        packed.draw(size, |picture| Self::encode(packed, picture, sizes.widths_px, quality))
     }
 
-    fn encode(sheet: &Sheet<'_>, picture: Picture, widths_px: &[u32], quality: u8) -> Result<Self, source::Error> {
-        let shape = Shape::of(sheet.image.header().size);
+    fn encode(
+        packed: &PackedPage<'_>,
+        picture: Picture,
+        widths_px: &[u32],
+        quality: u8,
+    ) -> Result<Self, source::Error> {
+        let shape = Shape::of(packed.image.header().size);
         let own = shape.size.as_vec2();
         let within = |bounds: Vec2| fit(own, bounds.min(own)).as_uvec2();
         let encoded = |picture: Picture| {
             let size = picture.size();
-            sheet.encode(picture, ImageFormat::Jpeg, quality).map(|bytes| Jpeg { size, bytes })
+            packed.encode(picture, ImageFormat::Jpeg, quality).map(|bytes| Jpeg { size, bytes })
         };
         let mut smaller = Vec::new();
         for width in widths_px {

@@ -14,7 +14,7 @@ use super::document::{self, Document, Entry};
 use super::markup::{data_element, jpeg_address};
 use super::pictures::{Pictures, Sizes};
 use crate::book::Problem;
-use crate::export::sheet::Sheet;
+use crate::export::packed_page::PackedPage;
 use crate::export::{Edition, Error, Overwrite, Target};
 use crate::work::Progress;
 
@@ -32,11 +32,11 @@ pub fn write(
     let mut spool = tempfile::tempfile_in(target.folder()).or_else(|_| tempfile::tempfile()).map_err(failed)?;
     let mut spooled_bytes = 0;
     let mut pages = BTreeMap::new();
-    let make = |sheet: &Sheet<'_>| {
-        let pictures = Pictures::of(edition, sheet, &SIZES)?;
+    let make = |packed: &PackedPage<'_>| {
+        let pictures = Pictures::of(edition, packed, &SIZES)?;
         let picture = jpeg_address(&pictures.largest.bytes);
         let thumbnail = jpeg_address(&pictures.thumbnail.bytes);
-        Ok((Entry::new(sheet, &pictures), format!("src=\"{picture}\" data-thumbnail=\"{thumbnail}\"")))
+        Ok((Entry::new(packed, &pictures), format!("src=\"{picture}\" data-thumbnail=\"{thumbnail}\"")))
     };
     let contents = edition.each_page(path, progress, make, |place, _, (entry, sources)| {
         spool.write_all(sources.as_bytes()).map_err(failed)?;

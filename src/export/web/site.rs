@@ -12,7 +12,7 @@ use super::folder::Folder;
 use super::markup::{data_script, jpeg_address};
 use super::pictures::{Jpeg, Pictures, Sizes};
 use crate::book::{Book, FileInfo, Problem};
-use crate::export::sheet::Sheet;
+use crate::export::packed_page::PackedPage;
 use crate::export::{Edition, Error, Overwrite};
 use crate::manifest::{self, Home, guided};
 use crate::source;
@@ -43,9 +43,9 @@ pub fn write(
     let folder = Folder::new(path, edition.source())?;
     let digits = edition.digits();
     let mut pages = BTreeMap::new();
-    let make = |sheet: &Sheet<'_>| {
-        let pictures = Pictures::of(edition, sheet, &SIZES)?;
-        Ok((Entry::new(sheet, &pictures), pictures))
+    let make = |packed: &PackedPage<'_>| {
+        let pictures = Pictures::of(edition, packed, &SIZES)?;
+        Ok((Entry::new(packed, &pictures), pictures))
     };
     let contents = edition.each_page(path, progress, make, |place, _, (entry, pictures)| {
         let written = write_page(&folder, &format!("{:0digits$}", place + 1), &pictures)?;

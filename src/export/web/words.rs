@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::export::sheet::Sheet;
+use crate::export::packed_page::PackedPage;
 use crate::geometry::Rect;
 use crate::text::fold;
 
@@ -22,9 +22,9 @@ pub struct PageWords {
 
 impl PageWords {
     /// What is printed on the page, and what its panels are said to say.
-    pub fn of(sheet: &Sheet<'_>) -> Self {
+    pub fn of(packed: &PackedPage<'_>) -> Self {
         let mut page = Self::default();
-        for line in sheet.text.lines() {
+        for line in packed.text.lines() {
             for (word, rect, _) in line.words {
                 page.push(word.replace('\u{AD}', "-"), rect);
             }
@@ -32,7 +32,7 @@ impl PageWords {
                 last.push('\n');
             }
         }
-        for panel in sheet.panels() {
+        for panel in packed.panels() {
             for (text, rect) in panel.words() {
                 page.push(format!("\n{text}"), rect);
             }

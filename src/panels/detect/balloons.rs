@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::page::OrientedPage;
 use super::region::Line;
-use super::sheet::Grain;
 use crate::geometry::Rect;
 
 const LIGHT: u8 = 190;
@@ -15,11 +15,11 @@ const REACH: f32 = 0.34;
 const WIDTHS: Range<f32> = 0.03..0.5;
 
 /// The light patch with lettering that interrupts a border in the columns of `gap`, if there is one.
-pub fn across(grain: &Grain, unit: f32, line: Line, gap: Range<usize>) -> Option<Rect> {
+pub fn across(oriented: &OrientedPage, unit: f32, line: Line, gap: Range<usize>) -> Option<Rect> {
     if !WIDTHS.contains(&(gap.len() as f32 / unit)) {
         return None;
     }
-    let plane = &grain.lightness;
+    let plane = &oriented.lightness;
     let middle = (gap.start + gap.end) as f32 / 2.0;
     let centre = Vec2::new(middle, line.at(middle));
     let reach = Vec2::new(gap.len() as f32 / 2.0 + 0.12 * unit, REACH * unit);

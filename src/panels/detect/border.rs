@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lines::{Edge, STEP_LEVELS};
+use super::page::{OrientedPage, PreparedPage};
 use super::region::Region;
-use super::sheet::{Grain, Sheet};
 
 /// An edge counts only where it goes on for this long.
 const SHORTEST_RUN_PX: usize = 10;
@@ -41,11 +41,11 @@ pub struct Evidence {
     pub gaps: Vec<Range<usize>>,
 }
 
-fn point_at(sheet: &Sheet, grain: &Grain, edge: Edge, x: usize) -> Point {
+fn point_at(page: &PreparedPage, oriented: &OrientedPage, edge: Edge, x: usize) -> Point {
     let y = edge.line.at(x as f32 + 0.5) as isize;
-    let distance = |steps: isize| i16::from(grain.distance.at(x, y + steps * edge.towards_art));
-    let lightness = |steps: isize| grain.lightness.at(x, y + steps * edge.towards_art);
-    let tolerance = i16::from(sheet.tolerance);
+    let distance = |steps: isize| i16::from(oriented.distance.at(x, y + steps * edge.towards_art));
+    let lightness = |steps: isize| oriented.lightness.at(x, y + steps * edge.towards_art);
+    let tolerance = i16::from(page.tolerance);
     let Some(at) = [0, -1, 1].into_iter().find(|at| distance(at + 1) - distance(at - 1) >= STEP_LEVELS) else {
         return if distance(-2).max(distance(0)) <= tolerance { Point::Bare } else { Point::Art };
     };
@@ -56,12 +56,12 @@ fn point_at(sheet: &Sheet, grain: &Grain, edge: Edge, x: usize) -> Point {
 
     // Scaling mixes a thin gutter with its sides.
     let sides = inside.min(beyond);
-    let is_thin_gutter = match sheet.has_wide_gutters {
+    let is_thin_gutter = match page.has_wide_gutters {
         true => 2 * outside <= sides && sides - outside >= 2 * STEP_LEVELS,
         false => 10 * outside <= 7 * sides && sides - outside >= STEP_LEVELS,
     };
     if outside <= tolerance + 12 || is_thin_gutter {
-        let widest = (WIDEST_GUTTER * sheet.unit) as isize;
+        let widest = (WIDEST_GUTTER * page.unit) as isize;
         let width = (2..widest).find(|steps| distance(at - steps) >= outside + STEP_LEVELS);
         return Point::Gutter(width.map(|width| (width - at + 1) as usize));
     }
@@ -74,16 +74,16 @@ fn point_at(sheet: &Sheet, grain: &Grain, edge: Edge, x: usize) -> Point {
 }
 
 /// The margins that the edge runs on into do not count against it.
-pub fn weigh(sheet: &Sheet, grain: &Grain, region: &Region, edge: Edge) -> Evidence {
+pub fn weigh(page: &PreparedPage, oriented: &OrientedPage, region: &Region, edge: Edge) -> Evidence {
     let chord = region.chord(edge.line);
-    let points: Vec<_> = chord.clone().map(|x| point_at(sheet, grain, edge, x)).collect();
+    let points: Vec<_> = chord.clone().map(|x| point_at(page, oriented, edge, x)).collect();
     let is_bare = |point: &&Point| **point == Point::Bare;
     let first = points.iter().take_while(is_bare).count();
     let end = first.max(points.len() - points.iter().rev().take_while(is_bare).count());
     let length = ((end - first) as f32).max(0.6 * points.len() as f32).max(1.0);
 
     let mut evidence = Evidence { support: 0.0, gutter: 0.0, parallel: 0.0, ends: 0, gaps: Vec::new() };
-    let mut widths = vec![0.0; (WIDEST_GUTTER * sheet.unit) as usize + 4];
+    let mut widths = vec![0.0; (WIDEST_GUTTER * page.unit) as usize + 4];
     let is_border = |point: &Point| !matches!(point, Point::Bare | Point::Art);
     let (mut x, mut gap_start) = (first, first);
     for run in points[first..end].chunk_by(|a, b| is_border(a) == is_border(b)) {

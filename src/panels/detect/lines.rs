@@ -3,8 +3,8 @@
 //! Short straight pieces of edge are found once for the page. Each then votes for the lines that it could be part of.
 //! Screentone and lettering have few such pieces, however many edges they have.
 
+use super::page::{OrientedPage, Plane};
 use super::region::{Line, Region};
-use super::sheet::{Grain, Plane};
 
 const DASH_PX: usize = 12;
 /// The most that a dash rises or falls over its length, which is 23 degrees.
@@ -78,7 +78,7 @@ pub fn dashes(columns: &Plane) -> Vec<Dash> {
 }
 
 /// The best supported edges that cross the region's middle at least `margin` from its top and its foot.
-pub fn candidates(grain: &Grain, region: &Region, margin: f32) -> Vec<Edge> {
+pub fn candidates(oriented: &OrientedPage, region: &Region, margin: f32) -> Vec<Edge> {
     let bounds = region.bounds();
     let (top, rows) = (bounds.min.y + margin, (bounds.size().y - 2.0 * margin) as usize);
     if rows == 0 {
@@ -91,8 +91,8 @@ pub fn candidates(grain: &Grain, region: &Region, margin: f32) -> Vec<Edge> {
     let most = (steepest / slope_step) as isize;
     let slopes = 2 * most as usize + 1;
     let mut votes = vec![0_u16; 2 * rows * slopes];
-    let [first, end] = [bounds.min.y, bounds.max.y].map(|y| grain.dashes.partition_point(|dash| dash.y < y));
-    for dash in grain.dashes[first..end].iter().filter(|dash| (bounds.min.x..bounds.max.x).contains(&dash.x)) {
+    let [first, end] = [bounds.min.y, bounds.max.y].map(|y| oriented.dashes.partition_point(|dash| dash.y < y));
+    for dash in oriented.dashes[first..end].iter().filter(|dash| (bounds.min.x..bounds.max.x).contains(&dash.x)) {
         let slope_of = |rise: f32| ((rise / DASH_PX as f32 / slope_step) as isize).clamp(-most, most);
         for slope in slope_of(f32::from(dash.rises[0]) - 0.6)..=slope_of(f32::from(dash.rises[1]) + 0.6) {
             let row = dash.y + slope as f32 * slope_step * (middle - dash.x) - top;

@@ -6,8 +6,8 @@ mod balloons;
 mod border;
 mod lines;
 mod order;
+mod page;
 mod region;
-mod sheet;
 
 use glam::{Vec2, Vec2Swizzles};
 use image::RgbaImage;
@@ -16,8 +16,8 @@ use crate::book::Shape;
 use crate::geometry::Rect;
 use border::Evidence;
 use lines::Edge;
+use page::PreparedPage;
 use region::{Line, Region};
-use sheet::Sheet;
 
 // Sizes are shares of the page's shorter side.
 const NARROWEST_PANEL: f32 = 0.085;
@@ -37,7 +37,8 @@ const MOST_CUTS: f32 = 40.0;
 
 /// Where a region is parted.
 struct Cut {
-    grain: usize,
+    /// 0 for a cut across the page, and 1 for one down it.
+    axis: usize,
     line: Line,
     /// How many rows of bare paper it runs through. A cut along a border has none.
     bare_rows: usize,
@@ -51,28 +52,28 @@ pub fn detect(picture: &RgbaImage, is_right_to_left: bool) -> Vec<Rect> {
     if size.min_element() < 32.0 {
         return Vec::new();
     }
-    let mut sheet = Sheet::of(picture);
-    let mut cuts_left = (MOST_CUTS * size.max_element() / sheet.unit) as usize;
-    let mut waiting = std::collections::VecDeque::from([Region::of(sheet.paper)]);
+    let mut page = PreparedPage::of(picture);
+    let mut cuts_left = (MOST_CUTS * size.max_element() / page.unit) as usize;
+    let mut waiting = std::collections::VecDeque::from([Region::of(page.paper)]);
     let mut panels = Vec::new();
     let mut balloons = Vec::new();
     while let Some(region) = waiting.pop_front() {
-        let Some(region) = region.trimmed(&sheet.grains) else { continue };
-        let may_cut = cuts_left > 0 && !is_scrap(region.bounds(), sheet.unit);
-        let cut = may_cut.then(|| bare_cut(&sheet, &region).or_else(|| border_cut(&sheet, &region)));
-        let Some(Cut { grain, line, bare_rows, gaps }) = cut.flatten() else {
+        let Some(region) = region.trimmed(&page.orientations) else { continue };
+        let may_cut = cuts_left > 0 && !is_scrap(region.bounds(), page.unit);
+        let cut = may_cut.then(|| bare_cut(&page, &region).or_else(|| border_cut(&page, &region)));
+        let Some(Cut { axis, line, bare_rows, gaps }) = cut.flatten() else {
             panels.push(region.bounds());
             continue;
         };
         cuts_left -= 1;
-        sheet.has_wide_gutters |= bare_rows >= WIDE_GUTTER_PX;
-        let found = gaps.into_iter().filter_map(|gap| balloons::across(&sheet.grains[grain], sheet.unit, line, gap));
-        balloons.extend(found.map(|it| if grain == 1 { Rect { min: it.min.yx(), max: it.max.yx() } } else { it }));
+        page.has_wide_gutters |= bare_rows >= WIDE_GUTTER_PX;
+        let found = gaps.into_iter().filter_map(|gap| balloons::across(&page.orientations[axis], page.unit, line, gap));
+        balloons.extend(found.map(|it| if axis == 1 { Rect { min: it.min.yx(), max: it.max.yx() } } else { it }));
         let kerf = if bare_rows > 0 { 0.0 } else { KERF_PX };
-        waiting.extend(region.along(grain).split(line, kerf).map(|part| part.along(grain)));
+        waiting.extend(region.along(axis).split(line, kerf).map(|part| part.along(axis)));
     }
 
-    let (scraps, mut panels): (Vec<_>, Vec<_>) = panels.into_iter().partition(|&panel| is_scrap(panel, sheet.unit));
+    let (scraps, mut panels): (Vec<_>, Vec<_>) = panels.into_iter().partition(|&panel| is_scrap(panel, page.unit));
     let mut whole = take_in_scraps(&mut panels, scraps);
     let unsorted = panels.clone();
     order::sort(&mut panels, is_right_to_left, Shape::of(size.as_uvec2()).is_wide.then_some(size.x / 2.0));
@@ -82,9 +83,11 @@ pub fn detect(picture: &RgbaImage, is_right_to_left: bool) -> Vec<Rect> {
             whole[owner] = whole[owner].union(balloon);
         }
     }
-    let page = Rect::new(Vec2::ZERO, size);
+    let bounds = Rect::new(Vec2::ZERO, size);
     let in_order = panels.iter().filter_map(|panel| unsorted.iter().position(|other| other == panel));
-    in_order.map(|index| page.fractions_of(whole[index].expand(Vec2::splat(KERF_PX + 1.0)).intersect(page))).collect()
+    in_order
+        .map(|index| bounds.fractions_of(whole[index].expand(Vec2::splat(KERF_PX + 1.0)).intersect(bounds)))
+        .collect()
 }
 
 /// Whether it is too small for a panel, as a caption or a page's number is.
@@ -112,10 +115,10 @@ fn take_in_scraps(panels: &mut Vec<Rect>, mut scraps: Vec<Rect>) -> Vec<Rect> {
 }
 
 /// A level gutter that nothing lies across.
-fn bare_cut(sheet: &Sheet, region: &Region) -> Option<Cut> {
-    (0..2).find_map(|grain| {
-        let region = region.along(grain);
-        let (mut row, counts) = region.profile(&sheet.grains[grain]);
+fn bare_cut(page: &PreparedPage, region: &Region) -> Option<Cut> {
+    (0..2).find_map(|axis| {
+        let region = region.along(axis);
+        let (mut row, counts) = region.profile(&page.orientations[axis]);
         let first = row;
         let length = region.bounds().size().x;
         let mut best = None;
@@ -129,17 +132,17 @@ fn bare_cut(sheet: &Sheet, region: &Region) -> Option<Cut> {
             let inked = beside.max().map_or(0.0, |&count| count as f32 / length);
             let is_bordered = inked > 0.75;
             // Line art without frames ends less evenly. Unlike lines of text, it goes on unbroken on both sides.
-            let deep = (NARROWEST_PANEL * sheet.unit) as usize;
+            let deep = (NARROWEST_PANEL * page.unit) as usize;
             let is_deep = counts
                 .get(start.wrapping_sub(deep)..end + deep)
                 .is_some_and(|around| around.iter().filter(|&&count| count == 0).count() == run.len());
             let is_between_art = inked > 0.2 && is_deep && run.len() >= WIDE_GUTTER_PX;
-            if is_bordered || is_between_art || run.len() as f32 > WIDE_GAP * sheet.unit {
+            if is_bordered || is_between_art || run.len() as f32 > WIDE_GAP * page.unit {
                 best = best.max(Some((is_bordered, run.len(), first + start)));
             }
         }
         let (_, rows, top) = best?;
-        Some(Cut { grain, line: Line::level(top as f32 + rows as f32 / 2.0), bare_rows: rows, gaps: Vec::new() })
+        Some(Cut { axis, line: Line::level(top as f32 + rows as f32 / 2.0), bare_rows: rows, gaps: Vec::new() })
     })
 }
 
@@ -151,37 +154,37 @@ fn confidence(evidence: &Evidence, edge: Edge) -> f32 {
 }
 
 /// The most convincing border that leaves a panel on each side.
-fn border_cut(sheet: &Sheet, region: &Region) -> Option<Cut> {
-    let narrowest = NARROWEST_PANEL * sheet.unit;
+fn border_cut(page: &PreparedPage, region: &Region) -> Option<Cut> {
+    let narrowest = NARROWEST_PANEL * page.unit;
     let mut cuts = Vec::new();
-    for (index, grain) in sheet.grains.iter().enumerate() {
+    for (index, oriented) in page.orientations.iter().enumerate() {
         let region = region.along(index);
         // No border runs all down a webtoon's strip.
-        if region.bounds().size().x > 2.5 * sheet.unit {
+        if region.bounds().size().x > 2.5 * page.unit {
             continue;
         }
-        for edge in lines::candidates(grain, &region, narrowest) {
-            let evidence = border::weigh(sheet, grain, &region, edge);
+        for edge in lines::candidates(oriented, &region, narrowest) {
+            let evidence = border::weigh(page, oriented, &region, edge);
             let confidence = confidence(&evidence, edge);
-            let ends_at_a_panel = evidence.gaps.iter().any(|gap| gap.len() as f32 > LONGEST_GAP * sheet.unit);
+            let ends_at_a_panel = evidence.gaps.iter().any(|gap| gap.len() as f32 > LONGEST_GAP * page.unit);
             if confidence >= CONVINCING && !ends_at_a_panel {
                 // Of two convincing cuts, the less interrupted comes first: the other may end at it.
                 let rank = evidence.support + 0.15 * confidence;
                 let is_sure =
                     evidence.support >= 0.93 && evidence.ends == 2 || evidence.parallel >= 0.9 * evidence.support;
-                cuts.push((rank, is_sure, Cut { grain: index, line: edge.line, bare_rows: 0, gaps: evidence.gaps }));
+                cuts.push((rank, is_sure, Cut { axis: index, line: edge.line, bare_rows: 0, gaps: evidence.gaps }));
             }
         }
     }
     cuts.sort_by(|(a, ..), (b, ..)| b.total_cmp(a));
     let leaves_panels = |(_, is_sure, cut): &(f32, bool, Cut)| {
-        let narrowest = if *is_sure { narrowest } else { NARROWEST_IN_DOUBT * sheet.unit };
+        let narrowest = if *is_sure { narrowest } else { NARROWEST_IN_DOUBT * page.unit };
         let is_panel = |part: Region| {
             let thickness = part.area() / part.bounds().size().x;
-            let art = part.along(cut.grain).trimmed(&sheet.grains);
-            thickness >= narrowest && art.is_some_and(|art| !is_scrap(art.bounds(), sheet.unit))
+            let art = part.along(cut.axis).trimmed(&page.orientations);
+            thickness >= narrowest && art.is_some_and(|art| !is_scrap(art.bounds(), page.unit))
         };
-        region.along(cut.grain).split(cut.line, KERF_PX).into_iter().all(is_panel)
+        region.along(cut.axis).split(cut.line, KERF_PX).into_iter().all(is_panel)
     };
     cuts.into_iter().find(leaves_panels).map(|(.., cut)| cut)
 }

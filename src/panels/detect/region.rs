@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec2Swizzles};
 
-use super::sheet::Grain;
+use super::page::OrientedPage;
 use crate::geometry::Rect;
 
 /// Fewer pixels of art than this, with bare rows after them, are dust.
@@ -37,9 +37,9 @@ impl Region {
         Self(vec![min, min.with_x(max.x), max, max.with_x(min.x)])
     }
 
-    /// As the grain of this number has it, or back again.
-    pub fn along(&self, grain: usize) -> Self {
-        Self(self.0.iter().map(|&corner| if grain == 1 { corner.yx() } else { corner }).collect())
+    /// As it lies on the page that is oriented along this axis, or back again.
+    pub fn along(&self, axis: usize) -> Self {
+        Self(self.0.iter().map(|&corner| if axis == 1 { corner.yx() } else { corner }).collect())
     }
 
     fn sides(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
@@ -80,21 +80,22 @@ impl Region {
     }
 
     /// The first row, and how many pixels of art each row has.
-    pub fn profile(&self, grain: &Grain) -> (usize, Vec<usize>) {
+    pub fn profile(&self, oriented: &OrientedPage) -> (usize, Vec<usize>) {
         let bounds = self.bounds().round();
         let rows = bounds.min.y as usize..bounds.max.y as usize;
-        (rows.start, rows.map(|y| grain.art_in(y, self.chord(Line::level(y as f32 + 0.5)))).collect())
+        (rows.start, rows.map(|y| oriented.art_in(y, self.chord(Line::level(y as f32 + 0.5)))).collect())
     }
 
     /// Without the bare rows and columns around its art. `None` if it has none.
-    pub fn trimmed(&self, grains: &[Grain; 2]) -> Option<Self> {
+    pub fn trimmed(&self, orientations: &[OrientedPage; 2]) -> Option<Self> {
         let mut region = self.clone();
-        for grain in [0, 1, 0] {
-            let turned = region.along(grain);
-            let (first, counts) = turned.profile(&grains[grain]);
+        for oriented in [0, 1, 0] {
+            let turned = region.along(oriented);
+            let (first, counts) = turned.profile(&orientations[oriented]);
             let top = first + bare_rows(counts.iter())?;
             let foot = first + counts.len() - bare_rows(counts.iter().rev())?;
-            region = turned.beside(Line::level(top as f32), true).beside(Line::level(foot as f32), false).along(grain);
+            region =
+                turned.beside(Line::level(top as f32), true).beside(Line::level(foot as f32), false).along(oriented);
         }
         Some(region)
     }

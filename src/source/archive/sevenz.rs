@@ -44,9 +44,9 @@ impl From<sevenz_rust2::Error> for Error {
 }
 
 /// A file's stream, whose errors would otherwise be the library's own, and printed as Rust values.
-struct InWords<R>(R);
+struct PlainErrors<R>(R);
 
-impl<R: Read> Read for InWords<R> {
+impl<R: Read> Read for PlainErrors<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
@@ -100,7 +100,8 @@ impl SevenZ {
         for block in 0..self.archive.blocks.len() {
             let decoded = self.decode_block(block, |index, stream| {
                 if let Ok(entry) = self.files.binary_search(&index) {
-                    let content = read_limited(InWords(stream), self.archive.files[index].size, limits::ENTRY_BYTES);
+                    let content =
+                        read_limited(PlainErrors(stream), self.archive.files[index].size, limits::ENTRY_BYTES);
                     sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
                 }
                 sink.wants_more()
@@ -124,7 +125,7 @@ impl Source for SevenZ {
         if let Some(block) = self.archive.stream_map.file_block_index[wanted] {
             self.decode_block(block, |index, stream| {
                 if index == wanted {
-                    content = read_limited(InWords(stream), size, limit);
+                    content = read_limited(PlainErrors(stream), size, limit);
                 }
                 index < wanted
             })?;

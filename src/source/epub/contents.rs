@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::package::{Package, has_word};
+use super::package::{Package, has_property};
 use crate::book::{Heading, Name};
 use crate::xml::{Document, Element};
 
@@ -30,7 +30,7 @@ pub fn read(package: &Package, items: &HashMap<&str, &Element>, list: List) -> V
 
 fn element_of(document: &Document, list: List) -> Option<&Element> {
     let marked =
-        |kind, role| document.all("nav").find(|nav| has_word(nav.get("type"), kind) || nav.get("role") == role);
+        |kind, role| document.all("nav").find(|nav| has_property(nav.get("type"), kind) || nav.get("role") == role);
     let unmarked = || document.all("nav").find(|nav| !nav.has("type"));
     match list {
         List::Chapters => marked("toc", "doc-toc").or_else(unmarked).or_else(|| document.all("navmap").next()),

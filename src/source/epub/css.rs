@@ -9,7 +9,7 @@ use raffia::Spanned;
 use raffia::ast::{self, ComponentValue, InterpolableStr, Statement};
 use simplecss::{AttributeOperator, PseudoClass, Selector, SelectorToken, SelectorTokenizer};
 
-use super::package::{Package, Part};
+use super::package::{Package, XmlFile};
 use crate::book::Name;
 use crate::source::Error;
 use crate::xml::{Document, Element};
@@ -53,7 +53,7 @@ struct Rule {
 
 /// A parsed style sheet.
 #[derive(Default)]
-struct Sheet {
+struct StyleSheet {
     /// By an id or class that an element needs for them, or by nothing. A layout program writes thousands.
     rules: HashMap<String, Vec<Rule>>,
     imports: Vec<Name>,
@@ -62,7 +62,7 @@ struct Sheet {
 
 /// The sheets of a book that have been read so far.
 #[derive(Default)]
-pub struct Sheets(RefCell<HashMap<Name, Rc<Sheet>>>);
+pub struct StyleSheets(RefCell<HashMap<Name, Rc<StyleSheet>>>);
 
 /// An element's own properties, from the weakest to the strongest.
 #[derive(Default)]
@@ -154,14 +154,14 @@ impl Text<'_> {
         block.statements.iter().filter_map(read).collect()
     }
 
-    fn sheet(&self) -> Sheet {
-        let Some(parsed) = self.parse() else { return Sheet { is_unreadable: true, ..Sheet::default() } };
-        let mut sheet = Sheet::default();
+    fn sheet(&self) -> StyleSheet {
+        let Some(parsed) = self.parse() else { return StyleSheet { is_unreadable: true, ..StyleSheet::default() } };
+        let mut sheet = StyleSheet::default();
         self.add_rules(&parsed.statements, &mut sheet, &mut 0);
         sheet
     }
 
-    fn add_rules(&self, statements: &[Statement<'_>], sheet: &mut Sheet, place: &mut usize) {
+    fn add_rules(&self, statements: &[Statement<'_>], sheet: &mut StyleSheet, place: &mut usize) {
         for statement in statements {
             match statement {
                 Statement::QualifiedRule(rule) => {
@@ -219,14 +219,14 @@ fn key_of(selector: &str) -> Option<&str> {
 /// The styles that bear on one document.
 pub struct Cascade<'a> {
     package: &'a Package,
-    part: &'a Part,
-    sheets: Vec<Rc<Sheet>>,
+    part: &'a XmlFile,
+    sheets: Vec<Rc<StyleSheet>>,
     /// Whether some of them had to be ignored.
     pub is_incomplete: bool,
 }
 
 impl<'a> Cascade<'a> {
-    pub fn of(package: &'a Package, part: &'a Part) -> Self {
+    pub fn of(package: &'a Package, part: &'a XmlFile) -> Self {
         let mut cascade = Self { package, part, sheets: Vec::new(), is_incomplete: false };
         for element in part.document.elements.iter().filter(|element| is_for_screen(element.get("media"))) {
             if element.name == "style" {
@@ -251,7 +251,7 @@ impl<'a> Cascade<'a> {
                 }
                 Err(error) => {
                     package.note_damage(name, &error);
-                    Sheet { is_unreadable: !matches!(error, Error::Missing), ..Sheet::default() }
+                    StyleSheet { is_unreadable: !matches!(error, Error::Missing), ..StyleSheet::default() }
                 }
             })
         };
@@ -261,7 +261,7 @@ impl<'a> Cascade<'a> {
         }
     }
 
-    fn add(&mut self, sheet: Rc<Sheet>, depth: usize) {
+    fn add(&mut self, sheet: Rc<StyleSheet>, depth: usize) {
         for import in sheet.imports.iter().take(16).filter(|_| depth < DEEPEST_IMPORT) {
             self.link(import, depth + 1);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::layout::Layout;
-use super::package::{self, Package, Part};
+use super::package::{self, Package, XmlFile};
 use crate::book::{Name, Panel};
 use crate::geometry::Rect;
 use crate::source::files::Files;
@@ -39,7 +39,7 @@ impl PlacedRegions {
     }
 
     pub fn panels_of(&self, markup: &str) -> Option<Arc<[Panel]>> {
-        let part = Part { document: Document::parse(markup.as_bytes()), folder: Name::default() };
+        let part = XmlFile { document: Document::parse(markup.as_bytes()), folder: Name::default() };
         let size = part.viewport().or(self.resolution)?;
         Some(panels(Layout::of(&self.package, &part, size).regions, Rect::new(Vec2::ZERO, size)))
     }

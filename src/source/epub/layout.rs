@@ -9,7 +9,7 @@ use glam::{Affine2, Vec2};
 
 use super::css::{Cascade, Style, Value};
 use super::lettering::Run;
-use super::package::{Package, Part};
+use super::package::{Package, XmlFile};
 use crate::book::Name;
 use crate::geometry::Rect;
 use crate::xml::Element;
@@ -76,7 +76,7 @@ impl Flow {
 /// One document, as it is laid out.
 pub struct Layout<'a> {
     package: &'a Package,
-    part: &'a Part,
+    part: &'a XmlFile,
     page: Vec2,
     pub cascade: Cascade<'a>,
     /// In the document's order.
@@ -105,7 +105,7 @@ pub fn view_box(svg: &Element) -> Option<Rect> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(package: &'a Package, part: &'a Part, page: Vec2) -> Self {
+    pub fn of(package: &'a Package, part: &'a XmlFile, page: Vec2) -> Self {
         let cascade = Cascade::of(package, part);
         let mut layout = Self {
             package,

@@ -22,7 +22,7 @@ use crate::manifest::guided;
 use contents::List;
 pub use kindle::{MAGNIFY, PlacedRegions};
 pub use package::{CONTAINER, lost_container, root_of};
-use package::{Package, has_word};
+use package::{Package, has_property};
 use page::{Content, Extras};
 
 /// A book is one long column if a single document has at least this many of its pictures, and nearly all of them.
@@ -54,8 +54,8 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
         let position = listing.book.pages.len();
         positions.insert(name.clone(), position);
         let properties = reference.get("properties");
-        let side = SIDES.into_iter().find(|(word, _)| has_word(properties, word)).map(|(_, side)| side);
-        let is_fixed = has_word(properties, "layout-pre-paginated") || package.is_fixed;
+        let side = SIDES.into_iter().find(|(word, _)| has_property(properties, word)).map(|(_, side)| side);
+        let is_fixed = has_property(properties, "layout-pre-paginated") || package.is_fixed;
         let mut extras = Extras::default();
         let read = page::read(&package, item, &name, is_fixed, &mut extras);
         let Extras { words, panels, size } = extras;

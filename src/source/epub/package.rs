@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use unicode_normalization::UnicodeNormalization;
 
-use super::css::Sheets;
+use super::css::StyleSheets;
 use crate::book::{Direction, Metadata, Name, Problem, ProblemKind, Role, language_tag, series_number};
 use crate::picture::Format;
 use crate::source::Error;
@@ -34,17 +34,18 @@ pub fn lost_container(files: &Files) -> Option<Problem> {
     is_epub.then(|| Problem::of_book(ProblemKind::Damaged, message))
 }
 
-pub fn has_word(words: &str, word: &str) -> bool {
-    words.split_whitespace().any(|it| it.ends_with(word))
+/// Whether a list of properties has this one, with or without a prefix such as `rendition:`.
+pub fn has_property(properties: &str, name: &str) -> bool {
+    properties.split_whitespace().any(|it| it.ends_with(name))
 }
 
 /// An XML file of the book, and the folder that its links are relative to.
-pub struct Part {
+pub struct XmlFile {
     pub document: Document,
     pub folder: Name,
 }
 
-impl Part {
+impl XmlFile {
     pub fn read(files: &Files, name: &Name) -> Result<Self, Error> {
         let bytes = files.text(name).map_err(|error| error.within(name))?;
         Ok(Self { document: Document::parse(&bytes), folder: name.folder() })
@@ -59,9 +60,9 @@ impl Part {
 /// An open EPUB.
 pub struct Package {
     pub files: Arc<Files>,
-    pub opf: Part,
+    pub opf: XmlFile,
     pub is_fixed: bool,
-    pub sheets: Sheets,
+    pub sheets: StyleSheets,
     /// The files met so far that are damaged, other than pages.
     pub damage: RefCell<Vec<Problem>>,
     root: Name,
@@ -78,9 +79,9 @@ impl Package {
     pub fn around(files: Arc<Files>) -> Self {
         Self {
             files,
-            opf: Part { document: Document::default(), folder: Name::default() },
+            opf: XmlFile { document: Document::default(), folder: Name::default() },
             is_fixed: false,
-            sheets: Sheets::default(),
+            sheets: StyleSheets::default(),
             damage: RefCell::default(),
             root: Name::default(),
             by_folded_name: OnceCell::new(),
@@ -88,14 +89,14 @@ impl Package {
     }
 
     pub fn read(files: &Arc<Files>, root: &Name) -> Result<Self, Error> {
-        let container = Part::read(files, &root.join(&CONTAINER.into()))?;
+        let container = XmlFile::read(files, &root.join(&CONTAINER.into()))?;
         let mut package = Self { opf: container, root: root.clone(), ..Self::around(files.clone()) };
         if package.has_drm() {
             return Err(Error::Drm);
         }
         let name = package.opf.document.all("rootfile").find_map(|it| package.resolve(root, it.get("full-path")));
         let name = name.ok_or_else(|| Error::unreadable("the EPUB names no package"))?;
-        package.opf = Part::read(files, &name)?;
+        package.opf = XmlFile::read(files, &name)?;
         if package.opf.document.is_cut {
             package.note_damage(&name, &Error::CutXml);
         }
@@ -114,9 +115,9 @@ impl Package {
     }
 
     /// As much as can be read of the file that an item names, such as the table of contents.
-    pub fn read_item(&self, item: &Element) -> Option<Part> {
+    pub fn read_item(&self, item: &Element) -> Option<XmlFile> {
         let name = self.linked(item.get("href"))?;
-        let part = Part::read(&self.files, &name).inspect_err(|error| self.note_damage(&name, error)).ok()?;
+        let part = XmlFile::read(&self.files, &name).inspect_err(|error| self.note_damage(&name, error)).ok()?;
         if part.document.is_cut {
             self.note_damage(&name, &Error::CutXml);
         }
@@ -125,7 +126,7 @@ impl Package {
 
     /// Fonts are scrambled without any DRM, and a book that was unlocked may still have the list. So the pages decide.
     fn has_drm(&self) -> bool {
-        let Ok(list) = Part::read(&self.files, &self.root.join(&"META-INF/encryption.xml".into())) else {
+        let Ok(list) = XmlFile::read(&self.files, &self.root.join(&"META-INF/encryption.xml".into())) else {
             return false;
         };
         let names = list.document.all("cipherreference").filter_map(|it| self.resolve(&self.root, it.get("uri")));
@@ -176,7 +177,7 @@ impl Package {
     }
 
     pub fn cover(&self, items: &HashMap<&str, &Element>) -> Option<Name> {
-        let marked = self.opf.document.all("item").find(|item| has_word(item.get("properties"), "cover-image"));
+        let marked = self.opf.document.all("item").find(|item| has_property(item.get("properties"), "cover-image"));
         self.linked(marked.or_else(|| items.get(self.meta("cover")).copied())?.get("href"))
     }
 

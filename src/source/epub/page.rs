@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::composed::Composed;
 use super::layout::{Layer, Layout, Paint, view_box};
-use super::package::{Package, Part};
+use super::package::{Package, XmlFile};
 use super::{kindle, lettering};
 use crate::book::{Name, Panel};
 use crate::display::counted;
@@ -46,7 +46,7 @@ pub fn read(
     if media_type.starts_with("image/") && !media_type.contains("svg") {
         return Ok((Content::Pictures(vec![name.clone()]), Vec::new()));
     }
-    let part = Part::read(&package.files, name)?;
+    let part = XmlFile::read(&package.files, name)?;
     let document = &part.document;
     if !document.elements.iter().any(|element| ["body", "svg", "img"].contains(&element.name.as_str())) {
         return Err(Error::unreadable("it is neither XHTML nor SVG"));

@@ -53,7 +53,7 @@ impl Plane {
 }
 
 /// The page, turned so that the cuts that are looked for run along its rows.
-pub struct Grain {
+pub struct OrientedPage {
     /// From the gutters' colour.
     pub distance: Plane,
     pub lightness: Plane,
@@ -62,7 +62,7 @@ pub struct Grain {
     art_before: Vec<u16>,
 }
 
-impl Grain {
+impl OrientedPage {
     fn new(distance: Plane, lightness: Plane, dashes: Vec<Dash>, tolerance: u8) -> Self {
         let mut art_before = vec![0_u16; (distance.width + 1) * distance.height];
         for (y, counts) in art_before.chunks_exact_mut(distance.width + 1).enumerate() {
@@ -83,9 +83,9 @@ impl Grain {
 }
 
 /// A page, ready to be cut.
-pub struct Sheet {
+pub struct PreparedPage {
     /// For cuts across the page, and for cuts down it.
-    pub grains: [Grain; 2],
+    pub orientations: [OrientedPage; 2],
     /// A pixel that is no further than this from the gutters' colour is bare.
     pub tolerance: u8,
     /// The page without a scanner's border.
@@ -96,7 +96,7 @@ pub struct Sheet {
     pub has_wide_gutters: bool,
 }
 
-impl Sheet {
+impl PreparedPage {
     pub fn of(picture: &RgbaImage) -> Self {
         let whole = Rect::new(Vec2::ZERO, Vec2::new(picture.width() as f32, picture.height() as f32));
         let lightness = Plane::of(picture, lightness_of);
@@ -105,11 +105,11 @@ impl Sheet {
         let distance = Plane::of(picture, |colour| difference(colour, ground));
         let (turned_distance, turned_lightness) = (distance.transposed(), lightness.transposed());
         let (across, down) = (lines::dashes(&turned_distance), lines::dashes(&distance));
-        let grains = [
-            Grain::new(distance, lightness, across, tolerance),
-            Grain::new(turned_distance, turned_lightness, down, tolerance),
+        let orientations = [
+            OrientedPage::new(distance, lightness, across, tolerance),
+            OrientedPage::new(turned_distance, turned_lightness, down, tolerance),
         ];
-        Self { grains, tolerance, paper, unit: whole.size().min_element(), has_wide_gutters: false }
+        Self { orientations, tolerance, paper, unit: whole.size().min_element(), has_wide_gutters: false }
     }
 }
 

@@ -18,7 +18,7 @@ use crate::work;
 const SMALL_QUALITY: u8 = 80;
 
 /// A page as it is seen: mended, turned and trimmed.
-pub struct Sheet<'a> {
+pub struct PackedPage<'a> {
     pub page: &'a Page,
     pub image: Arc<dyn PageImage>,
     /// What is printed on it, in fractions of `image`.
@@ -50,7 +50,7 @@ impl PageImage for Undecodable {
     }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> PackedPage<'a> {
     pub(super) fn of(edition: &'a Edition<'_>, page: &'a Page, has_words: bool) -> Result<Self, Error> {
         let source = edition.source();
         let loaded = source.load(page)?;
