@@ -3,6 +3,9 @@
 //! This is the part of CSS that fixed layouts place pictures with: blocks, rows of pictures, positions, backgrounds, and
 //! transforms that move and scale. Text takes no room.
 
+mod backgrounds;
+mod transform;
+
 use std::collections::HashSet;
 
 use glam::{Affine2, Vec2};
@@ -17,7 +20,6 @@ use crate::xml::Element;
 const DEEPEST_ELEMENT: usize = 48;
 /// A longer `alt` than this tells what a picture says, and does not merely name it.
 const LONGEST_NAME_CHARACTERS: usize = 24;
-const MOST_TILES: f32 = 256.0;
 const UNSEEN: [&str; 9] = ["head", "style", "script", "title", "desc", "metadata", "defs", "clippath", "template"];
 const UNDRAWN: [&str; 12] =
     ["path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "use", "video", "canvas", "iframe", "object"];
@@ -332,110 +334,6 @@ impl<'a> Layout<'a> {
             is_placed: context.stacking.1 || context.is_in_svg,
             is_vertical: context.is_vertical,
         });
-    }
-
-    fn transform(&self, style: &Style, rect: Rect, is_in_svg: bool) -> Affine2 {
-        let mut transform = Affine2::IDENTITY;
-        for step in style.get("transform") {
-            let Value::Function(name, arguments) = step else { continue };
-            let length =
-                |index: usize, axis: usize| self.length(arguments.get(index), rect.size()[axis]).unwrap_or(0.0);
-            let number = |index: usize| self.length(arguments.get(index).or(arguments.first()), 1.0).unwrap_or(1.0);
-            transform *= match name.as_str() {
-                "translate" | "translate3d" | "translatex" => {
-                    Affine2::from_translation(Vec2::new(length(0, 0), length(1, 1)))
-                }
-                "translatey" => Affine2::from_translation(Vec2::Y * length(0, 1)),
-                "scale" => Affine2::from_scale(Vec2::new(number(0), number(1))),
-                "scalex" => Affine2::from_scale(Vec2::new(number(0), 1.0)),
-                "scaley" => Affine2::from_scale(Vec2::new(1.0, number(0))),
-                "matrix" => Affine2::from_cols_array(&std::array::from_fn(number)),
-                // Whatever else it is, a picture that it acts on is not upright.
-                _ => Affine2::from_angle(number(0).to_radians()),
-            };
-        }
-        let centre = if is_in_svg {
-            Vec2::ZERO
-        } else {
-            rect.min + self.anchor(style.get("transform-origin"), rect.size(), 50.0)
-        };
-        Affine2::from_translation(centre) * transform * Affine2::from_translation(-centre)
-    }
-
-    /// A point in `room`, from lengths and words for sides.
-    fn anchor(&self, values: &[Value], room: Vec2, default_percent: f32) -> Vec2 {
-        let mut point = None;
-        let mut axes = 0..2;
-        for value in values {
-            let (axis, length) = match value {
-                Value::Word(side) if side == "left" || side == "right" => (0, room.x * f32::from(side == "right")),
-                Value::Word(side) if side == "top" || side == "bottom" => (1, room.y * f32::from(side == "bottom")),
-                Value::Word(word) if word == "center" => (axes.start.min(1), f32::NAN),
-                _ if let Some(length) = self.length(Some(value), room[axes.start.min(1)]) => {
-                    (axes.start.min(1), length)
-                }
-                _ => continue,
-            };
-            axes.next();
-            let point = point.get_or_insert(room / 2.0);
-            if !length.is_nan() {
-                point[axis] = length;
-            }
-        }
-        point.unwrap_or(room * default_percent / 100.0)
-    }
-
-    fn backgrounds(&mut self, style: &Style, rect: Rect, context: &Context) -> Vec<Layer> {
-        let property = |name: &str| style.any_of(&["background", name]).unwrap_or_default();
-        let around_slash = |name: &str, index: usize| match property(name) {
-            ("background", values) => values.split(|value| *value == Value::Slash).nth(index).unwrap_or_default(),
-            (_, values) => values,
-        };
-        let has_word =
-            |values: &[Value], word: &str| values.iter().any(|it| matches!(it, Value::Word(it) if it == word));
-        let context = &Context { clip: context.clip.intersect(on_page(rect, context)), ..*context };
-        let mut layers = Vec::new();
-        for value in property("background-color").1 {
-            if let Value::Colour([red, green, blue, alpha @ (1..)]) = *value {
-                let layer = self.layer(Paint::Colour([red, green, blue]), rect, context);
-                layers.push(Layer { opacity: layer.opacity * f32::from(alpha) / 255.0, ..layer });
-            }
-        }
-        // The first that is named lies on top.
-        for value in property("background-image").1.iter().rev() {
-            self.has_undrawn |= matches!(value, Value::Function(..));
-            let Value::Url(name) = value else { continue };
-            let Some((name, own_size)) = self.picture(name.clone()) else { continue };
-            let shape = if own_size.x > 0.0 { own_size } else { self.page };
-            let sizing = around_slash("background-size", 1);
-            let size = match [0, 1].map(|axis| self.length(sizing.get(axis), rect.size()[axis])) {
-                _ if has_word(sizing, "cover") => shape * (rect.size() / shape).max_element(),
-                _ if has_word(sizing, "contain") => shape * (rect.size() / shape).min_element(),
-                [Some(width), Some(height)] => Vec2::new(width, height),
-                [Some(width), None] => shape * width / shape.x,
-                [None, Some(height)] => shape * height / shape.y,
-                [None, None] => shape,
-            };
-            let mut corner = rect.min + self.anchor(around_slash("background-position", 0), rect.size() - size, 0.0);
-            let mut tiles = Vec2::ONE;
-            if !has_word(property("background-repeat").1, "no-repeat") && size.cmplt(0.95 * rect.size()).any() {
-                corner -= ((corner - rect.min) / size).ceil() * size;
-                tiles = ((rect.max - corner) / size).ceil().max(Vec2::ONE);
-            }
-            if tiles.element_product() > MOST_TILES {
-                self.has_undrawn = true;
-                tiles = Vec2::ONE;
-            }
-            for tile in 0..tiles.element_product() as u32 {
-                let step = Vec2::new((tile % tiles.x as u32) as f32, (tile / tiles.x as u32) as f32);
-                layers.push(self.layer(
-                    Paint::Picture(name.clone(), own_size),
-                    Rect::new(corner + step * size, size),
-                    context,
-                ));
-            }
-        }
-        layers
     }
 
     fn layer(&mut self, paint: Paint, rect: Rect, context: &Context) -> Layer {
