@@ -69,7 +69,7 @@ fn unreachable(name: &Name, error: &walkdir::Error) -> Problem {
         Some(cause) => format!("cannot be read: {cause}"),
         None => format!("cannot be read: {error}"),
     };
-    if name.is_hidden() || super::list::is_never_a_page(name) {
+    if name.is_hidden() || super::classify::is_never_a_page(name) {
         Problem::of_file(ProblemKind::NotAPage, name, cause)
     } else {
         Problem::of_file(ProblemKind::Damaged, name, format!("{cause}, so pages may be missing"))

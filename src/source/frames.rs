@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::Error;
 use super::blob::Blob;
-use super::list::FilePages;
+use super::classify::FilePages;
 use super::origin::{LoadedPage, Origin, PageFile, Source};
 use super::recent::{Recent, Slot};
 use super::spool::Spool;

@@ -7,6 +7,7 @@ mod archive;
 mod arrange;
 mod blob;
 mod chapters;
+mod classify;
 mod code_page;
 mod collection;
 mod container;

@@ -6,7 +6,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-use super::list::{FilePages, Lister};
+use super::classify::FilePages;
+use super::list::Lister;
 use super::listing::Listing;
 use super::origin::{ContentHash, LoadedPage, Origin, Source};
 use super::recent::{Recent, Slot};
