@@ -3,21 +3,24 @@
 //! Every read and every decode goes through here, so that none can fail, or half succeed, without the book's list of
 //! problems hearing of it.
 
+mod arranging;
+mod reporter;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::arrange::{self, Scope};
+use super::arrange::Scope;
 use super::blob::Blob;
-use super::identify::ManifestFile;
 use super::listing::{Entry, Listing};
 use super::origin::{LoadedPage, Origin, Source};
 use super::{ContentHash, Error, FileStamp, Location};
 use crate::book::{Book, FileInfo, Mend, Name, Page, PageId, Problem, ProblemKind, Problems};
 use crate::picture::treat::Treated;
-use crate::picture::{self, Header, PageImage, Picture, Request, unsupported};
+use crate::picture::{Header, PageImage};
 use crate::text::PageText;
 use crate::work;
+use reporter::{Reported, Reporter};
 
 /// A book whose pages can be read, from any thread.
 #[derive(Clone)]
@@ -51,113 +54,6 @@ pub struct ManifestRef {
 }
 
 impl OpenBook {
-    pub(super) fn unarranged(listing: Listing, location: Location) -> Self {
-        let listing = Arc::new(listing);
-        let mut book = Self {
-            book: Book::default(),
-            location,
-            start: None,
-            needed_password: false,
-            manifest: None,
-            manifest_error: None,
-            problems: Arc::default(),
-            entries: Arc::default(),
-            mends: Arc::default(),
-            listing: listing.clone(),
-            scope: Scope::default(),
-        };
-        book.take_pages(listing.book.clone(), listing.entries.clone(), listing.problems.clone());
-        book
-    }
-
-    fn take_pages(&mut self, book: Book, entries: Vec<Entry>, problems: Vec<Problem>) {
-        self.mends = Arc::new(
-            book.pages.iter().filter(|page| page.mend != Mend::NONE).map(|page| (page.id, page.mend)).collect(),
-        );
-        self.book = book;
-        self.entries = entries.into();
-        self.problems = Arc::default();
-        for problem in problems {
-            self.problems.add(problem);
-        }
-        for page in &self.book.pages {
-            if let Err(error) = &self.entries[page.id.0].origin {
-                self.reporter(page.id).failure(error);
-            }
-        }
-    }
-
-    pub(super) fn arranged_within(&self, book: Book, scope: Scope) -> Result<Self, Error> {
-        let mut listing = Listing::clone(&self.listing);
-        arrange::by_manifest(&mut listing, book, &scope)?;
-        let mut arranged = Self {
-            book: Book::default(),
-            location: self.location.clone(),
-            manifest: self.manifest.clone(),
-            manifest_error: self.manifest_error.clone(),
-            problems: Arc::default(),
-            listing: self.listing.clone(),
-            entries: Arc::default(),
-            mends: Arc::default(),
-            scope,
-            start: self.start,
-            needed_password: self.needed_password,
-        };
-        arranged.take_pages(listing.book, listing.entries, listing.problems);
-        Ok(arranged)
-    }
-
-    /// The same files in the order, and with the details, of `book`, whose pages are matched by name.
-    pub(super) fn arranged_as(&self, book: Book) -> Result<Self, Error> {
-        self.arranged_whole(book, self.scope.clone())
-    }
-
-    fn arranged_whole(&self, book: Book, scope: Scope) -> Result<Self, Error> {
-        let arranged = self.arranged_within(book, scope)?;
-        if arranged.book.cover().is_some() { Ok(arranged) } else { Err(Error::NoPages) }
-    }
-
-    /// The same files as a manifest elsewhere arranges them. If it cannot, the book stays as it is and has a problem.
-    pub fn arranged_by(self, manifest: &Path) -> Self {
-        self.try_arranged_by(manifest).unwrap_or_else(|error| {
-            self.problems.add(Problem::of_book(ProblemKind::BrokenManifest, error.within(manifest.display())));
-            self
-        })
-    }
-
-    /// The book may have moved, but the manifest must not lead to another.
-    fn try_arranged_by(&self, manifest: &Path) -> Result<Self, Error> {
-        let file = ManifestFile::read(manifest)?;
-        let is_elsewhere = |named: &Path| Some(named) != self.location.path() && Some(named) != file.path.parent();
-        if let Some(other) = file.location().ok().as_ref().and_then(Location::path).filter(|named| is_elsewhere(named))
-        {
-            return Err(Error::OtherBook(other.into()));
-        }
-        let reference = ManifestRef { path: manifest.into(), hash: file.hash, was_named: false };
-        let scope = self.scope.clone().with_file(&file);
-        Ok(Self { manifest: Some(reference), manifest_error: None, ..self.arranged_whole(file.manifest.book, scope)? })
-    }
-
-    /// The same book, with a placeholder for each of these pages. It is among the returned pages, but not in `book`.
-    pub fn with_placeholders<'a>(&self, absent: impl Iterator<Item = &'a Page>) -> (Self, Vec<Page>) {
-        let mut entries = self.entries.to_vec();
-        let problems = Problems::clone(&self.problems);
-        let origins: HashMap<_, _> =
-            self.entries.iter().filter_map(|entry| Some((&entry.name, entry.origin.as_ref().ok()?))).collect();
-        let mut placeholders = Vec::new();
-        for page in absent {
-            let id = PageId(entries.len());
-            // The second half of a scan that was split has the first one's file.
-            let origin = origins.get(&page.name).map_or(Err(Error::Missing), |&origin| Ok(origin.clone()));
-            if origin.is_err() {
-                problems.add(Problem::of_page(ProblemKind::Missing, id, &page.name, Error::Missing));
-            }
-            entries.push(Entry { name: page.name.clone(), origin, is_from_manifest: true });
-            placeholders.push(Page { id, ..page.clone() });
-        }
-        (Self { entries: entries.into(), problems: problems.into(), ..self.clone() }, placeholders)
-    }
-
     /// Whether all of the book was listed.
     pub fn is_whole(&self) -> bool {
         !self.listing.is_partial
@@ -326,88 +222,5 @@ impl OpenBook {
                     && self.book.pages.iter().filter_map(|page| page.name.path_in(root)).any(|own| is_same(&own))
             }
         }
-    }
-}
-
-/// Adds what goes wrong with one page to its book's list.
-struct Reporter {
-    problems: Arc<Problems>,
-    page: PageId,
-    name: Name,
-    container: Option<Blob>,
-}
-
-impl Reporter {
-    fn add(&self, kind: ProblemKind, message: impl ToString) {
-        self.problems.add(Problem::of_page(kind, self.page, &self.name, message));
-    }
-
-    fn failure(&self, error: &Error) {
-        if !error.is_cancellation() {
-            self.add(error.page_problem(), error);
-        }
-    }
-
-    /// Nothing counts that was read from a file which has been written to since it was listed.
-    fn checked<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
-        let unchanged = self.container.as_ref().map_or(Ok(()), Blob::check_unchanged);
-        let result = unchanged.and(result).map_err(|error| {
-            // Some formats have no magic number, and some pass for another.
-            match (&error, unsupported::by_extension(&self.name.extension())) {
-                (Error::Picture(picture::Error::Unknown | picture::Error::Damaged(_)), Some(format)) => {
-                    picture::Error::Unsupported(format).into()
-                }
-                _ => error,
-            }
-        });
-        result.inspect_err(|error| self.failure(error))
-    }
-}
-
-/// A page whose every draw reports its damage.
-struct Reported {
-    image: Arc<dyn PageImage>,
-    reporter: Reporter,
-}
-
-impl PageImage for Reported {
-    fn header(&self) -> Header {
-        self.image.header()
-    }
-
-    fn draw(&self, request: &Request) -> Result<Picture, picture::Error> {
-        let drawn = self.reporter.checked(self.image.draw(request).map_err(Error::from));
-        let picture = drawn.map_err(|error| match error {
-            Error::Picture(error) => error,
-            error => picture::Error::Unavailable(error.to_string()),
-        })?;
-        if let Some(damage) = &picture.damage {
-            self.reporter.add(ProblemKind::Incomplete, damage);
-        }
-        Ok(picture)
-    }
-
-    fn has_draft(&self, size: glam::UVec2) -> bool {
-        self.image.has_draft(size)
-    }
-
-    fn dpi(&self) -> Option<f32> {
-        self.image.dpi()
-    }
-
-    fn stream(&self) -> Option<picture::Stream> {
-        self.image.stream()
-    }
-
-    fn animation(&self) -> Option<picture::Animation<'_>> {
-        let animation = self.image.animation()?;
-        let frames = animation.frames.enumerate().map(|(index, frame)| {
-            // A first frame that fails is the page's own failure, which drawing it reports.
-            if let Some(error) = frame.as_ref().err().filter(|_| index > 0) {
-                self.reporter.add(ProblemKind::Incomplete, format!("frame {} of its animation {error}", index + 1));
-            }
-            frame
-        });
-        Some(picture::Animation { frames: Box::new(frames), ..animation })
     }
 }
