@@ -38,7 +38,7 @@ pub struct Metadata {
     /// Whether the book is one continuous column, if it says.
     pub is_scrolled: Option<bool>,
 
-    // The rest is only read. A manifest or `ComicInfo.xml` that has it keeps it as it is.
+    // The rest cannot be edited. It is kept as the book gave it.
     pub volume: String,
     /// Genres, tags and subjects.
     pub tags: Vec<String>,
@@ -129,11 +129,14 @@ pub fn identifier_of(text: &str) -> Option<String> {
         [10, 13].contains(&digits.len()) && digits.trim_end_matches('X').bytes().all(|byte| byte.is_ascii_digit());
     let has_scheme =
         text.split_once(':').is_some_and(|(scheme, _)| scheme.starts_with(|it: char| it.is_ascii_alphabetic()));
-    match () {
-        () if is_isbn => Some(format!("urn:isbn:{digits}")),
-        () if !text.bytes().all(|byte| byte.is_ascii_graphic()) => None,
-        () if text.starts_with("10.") && text.contains('/') => Some(format!("doi:{text}")),
-        () => has_scheme.then(|| text.into()),
+    if is_isbn {
+        Some(format!("urn:isbn:{digits}"))
+    } else if !text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        None
+    } else if text.starts_with("10.") && text.contains('/') {
+        Some(format!("doi:{text}"))
+    } else {
+        has_scheme.then(|| text.into())
     }
 }
 

@@ -37,10 +37,50 @@ pub fn refusal(error: &source::Error) -> String {
     if error.is_about_password() { format!("{error}; set {PASSWORD_VARIABLE} to it") } else { error.to_string() }
 }
 
+/// Opens a whole book as the window does: files that changed after its manifest are hashed, and renamed pages followed.
+pub fn open_arranged(path: &Path) -> Result<OpenBook, String> {
+    let book = open(path, Extent::Whole)?;
+    Ok(following_renames(path, &book, Suspects::Touched)?.unwrap_or(book))
+}
+
 /// Hashes every recorded page, and follows those that were renamed.
 pub fn follow_renames(path: &Path, book: OpenBook) -> Result<OpenBook, String> {
-    let followed = with_progress(|progress| book.following_renames(Suspects::All, progress));
-    Ok(followed.map_err(|error| about(path, error))?.unwrap_or(book))
+    Ok(following_renames(path, &book, Suspects::All)?.unwrap_or(book))
+}
+
+/// Runs `work`, which hashes the pages that it reads, on the book with its renamed pages followed.
+///
+/// Following them reads the whole book, so it waits until a page turns out to be missing or changed, unless it
+/// `must_come_first`. If pages have moved by then, `work` runs again.
+pub fn with_renames_followed<T>(
+    path: &Path,
+    book: OpenBook,
+    must_come_first: bool,
+    work: impl Fn(&OpenBook) -> Result<T, String>,
+) -> Result<(OpenBook, T), String> {
+    let is_in_doubt = |book: &OpenBook| {
+        let problems = book.problems.of(&book.book);
+        problems.iter().any(|problem| matches!(problem.kind, ProblemKind::Missing | ProblemKind::Changed))
+    };
+    let book = if must_come_first || is_in_doubt(&book) {
+        follow_renames(path, book)?
+    } else {
+        let done = work(&book)?;
+        let followed = if is_in_doubt(&book) { following_renames(path, &book, Suspects::All)? } else { None };
+        let Some(followed) = followed else { return Ok((book, done)) };
+        followed
+    };
+    let done = work(&book)?;
+    Ok((book, done))
+}
+
+/// Whether the flags accept changed pages, which then have to be known before anything is written.
+pub fn accepts_changes(writing: &Writing) -> bool {
+    writing.rehash || !writing.accept.is_empty()
+}
+
+fn following_renames(path: &Path, book: &OpenBook, suspects: Suspects) -> Result<Option<OpenBook>, String> {
+    with_progress(|progress| book.following_renames(suspects, progress)).map_err(|error| about(path, error))
 }
 
 pub fn overwrite(force: bool) -> Overwrite {
@@ -61,7 +101,9 @@ fn with_details(metadata: &Metadata, writing: &Writing) -> Result<Metadata, &'st
         (&writing.language, &mut form.language),
     ];
     for (given, field) in fields {
-        given.iter().for_each(|given| field.clone_from(given));
+        if let Some(given) = given {
+            field.clone_from(given);
+        }
     }
     let mut metadata = if form == shown { metadata.clone() } else { form.applied_to(metadata)? };
     if !writing.author.is_empty() {
@@ -96,7 +138,8 @@ pub fn with_changes_accepted(path: &Path, source: &OpenBook, writing: &Writing) 
     Ok(book)
 }
 
-/// Names the problems that remain after writing a list of a book's pages. That has the new ones, and is of pages alone.
+/// Names the problems that remain after a list of a book's pages is written. New pages are on that list, and files that
+/// are no pages do not belong there, so neither is named.
 pub fn report_after_listing(path: &Path, problems: &[Problem]) {
     report(path, problems.iter().filter(|problem| !matches!(problem.kind, ProblemKind::New | ProblemKind::NotAPage)));
 }

@@ -5,13 +5,15 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::Error;
-use super::sheet::Sheet;
-use crate::book::{Book, Mend, Name, Page, Problem};
+use super::packed_page::PackedPage;
+use crate::book::{Book, Mend, Name, Page, Problem, ProblemKind};
 use crate::picture::treat::Treatment;
-use crate::source::OpenBook;
+use crate::source::{self, OpenBook};
 use crate::words::BookText;
-use crate::work::{self, Progress};
+use crate::work::{self, Cancelled, Progress};
 
 /// What to do when a package would lack something of the book.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,7 +62,7 @@ impl Edition<'_> {
         &self.words.source
     }
 
-    /// How many a page's number has in a file's name.
+    /// How many digits a page's number has in a file's name.
     pub fn digits(&self) -> usize {
         self.book.shown().count().to_string().len().max(3)
     }
@@ -73,27 +75,40 @@ impl Edition<'_> {
         &self,
         path: &Path,
         progress: &Progress,
-        make: impl Fn(&Sheet<'_>) -> Result<R, Error> + Sync,
+        make: impl Fn(&PackedPage<'_>) -> Result<R, Error> + Sync,
         mut take: impl FnMut(usize, &Page, R) -> Result<(), Error>,
     ) -> Result<Contents, Error> {
         let has_words = self.words.may_have_any();
         let mut pages: Vec<_> = self.book.shown().enumerate().collect();
         self.source().sort_for_reading(&mut pages, |(_, page)| page.id);
         let mut taken = HashMap::new();
+        // These are faults of this package alone, and so stay off the book's own list.
+        let mut flattened = Vec::new();
         let read = |(_, page): &(usize, &Page)| {
-            Sheet::of(self, page, has_words).map(|sheet| Ok((make(&sheet)?, sheet.panels())))
+            let packed = PackedPage::of(self, page, has_words)?;
+            let made = make(&packed)?;
+            // A page that was only copied has not been decoded yet.
+            packed.is_decoded();
+            Ok((made, packed.panels(), packed.is_flattened()))
         };
         work::in_order(&pages, progress, read, |&(place, page), made| match made {
-            // The book's list of problems says why.
-            None | Some(Err(Error::Page(_))) => Ok(()),
-            Some(made) => {
-                let (made, panels) = made?;
+            Ok((made, panels, is_flattened)) => {
+                if is_flattened {
+                    let message = "is animated, and this package can hold only its first frame";
+                    flattened.push(Problem::of_page(ProblemKind::Incomplete, page.id, &page.name, message));
+                }
                 taken.insert(page.id, panels);
                 take(place, page, made)
             }
+            Err(Error::Page(error)) if error.is_cancellation() => Err(Cancelled.into()),
+            Err(Error::Page(error)) => {
+                self.note_failure(page, &error);
+                Ok(())
+            }
+            Err(error) => Err(error),
         })?;
 
-        let problems = self.problems(path);
+        let problems = [self.problems(path), flattened].concat();
         let lost: Vec<_> = problems.iter().filter(|problem| problem.kind.is_loss()).cloned().collect();
         if self.losses == Losses::Refuse && !lost.is_empty() {
             return Err(Error::Incomplete(path.into(), lost));
@@ -112,26 +127,45 @@ impl Edition<'_> {
         book.drop_hidden();
         // The files that these name are not in the package.
         book.extra_fields.shift_remove("resources");
-        if let Some(links) = book.extra_fields.get_mut("links").and_then(|links| links.as_array_mut()) {
-            links.retain(|link| link["href"].as_str().and_then(Name::from_href).is_none());
+        for key in ["links", "toc", "pageList"] {
+            if let Some(links) = book.extra_fields.get_mut(key).and_then(|links| links.as_array_mut()) {
+                links.retain(|link| !names_a_file(link));
+            }
         }
         Ok(Contents { book, problems })
     }
 
-    /// Hidden pages are meant to be left out, and so is an earlier package that this one replaces.
+    /// Makes sure that the book's list of problems says why a page is not in the package.
+    fn note_failure(&self, page: &Page, error: &source::Error) {
+        let problems = &self.source().problems;
+        if !problems.has(page.id, ProblemKind::Missing) && !problems.has(page.id, ProblemKind::Unreadable) {
+            problems.add(Problem::of_page(ProblemKind::Unreadable, page.id, &page.name, error));
+        }
+    }
+
+    /// Hidden pages are meant to be left out, and so are an earlier package that this one replaces and an empty
+    /// folder that was made for it.
     fn problems(&self, path: &Path) -> Vec<Problem> {
         let source = self.source();
         let shown: HashSet<_> = self.book.shown().map(|page| page.id).collect();
+        let package_folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.to_owned()));
         let is_the_package = |name: &Name| {
-            let file = source.location.path().and_then(|root| name.path_in(root));
-            file.is_some_and(|file| same_file::is_same_file(file, path).unwrap_or(false))
+            let Some(file) = source.location.path().and_then(|root| name.path_in(root)) else { return false };
+            let is_same = |other: &Path| same_file::is_same_file(&file, other).unwrap_or(false);
+            let is_its_folder = !name.is_empty() && file.is_dir() && package_folder.as_deref().is_some_and(is_same);
+            is_its_folder || path.is_file() && is_same(path)
         };
         let mut problems = source.problems.of(self.book);
-        problems.retain(|problem| {
-            problem
-                .page
-                .map_or_else(|| !(path.is_file() && is_the_package(&problem.file)), |page| shown.contains(&page))
+        problems.retain(|problem| match problem.page {
+            Some(page) => shown.contains(&page),
+            None => !is_the_package(&problem.file),
         });
         problems
     }
+}
+
+/// Whether a link, or any beneath it, leads to a file rather than a URL.
+fn names_a_file(link: &Value) -> bool {
+    link["href"].as_str().and_then(Name::from_href).is_some()
+        || link["children"].as_array().is_some_and(|children| children.iter().any(names_a_file))
 }

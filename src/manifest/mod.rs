@@ -12,7 +12,7 @@ mod read;
 mod write;
 
 use crate::book::{Book, Name};
-pub use read::{Error, other_files, read};
+pub use read::{Error, other_files, read, smaller_copies};
 pub use write::{document, write};
 
 /// What a folder's or a package's own manifest is called.
@@ -51,6 +51,11 @@ impl Home {
     /// The folder or package that holds the manifest.
     pub fn here() -> Self {
         Self::Folder { path: Name::default(), has_subfolders: true }
+    }
+
+    /// Whether the pages are in the folder or package that holds the manifest.
+    pub fn is_here(&self) -> bool {
+        matches!(self, Self::Folder { path, .. } if path.is_empty())
     }
 
     /// What stands before a page's name in an `href`.

@@ -60,9 +60,9 @@ impl Scope {
     }
 }
 
-fn claims_whole_folder(file: &ManifestFile) -> bool {
-    !matches!(&file.manifest.home, Home::Folder { path, .. } if path.is_empty())
-        || is_called(&Name::of_file(&file.path), manifest::FILE_NAME)
+/// Whether a manifest that the user named speaks for all that is in its book's folder.
+pub fn claims_whole_folder(file: &ManifestFile) -> bool {
+    !file.manifest.home.is_here() || is_called(&Name::of_file(&file.path), manifest::FILE_NAME)
 }
 
 /// Whether a manifest that the user named has any use for its folder's subfolders.
@@ -82,10 +82,8 @@ impl InnerManifest {
     /// `None` for another program's file, and for one that was exported here from some other book.
     pub fn read(files: &Files, name: &Name) -> Result<Option<Self>, Error> {
         let bytes = files.text(name)?;
-        let (mut book, has_subfolders) = match manifest::read(&bytes) {
-            Ok(Manifest { book, home: Home::Folder { path, has_subfolders } }) if path.is_empty() => {
-                (book, has_subfolders)
-            }
+        let Manifest { mut book, home } = match manifest::read(&bytes) {
+            Ok(manifest) if manifest.home.is_here() => manifest,
             Ok(_) | Err(manifest::Error::NotAPublication(_)) => return Ok(None),
             Err(error) => return Err(error.into()),
         };
@@ -93,7 +91,7 @@ impl InnerManifest {
         for page in &mut book.pages {
             page.name = folder.join(&page.name);
         }
-        let new_pages = if has_subfolders { NewPages::Anywhere } else { NewPages::OwnFolder };
+        let new_pages = if home == Home::here() { NewPages::Anywhere } else { NewPages::OwnFolder };
         Ok(Some(Self { book, scope: Scope { folder, new_pages, ..Scope::default() }, hash: ContentHash::of(&bytes) }))
     }
 }
@@ -134,8 +132,18 @@ pub fn by_inner_manifest(listing: &mut Listing, files: &Files, name: &Name) -> R
 /// Lets a manifest arrange the whole book.
 pub fn by_manifest(listing: &mut Listing, book: Book, scope: &Scope) -> Result<(), Error> {
     let mut book = arrange(listing, 0..listing.book.pages.len(), book, scope)?;
-    if book.metadata.title.is_empty() {
-        book.metadata.title = std::mem::take(&mut listing.book.metadata.title);
+    let own = &mut book.metadata;
+    let found = std::mem::take(&mut listing.book.metadata);
+    if own.title.is_empty() {
+        own.title = found.title;
+    }
+    if own.tags.is_empty() {
+        own.tags = found.tags;
+    }
+    // A manifest has no field for a volume, nor for a number without a series.
+    own.volume = found.volume;
+    if own.series.is_empty() && found.series.is_empty() {
+        own.number = own.number.or(found.number);
     }
     listing.book = book;
     Ok(())
@@ -148,6 +156,7 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     guides::apply_linked(listing, &mut book, scope);
     take_from_found(&mut book, &found);
     let mentioned = mentioned_files(&book, &scope.folder);
+    let copies: HashSet<_> = manifest::smaller_copies(&book).iter().map(|name| scope.folder.join(name)).collect();
     let is_unlisted = |page: &Page| !mentioned.contains(&page.name) && scope.admits(&page.name);
     let rescans = take_up_rescans(&mut book, &found, listing, is_unlisted);
     let listed = assign_ids(&mut book, &found, listing, scope);
@@ -172,7 +181,7 @@ fn arrange(listing: &mut Listing, range: Range<usize>, mut book: Book, scope: &S
     for page in found {
         if listed.contains(&page.id) {
             last_listed = Some(page.id);
-        } else if listing.entries[page.id.0].is_from_manifest {
+        } else if listing.entries[page.id.0].is_from_manifest || copies.contains(&page.name) {
             continue;
         } else if is_unlisted(&page) {
             let message = "is new: the manifest does not list it";

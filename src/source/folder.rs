@@ -35,7 +35,11 @@ pub fn open(root: &Path, has_subfolders: bool, cancel: &Cancel) -> Result<Files,
         limits::FILES.check(directory.names.len() as u64)?;
         match entry {
             Ok(entry) if entry.file_type().is_file() => directory.names.push(name_of(entry.path())),
-            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) if entry.file_type().is_dir() => {
+                if has_subfolders {
+                    directory.folders.push(name_of(entry.path()));
+                }
+            }
             Ok(entry) => {
                 let name = name_of(entry.path());
                 directory.problems.push(Problem::of_file(ProblemKind::NotAPage, &name, "is not a regular file"));
@@ -65,7 +69,7 @@ fn unreachable(name: &Name, error: &walkdir::Error) -> Problem {
         Some(cause) => format!("cannot be read: {cause}"),
         None => format!("cannot be read: {error}"),
     };
-    if name.is_hidden() || super::list::is_never_a_page(name) {
+    if name.is_hidden() || super::classify::is_never_a_page(name) {
         Problem::of_file(ProblemKind::NotAPage, name, cause)
     } else {
         Problem::of_file(ProblemKind::Damaged, name, format!("{cause}, so pages may be missing"))

@@ -27,6 +27,7 @@ pub fn apply_acbf(listing: &mut Listing, files: &Files, name: &Name) {
     listing.problems.retain(|problem| problem.file != *name);
     match files.text(name) {
         Ok(bytes) => {
+            listing.note_if_cut(name, &bytes);
             let (folder, size_of) = (name.folder(), sizes(&listing.entries));
             let panels = acbf::read(&bytes, |page| size_of(&folder.join(page)));
             guided::give(&mut listing.book.pages, panels.into_iter().map(|(page, it)| (folder.join(&page), it)), false);
@@ -70,6 +71,10 @@ pub fn apply_linked(listing: &mut Listing, book: &mut Book, scope: &Scope) {
             }
             Err(error) => {
                 let kind = if matches!(error, Error::Missing) { ProblemKind::Excluded } else { ProblemKind::Damaged };
+                // Corrections that could not be read are still the book's, so a save must not forget them.
+                if kind == ProblemKind::Damaged && guided::is_own(&link) {
+                    guided::add_link(book, &link);
+                }
                 problems.push(Problem::of_file(kind, &name, format!("should list the panels, but {error}")));
             }
         }

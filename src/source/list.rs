@@ -8,28 +8,22 @@ use std::sync::Arc;
 
 use super::blob::Blob;
 use super::chapters::{self, Run, shared_folder};
+use super::classify::{FilePages, Overview, is_never_a_page, not_a_page};
 use super::container::{self, Kind};
 use super::files::{Files, is_called, is_picture};
 use super::identify::{NamedBy, Target};
 use super::listing::Listing;
-use super::origin::Origin;
 use super::recent::Recent;
 use super::volumes::{Scheme, VolumeSet};
 use super::{
     Collection, Error, Extent, Location, Options, archive, arrange, collection, covers, djvu, epub, folder, frames,
     guides, mobi, nested, pdf, tags,
 };
-use crate::book::{Name, Page, Problem, ProblemKind};
+use crate::book::{Name, Page, PageId, Problem, ProblemKind};
 use crate::manifest;
-use crate::picture::{self, Format, unsupported};
 use crate::{limits, work};
 
 const SAMPLE: &[u8] = include_bytes!("../../assets/sample.pdf");
-/// More TIFFs than this take long enough to count the pages of to be worth a preview.
-const FEW_TIFFS: usize = 16;
-/// Files of these kinds often lie with pages, and are not read to see whether they are pictures.
-const NEVER_PAGES: &str = "txt nfo diz xml json md html htm xhtml css js opf ncx url ini db log sfv md5 sha1 sha256 \
-    par2 csv hocr mokuro acbf torrent ttf otf woff mp3 mp4 mkv doc docx odt rtf xmp tbn thm ico icns";
 
 /// What listing a path gives.
 pub enum Listed {
@@ -66,6 +60,10 @@ pub fn list(target: &Target, options: &Options) -> Result<Listed, Error> {
             let mut listing = lister.files(&files, &names)?;
             if target.named_by == NamedBy::Book {
                 note_neighbours(&mut listing, path, &names);
+            } else if target.manifest.as_ref().is_none_or(arrange::claims_whole_folder) {
+                // A picture may lie among any number of downloads, so these are not opened.
+                let archives = names.iter().filter(|name| container::has_extension(name));
+                listing.problems.extend(archives.map(|name| other_book(name)));
             }
             listing
         }
@@ -80,8 +78,7 @@ fn note_neighbours(listing: &mut Listing, root: &Path, names: &[&Name]) {
         if name.extension() == "json" {
             listing.neighbours.push(path);
         } else if collection::holds_a_book(&path) {
-            let message = "is left out: an archive or PDF in a folder is a book of its own";
-            listing.problems.push(Problem::of_file(ProblemKind::Excluded, name, message));
+            listing.problems.push(other_book(name));
             listing.neighbours.push(path);
         } else {
             listing.problems.push(not_a_page(name));
@@ -89,64 +86,8 @@ fn note_neighbours(listing: &mut Listing, root: &Path, names: &[&Name]) {
     }
 }
 
-/// The picture or book that a file holds the place of: an iCloud stub, or a download that never ended.
-fn awaited_file(name: &Name) -> Option<Name> {
-    let (stem, extension) = name.stem_and_extension();
-    let wanted = match extension.as_str() {
-        "icloud" => Name::from(stem.strip_prefix('.')?),
-        "part" | "partial" | "crdownload" | "!qb" => Name::from(&*stem),
-        _ => return None,
-    };
-    Some(wanted).filter(|wanted| is_picture(wanted) || container::has_extension(wanted))
-}
-
-pub fn is_never_a_page(name: &Name) -> bool {
-    let extension = name.extension();
-    NEVER_PAGES.split_whitespace().any(|known| known == extension)
-}
-
-/// The format of a picture that is no page of its own if a copy in a usual format lies beside it.
-fn original_format(name: &Name) -> Option<&'static str> {
-    let extension = name.extension();
-    Format::from_extension(&extension).map_or_else(|| unsupported::by_extension(&extension), Format::name_as_original)
-}
-
-fn not_a_page(name: &Name) -> Problem {
-    Problem::of_file(ProblemKind::NotAPage, name, "is left out, since it is not a page")
-}
-
-/// Also true of `Vol. 1 page 12`.
-fn has_no_extension(name: &Name) -> bool {
-    let extension = name.extension();
-    extension.contains(' ') || extension.bytes().all(|byte| byte.is_ascii_digit())
-}
-
-/// What one file gives the book.
-#[derive(Default)]
-pub struct Part {
-    pub pages: Vec<(Page, Result<Origin, Error>)>,
-    /// A problem's page is its index among `pages`.
-    pub problems: Vec<Problem>,
-    pub is_archive: bool,
-}
-
-impl Part {
-    pub fn page(name: &Name, origin: Result<Origin, Error>) -> Self {
-        Self { pages: vec![(Page::named(name.clone()), origin)], ..Self::default() }
-    }
-
-    fn problem(problem: Problem) -> Self {
-        Self { problems: vec![problem], ..Self::default() }
-    }
-}
-
-/// What is known of a container's files before any is read.
-struct Overview {
-    /// Whether there is nothing to show but hidden pictures, which are then the pages.
-    shows_hidden: bool,
-    /// The pictures in the usual formats, without their extensions. Only needed if some are in others.
-    readable_stems: HashSet<Name>,
-    has_many_tiffs: bool,
+fn other_book(name: &Name) -> Problem {
+    Problem::of_file(ProblemKind::Excluded, name, "is left out: an archive or PDF in a folder is a book of its own")
 }
 
 /// Lists one folder or container.
@@ -220,27 +161,31 @@ impl Lister {
         let mut listing =
             Listing { files: Some(files.clone()), problems, is_partial: files.is_partial, ..Listing::default() };
         let (manifests, is_partial) =
-            self.affordable(files, names.iter().copied().filter(|name| is_called(name, manifest::FILE_NAME)));
+            self.quick_to_read(files, names.iter().copied().filter(|name| is_called(name, manifest::FILE_NAME)));
         listing.is_partial |= is_partial;
         let extent = if manifests.is_empty() { self.options.extent } else { Extent::Whole };
-        self.add_pages(&mut listing, files, names, extent)?;
+        let in_archives = self.add_pages(&mut listing, files, names, extent)?;
         listing.problems.extend(epub::lost_container(files));
+        for folder in files.empty_folders() {
+            let message = "is an empty folder, so a chapter may be missing";
+            listing.problems.push(Problem::of_file(ProblemKind::Excluded, folder, message));
+        }
 
         let shared = shared_folder(&listing.book.pages);
         let tagged = tags::FILE_NAMES.iter().find_map(|name| files.find(name, &shared));
-        let (tagged, is_partial) = self.affordable(files, tagged.into_iter());
+        let (tagged, is_partial) = self.quick_to_read(files, tagged.into_iter());
         listing.is_partial |= is_partial;
         if self.depth <= 1 {
             tags::apply(&mut listing, files, tagged.first().copied());
         }
         let (guides, is_partial) =
-            self.affordable(files, names.iter().copied().filter(|name| name.extension() == "acbf"));
+            self.quick_to_read(files, names.iter().copied().filter(|name| name.extension() == "acbf"));
         listing.is_partial |= is_partial;
         if let Some(name) = guides.first() {
             guides::apply_acbf(&mut listing, files, name);
         }
         // Taggers count pages in the plain order of their names, so this comes after.
-        covers::put_in_place(&mut listing.book);
+        covers::put_in_place(&mut listing.book, &in_archives);
         // A book that was zipped keeps its manifest. A folder around a book does not, or saving would write over it.
         let root = Name::default();
         let own = files.find(manifest::FILE_NAME, if self.depth > 0 { &shared } else { &root });
@@ -256,14 +201,21 @@ impl Lister {
     }
 
     /// The files that the extent allows the time to read, and whether that leaves any out.
-    fn affordable<'a>(&self, files: &Files, names: impl Iterator<Item = &'a Name>) -> (Vec<&'a Name>, bool) {
+    fn quick_to_read<'a>(&self, files: &Files, names: impl Iterator<Item = &'a Name>) -> (Vec<&'a Name>, bool) {
         let (quick, slow): (Vec<_>, Vec<_>) =
             names.partition(|name| self.options.extent != Extent::Cover || files.is_near_start(name));
         (quick, !slow.is_empty())
     }
 
-    fn add_pages(&self, listing: &mut Listing, files: &Files, names: &[&Name], extent: Extent) -> Result<(), Error> {
-        let overview = self.overview(names)?;
+    /// Returns the pages of the chapter archives, each of which has put its own in order.
+    fn add_pages(
+        &self,
+        listing: &mut Listing,
+        files: &Files,
+        names: &[&Name],
+        extent: Extent,
+    ) -> Result<HashSet<PageId>, Error> {
+        let overview = Overview::of(names)?;
         let is_solid = names.first().is_some_and(|name| !files.storage_order(name).is_empty());
         let mut sequence: Vec<_> = (0..names.len()).collect();
         if is_solid && extent != Extent::Cover {
@@ -275,7 +227,7 @@ impl Lister {
             Extent::Pages(_) | Extent::Whole => usize::MAX,
         };
 
-        let mut parts: Vec<_> = names.iter().map(|_| Part::default()).collect();
+        let mut parts: Vec<_> = names.iter().map(|_| FilePages::default()).collect();
         let mut pages = 0;
         for index in sequence {
             self.options.cancel.check()?;
@@ -292,23 +244,27 @@ impl Lister {
             } else if extent == Extent::Cover && needs_reading && is_slow {
                 listing.is_partial = true;
                 if is_picture(name) && !name.is_hidden() {
-                    Part::page(name, files.origin(name))
+                    FilePages::page(name, files.origin(name))
                 } else {
-                    Part::default()
+                    FilePages::default()
                 }
             } else {
-                self.file(name, files, &overview)
+                overview.classify(name, files, &self.tiffs)
             };
             pages += parts[index].pages.iter().filter(|(page, _)| !page.is_hidden).count();
             limits::PAGES.check(pages as u64)?;
         }
 
         let mut runs = Vec::new();
+        let mut in_archives = HashSet::new();
         for (file, part) in names.iter().zip(parts) {
             runs.push(Run { file, pages: part.pages.len(), is_archive: part.is_archive });
             let first_id = listing.entries.len();
             for (page, origin) in part.pages {
-                listing.push(Page { former_name: files.former_name(file, &page), ..page }, origin)?;
+                let id = listing.push(Page { former_name: files.former_name(file, &page), ..page }, origin)?;
+                if part.is_archive {
+                    in_archives.insert(id);
+                }
             }
             for mut problem in part.problems {
                 if let Some(page) = &mut problem.page {
@@ -318,70 +274,6 @@ impl Lister {
             }
         }
         chapters::add_headings(&mut listing.book.pages, &runs);
-        Ok(())
-    }
-
-    fn overview(&self, names: &[&Name]) -> Result<Overview, Error> {
-        let pictures: Vec<_> = names.iter().filter(|name| is_picture(name)).collect();
-        let shown = pictures.iter().filter(|name| !name.is_hidden()).count();
-        limits::PAGES.check(shown as u64)?;
-        let is_readable = |name: &Name| original_format(name).is_none();
-        let mut readable_stems = HashSet::new();
-        if !pictures.iter().all(|name| is_readable(name)) {
-            readable_stems
-                .extend(pictures.iter().filter(|name| is_readable(name)).map(|name| name.without_extension()));
-        }
-        let has_many_tiffs = pictures.iter().filter(|name| frames::is_tiff(name)).count() > FEW_TIFFS;
-        Ok(Overview { shows_hidden: shown == 0, readable_stems, has_many_tiffs })
-    }
-
-    /// What a file that is no chapter archive is to the book.
-    fn file(&self, name: &Name, files: &Files, overview: &Overview) -> Part {
-        let left_out = |kind, message: &str| Part::problem(Problem::of_file(kind, name, message));
-        if let Some(wanted) = awaited_file(name) {
-            return left_out(
-                ProblemKind::LeftOut,
-                &format!("stands for {wanted}, which has not been downloaded in full"),
-            );
-        }
-        if name.is_hidden() && !(is_picture(name) && overview.shows_hidden) {
-            let message = "is left out, since a leading dot hides it; rename it if it is a page";
-            return if is_picture(name) { left_out(ProblemKind::LeftOut, message) } else { Part::default() };
-        }
-        if let Some(format) = original_format(name) {
-            if overview.readable_stems.contains(&name.without_extension()) {
-                return left_out(ProblemKind::Excluded, &format!("is left out: it is another page's {format} version"));
-            }
-            let is_raw = format == unsupported::CAMERA_RAW;
-            return Part::page(
-                name,
-                if is_raw { Err(picture::Error::Unsupported(format).into()) } else { files.origin(name) },
-            );
-        }
-        if is_picture(name) {
-            return frames::list(name, files.origin(name), &self.tiffs);
-        }
-        // These are dealt with by name.
-        if is_called(name, manifest::FILE_NAME)
-            || ["hocr", "mokuro"].contains(&name.extension().as_str())
-            || tags::FILE_NAMES.iter().any(|known| is_called(name, known))
-            || container::has_extension(name)
-        {
-            return Part::default();
-        }
-        if is_never_a_page(name) {
-            return Part::problem(not_a_page(name));
-        }
-        let is_picture_data = |start: &[u8]| Format::sniff(start).is_some() || unsupported::by_content(start).is_some();
-        match files.open(name).and_then(|blob| blob.magic()) {
-            Ok(start) if !is_picture_data(&start) => Part::problem(not_a_page(name)),
-            Ok(_) if has_no_extension(name) => frames::list(name, files.origin(name), &self.tiffs),
-            Ok(_) => left_out(ProblemKind::LeftOut, "is a picture under another extension; rename it if it is a page"),
-            Err(Error::Limit(_)) => Part::problem(not_a_page(name)),
-            Err(Error::Missing) => {
-                left_out(ProblemKind::Damaged, "is a link that leads to no file, so pages may be missing")
-            }
-            Err(error) => left_out(ProblemKind::Damaged, &format!("may be a page, but {error}")),
-        }
+        Ok(in_archives)
     }
 }

@@ -56,6 +56,11 @@ pub(super) trait Source: Send + Sync {
         vec![Ok(PageText::default()); entries.len()]
     }
 
+    /// What tells a page from others of the same hash: for one that is composed, where its pictures lie.
+    fn composition(&self, _entry: usize) -> Option<ContentHash> {
+        None
+    }
+
     /// Whether [`Self::texts`] may give any.
     fn may_have_text(&self) -> bool {
         false
@@ -151,6 +156,7 @@ pub fn file_info_of(bytes: &[u8]) -> FileInfo {
         size_px: picture::header(Cursor::new(bytes)).ok().map(|header| header.size),
         size_bytes: Some(bytes.len() as u64),
         sha256: Some(ContentHash::of(bytes).to_hex()),
+        former_sha256: None,
     }
 }
 
@@ -161,6 +167,7 @@ pub(super) fn drawn_page_info(header: Header, contents: Sha256) -> FileInfo {
         size_px: Some(header.size),
         size_bytes: None,
         sha256: Some(hex::encode(contents.finalize())),
+        former_sha256: None,
     }
 }
 

@@ -99,3 +99,76 @@ fn a_package_keeps_comicinfos_other_fields_names_no_file_that_it_lacks_and_warns
         assert_eq!(manifest_of(&out)["links"].as_array().unwrap().len(), 1);
     }
 }
+
+#[test]
+fn a_volume_and_tags_outlast_a_manifest_and_packing() {
+    let info = "<ComicInfo><Number>7</Number><Volume>3</Volume><Genre>Nature</Genre><Tags>birds</Tags></ComicInfo>";
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &[numbered(2), vec![text("ComicInfo.xml", info)]].concat());
+    run(&[&"manifest", &book, &"-o", &book.join("manifest.json")]).succeeded();
+    let [cbz, divina] = ["a.cbz", "a.divina"].map(|name| scratch.path(name));
+    for package in [&cbz, &divina] {
+        run(&[&"pack", &book, &"-o", package]).succeeded();
+        assert_eq!(open(package).book.metadata.tags, ["Nature", "birds"]);
+    }
+    for path in [book, cbz] {
+        let metadata = open(&path).book.metadata;
+        assert_eq!((&*metadata.volume, metadata.number, metadata.tags.len()), ("3", Some(7.0), 2));
+    }
+}
+
+#[test]
+fn a_page_that_a_writer_fails_on_is_a_loss_although_it_decodes() {
+    let scratch = Scratch::new();
+    let source = open(&scratch.folder("book", &numbered(2)));
+    let words = &BookText::new(source.clone().into(), None);
+    let book = &source.book;
+    let edition =
+        Edition { words, book, treatment: Default::default(), reduction: Default::default(), losses: Losses::Refuse };
+    let outcome = edition.each_page(
+        &scratch.path("a.cbz"),
+        &Progress::default(),
+        |packed| if packed.page.id == book.pages[1].id { Err(riffle::source::Error::NotABook.into()) } else { Ok(()) },
+        |_, _, ()| Ok(()),
+    );
+    assert!(matches!(outcome, Err(export::Error::Incomplete(_, lost)) if lost[0].file == "2.png".into()));
+}
+
+#[test]
+fn a_cut_page_is_a_loss_in_every_package_whether_it_is_copied_or_drawn_anew() {
+    let art = image::RgbImage::from_fn(200, 300, |x, y| [x as u8, y as u8, (x * y) as u8].into());
+    let scratch = Scratch::new();
+    for format in [image::ImageFormat::Jpeg, image::ImageFormat::Png] {
+        let whole = encode(art.clone(), format);
+        scratch.file("book/1", &whole[..whole.len() * 3 / 4]);
+        for degrees in [0, 90] {
+            let manifest =
+                serde_json::json!({"readingOrder": [{"href": "1", "properties": {"urn:riffle:rotate": degrees}}]});
+            let book = scratch.file("book/manifest.json", manifest.to_string());
+            for name in ["a.cbz", "a.epub", "a.pdf", "a.html"] {
+                run(&[&"pack", &book, &"-o", &scratch.path(name)]).failed_with(&["could lose part of the book"]);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_animation_is_copied_whole_or_named_as_a_loss() {
+    let gif = |frames: u8| {
+        let frame = |index| image::Frame::new(image::RgbaImage::from_pixel(40, 40, [index * 99, 0, 0, 255].into()));
+        let mut file = Vec::new();
+        image::codecs::gif::GifEncoder::new(&mut file).encode_frames((0..frames).map(frame)).unwrap();
+        file
+    };
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &vec![("moving.gif".into(), gif(2)), ("still.gif".into(), gif(1))]);
+    let source = open(&book);
+    let pack_as = |name| pack(&source, &source.book, &scratch.path(name), &Progress::default());
+    for name in ["a.pdf", "a.html", "site/"] {
+        let Err(export::Error::Incomplete(_, lost)) = pack_as(name) else { panic!("{name} was written") };
+        assert!(matches!(&lost[..], [only] if only.file == "moving.gif".into()), "{lost:?}");
+    }
+    pack_as("a.cbz").unwrap();
+    pack_as("a.epub").unwrap();
+    run(&[&"pack", &book, &"-o", &scratch.path("b.cbz"), &"--max-size", &"20"]).failed_with(&["first frame"]);
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::vec2;
 use image::{ImageFormat, Rgb, RgbImage};
 use proptest::prelude::*;
-use riffle::book::{Panel, PanelEdit, ProblemKind, Saying};
+use riffle::book::{Panel, PanelEdit, PanelText, ProblemKind};
 use riffle::geometry::Rect;
 use serde_json::{Value, json};
 
@@ -138,7 +138,7 @@ proptest! {
 
     #[test]
     fn corrections_keep_a_panel_and_all_words(steps in prop::collection::vec((0..7_usize, prop::collection::btree_set(0..6_usize, 0..4)), 1..12)) {
-        let said = |text: &str| Panel { sayings: vec![Saying { text: text.into(), ..Saying::default() }], ..Panel::at(Rect::UNIT).unwrap() };
+        let said = |text: &str| Panel { texts: vec![PanelText { text: text.into(), ..PanelText::default() }], ..Panel::at(Rect::UNIT).unwrap() };
         let mut panels = vec![said("a"), said("b"), said("c")];
         let half = Rect::new(vec2(0.0, 0.0), vec2(1.0, 0.5));
         let edits = [PanelEdit::Draw(half), PanelEdit::Place(half), PanelEdit::Split([half; 2]), PanelEdit::Join, PanelEdit::MoveEarlier, PanelEdit::MoveLater, PanelEdit::Remove];
@@ -215,7 +215,7 @@ fn acbf_frames_and_balloons_are_read() {
     let scratch = Scratch::new();
     let book = scratch.file("a.cbz", zip(&[comic_pages(2), vec![text("a.acbf", acbf)]].concat()));
     assert_eq!((listed(&book), problems(&open(&book))), (vec![vec![], vec![LAYOUT[0], LAYOUT[3]]], vec![]));
-    assert_eq!(open(&book).book.pages[1].panels()[1].sayings[0].text, "Not yet now.");
+    assert_eq!(open(&book).book.pages[1].panels()[1].texts[0].text, "Not yet now.");
 }
 
 #[test]
@@ -246,4 +246,33 @@ fn an_epubs_regions_and_kindles_are_read() {
 
     let kindle = crate::shops::kindle(page("kindle:embed:0001", links).as_bytes(), 1, 1, &[(122, b"true")]);
     assert_eq!(listed(&scratch.file("a.azw3", kindle)), [of_kindle]);
+}
+
+#[test]
+fn a_damaged_file_of_corrections_stays_linked_and_is_set_aside_rather_than_replaced() {
+    use riffle::export::{self, Depth, Overwrite, Target};
+    let manifest = json!({
+        "links": [{"href": "manifest.panels.json", "type": "application/guided-navigation+json"}],
+        "readingOrder": [{"href": "1.png"}],
+    });
+    let damaged = r#"{"guided": [{"role": ["panel"], "imgref": "1.png#xywh=percent:0,0,50,50"}"#;
+    let scratch = Scratch::new();
+    let files = vec![text("manifest.json", &manifest.to_string()), text("manifest.panels.json", damaged)];
+    let folder = scratch.folder("book", &[numbered(1), files].concat());
+    let save = |corrections: &[Rect]| {
+        let source = open(&folder);
+        let mut book = source.book.clone();
+        book.pages[0].own_panels = corrections.iter().copied().filter_map(Panel::at).collect();
+        let overwrite = Overwrite::IfStill(source.manifest.as_ref().unwrap().hash);
+        let target = Target::new(&folder.join("manifest.json"), &source, overwrite).unwrap();
+        export::describe(&source, book, Some(&target), Depth::Hash, &Default::default())
+            .unwrap()
+            .write(&target)
+            .unwrap();
+    };
+    save(&[]);
+    assert_eq!(problems(&open(&folder)), [(ProblemKind::Damaged, "manifest.panels.json".into())]);
+    save(&[Rect::UNIT]);
+    assert_eq!(std::fs::read_to_string(folder.join("manifest.panels.damaged-1.json")).unwrap(), damaged);
+    assert_eq!(listed(&folder), [[[0, 0, 100, 100]]]);
 }

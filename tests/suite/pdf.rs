@@ -169,3 +169,96 @@ fn a_form_that_draws_itself_twice_is_refused_at_once() {
     run(&[&"text", &book]).failed_with(&["without end"]);
     run(&[&"page", &book, &"1", &"-o", &scratch.path("1.png")]).failed_with(&["without end"]);
 }
+
+#[test]
+fn reading_links_page_by_page_takes_about_as_long_as_all_at_once() {
+    const PAGES: usize = 3000;
+    let kids: String = (0..PAGES).map(|page| format!("{} 0 R ", page + 4)).collect();
+    let places: String = (0..PAGES).map(|page| format!("({page})[{} 0 R/Fit]", page + 4)).collect();
+    let mut objects: Vec<Vec<u8>> = vec![
+        "<</Type/Catalog/Pages 2 0 R/Names<</Dests 3 0 R>>>>".into(),
+        format!("<</Type/Pages/Kids[{kids}]/Count {PAGES}/MediaBox[0 0 9 9]>>").into(),
+        format!("<</Names[{places}]>>").into(),
+    ];
+    let linked = |page| format!("<</Type/Page/Parent 2 0 R/Annots[<</Subtype/Link/Rect[0 0 9 9]/Dest({page})>>]>>");
+    objects.extend((0..PAGES).map(|page| linked(page).into()));
+    let book = open(&Scratch::new().file("a.pdf", pdf(&objects)));
+    let pages: Vec<_> = book.book.pages.iter().map(|page| page.id).collect();
+    let time_in_batches_of = |count| {
+        let start = std::time::Instant::now();
+        assert!(pages.chunks(count).flat_map(|batch| book.texts(batch)).all(|text| text.unwrap().links.len() == 1));
+        start.elapsed().as_secs_f32()
+    };
+    assert!(10.0 * time_in_batches_of(PAGES) + 1.0 > time_in_batches_of(1));
+}
+
+/// One page with these resources, entries and commands. `parts` are the objects from 6 on.
+fn page_with(resources: &str, entries: &str, commands: &str, parts: &[Vec<u8>]) -> Vec<u8> {
+    let page = [
+        "<</Type/Catalog/Pages 2 0 R>>".into(),
+        "<</Type/Pages/Kids[3 0 R]/Count 1/MediaBox[0 0 20 20]>>".into(),
+        format!("<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources 5 0 R{entries}>>").into(),
+        pdf_stream("", commands.as_bytes()),
+        format!("<<{resources}>>").into(),
+    ];
+    pdf(&[&page, parts].concat())
+}
+
+const PATTERN: &str = "/PatternType 1/PaintType 1/TilingType 1/BBox[0 0 20 20]/XStep 20/YStep 20";
+
+#[test]
+fn masks_glyphs_patterns_and_annotations_that_draw_without_end_are_refused_at_once() {
+    let masks = "/ExtGState<</G<</SMask<</S/Alpha/G 6 0 R>>>>/H<</SMask<</S/Alpha/G 7 0 R>>>>>>";
+    let masked = "/G gs 0 0 9 9 re f /H gs 9 9 9 9 re f";
+    let form = |commands: &str| pdf_stream("/Subtype/Form/BBox[0 0 20 20]", commands.as_bytes());
+    let font = "/Font<</T<</Subtype/Type3/FontBBox[0 0 1 1]/FontMatrix[1 0 0 1 0 0]/FirstChar 97/LastChar 98/Widths[1 1]\
+        /Encoding<</Differences[97/a/b]>>/CharProcs<</a 6 0 R/b 7 0 R>>>>>>";
+    let written = "BT /T 1 Tf (aa) Tj ET";
+    let glyph = |commands: &str| pdf_stream("", format!("1 0 d0 {commands}").as_bytes());
+    let filled = "/Pattern cs /P scn 0 0 9 9 re f 9 9 9 9 re f";
+    let pattern = |next| pdf_stream(&format!("{PATTERN}/Resources<</Pattern<</P {next} 0 R>>>>"), filled.as_bytes());
+    let stamp = "/Annots[<</Subtype/Stamp/Rect[0 0 9 9]/AP<</N 6 0 R>>>>]";
+    let scratch = Scratch::new();
+    for file in [
+        page_with(masks, "", masked, &[form(masked), form(masked)]),
+        page_with(font, "", written, &[glyph(written), glyph("")]),
+        page_with("/Pattern<</P 6 0 R>>", "", filled, &(7..47).map(pattern).collect::<Vec<_>>()),
+        page_with("/XObject<</F 7 0 R>>", stamp, "", &[form("/F Do"), form("/F Do /F Do")]),
+    ] {
+        let book = open(&scratch.file("a.pdf", file));
+        assert!(book.image(book.book.pages[0].id).is_err_and(|error| error.to_string().contains("without end")));
+    }
+    // A glyph may well be made of others of its font.
+    let composite = page_with(font, "", written, &[glyph("BT /T 1 Tf (bb) Tj ET"), glyph("0 0 1 1 re f")]);
+    pixels(&open(&scratch.file("a.pdf", composite)), 0).unwrap();
+}
+
+#[test]
+fn a_hash_sees_into_patterns_and_the_one_that_release_0_1_recorded_still_holds() {
+    let commands = "/Pattern cs /P scn 0 0 20 20 re f";
+    let painted = |pixel: &[u8]| {
+        let pattern = pdf_stream(&format!("{PATTERN}/Resources<</XObject<</I 7 0 R>>>>"), b"20 0 0 20 0 0 cm /I Do");
+        let image = pdf_stream("/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8", pixel);
+        page_with("/Pattern<</P 6 0 R>>", "", commands, &[pattern, image])
+    };
+    let scratch = Scratch::new();
+    let mut manifest = manifest_of(&scratch.file("a.pdf", painted(b"a")));
+    let path = scratch.file("a.json", manifest.to_string());
+    scratch.file("a.pdf", painted(b"z"));
+    run(&[&"check", &path]).failed_with(&["changed"]);
+
+    let former = riffle::source::ContentHash::of(commands.as_bytes()).to_hex();
+    manifest["readingOrder"][0]["properties"]["urn:riffle:sha256"] = former.into();
+    run(&[&"check", &scratch.file("a.json", manifest.to_string())]).succeeded();
+}
+
+#[test]
+fn a_picture_that_is_drawn_again_and_again_is_not_hashed_each_time() {
+    let image =
+        pdf_stream("/Subtype/Image/Width 2048/Height 2048/ColorSpace/DeviceGray/BitsPerComponent 8", &vec![9; 4 << 20]);
+    let file = page_with("/XObject<</I 6 0 R>>", "", &"q 20 0 0 20 0 0 cm /I Do Q ".repeat(20_000), &[image]);
+    let book = open(&Scratch::new().file("a.pdf", file));
+    let start = std::time::Instant::now();
+    book.file_info(&book.book.pages[0]).unwrap();
+    assert!(start.elapsed().as_secs() < 20, "all 80 GB were hashed");
+}

@@ -224,3 +224,46 @@ fn controls_in_names_never_reach_the_terminal() {
         assert!(shown.contains(".png") && !shown.contains(['\u{202E}', '\u{9B}', '\x1B']), "{shown:?}");
     }
 }
+
+#[test]
+fn a_file_of_tags_panels_or_words_that_breaks_off_is_named() {
+    for (command, name, start) in [
+        ("check", "ComicInfo.xml", "<ComicInfo><Title>Herons</Title><Series>Bi"),
+        ("check", "MetronInfo.xml", "<MetronInfo><Number>1</Number><Ser"),
+        ("check", "book.acbf", "<ACBF><body><page>"),
+        ("text", "1.hocr", "<html><div class='ocr_page'><span class='ocrx_word'>Grey</span>"),
+    ] {
+        let scratch = Scratch::new();
+        let book = scratch.folder("book", &[numbered(2), vec![text(name, start)]].concat());
+        run(&[&command, &book]).failed_with(&[name, "cut short"]);
+    }
+}
+
+#[test]
+fn an_archive_that_is_renamed_with_its_manifest_keeps_its_arrangement() {
+    let scratch = Scratch::new();
+    let manifest = json!({
+        "metadata": {"urn:riffle:container": "Vol1.cbz"},
+        "readingOrder": [{"href": "2.png"}, {"href": "1.png"}],
+    });
+    scratch.file("V01.json", manifest.to_string());
+    let book = scratch.file("V01.cbz", zip(&numbered(2)));
+    assert_eq!(names(&open(&book)), ["2.png", "1.png"]);
+    scratch.file("Vol1.cbz", zip(&numbered(2)));
+    assert_eq!(names(&open(&book)), ["1.png", "2.png"], "a manifest of another book is not applied");
+}
+
+#[test]
+fn pages_that_swapped_names_are_followed_by_every_command_that_writes() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(2));
+    record(&book);
+    scratch.folder("book", &named(&["2.png", "1.png"]));
+    assert_eq!(hrefs(&manifest_of(&book)), ["2.png", "1.png"]);
+    assert_eq!(report(&book)["books"][0]["problems"][0]["kind"], "renamed");
+    for flag in ["--force", "--allow-incomplete"] {
+        let package = scratch.path(format!("{flag}.cbz"));
+        run(&[&"pack", &book, &"-o", &package, &flag]).succeeded();
+        assert_eq!(crate::fixtures::pixels(&open(&package), 0).unwrap()[(0, 0)].0, crate::fixtures::colour(0));
+    }
+}

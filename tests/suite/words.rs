@@ -207,3 +207,47 @@ fn recognised_words_are_kept_by_the_pages_content_and_never_for_a_locked_book() 
         .failed_with(&["not installed", "apt install"]);
     finish(&mut at_home(&[&"text", &"--recognise", &"--language", &"ka", &folder])).failed_with(&["tesseract-ocr-kat"]);
 }
+
+#[test]
+fn each_half_of_an_epubs_spread_has_its_own_recognised_words() {
+    let scratch = Scratch::new();
+    let folder = scans(&scratch);
+    let [left, right] = ["a.png", "b.png"].map(|name| image::open(folder.join(name)).unwrap().into_luma8());
+    let (width, height) = left.dimensions();
+    let mut spread = GrayImage::new(2 * width, height);
+    image::imageops::replace(&mut spread, &left, 0, 0);
+    image::imageops::replace(&mut spread, &right, width.into(), 0);
+    let half = |side: &str| {
+        let head = format!(r#"<meta name="viewport" content="width={width}, height={height}"/>"#);
+        let style = format!("height: {height}px; background: url(wide.png) no-repeat {side} top");
+        text(&format!("OPS/{side}.xhtml"), &format!(r#"<html>{head}<body><div style="{style}"></div></body></html>"#))
+    };
+    let package = r#"<package><meta property="rendition:layout">pre-paginated</meta><item id="a" href="left.xhtml"/>
+        <item id="b" href="right.xhtml"/><itemref idref="a"/><itemref idref="b"/></package>"#;
+    let files = vec![half("left"), half("right"), ("OPS/wide.png".into(), encode(spread, ImageFormat::Png))];
+    let book = scratch.file("a.epub", epub(package, files));
+    printed(finish(program(&[&"text", &"--recognise", &book]).env("HOME", scratch.path("home"))));
+    let hits = printed(finish(program(&[&"find", &book, &"last heron"]).env("HOME", scratch.path("home"))));
+    assert!(hits.starts_with("2\t") && hits.lines().count() == 1, "{hits}");
+}
+
+#[test]
+fn text_find_and_panels_follow_renamed_pages_and_name_missing_ones() {
+    let hocr = |word| {
+        let word = format!("<span class='ocrx_word' title='bbox 1 1 8 8'>{word}</span>");
+        format!("<html><div class='ocr_page' title='bbox 0 0 9 9'>{word}</div></html>")
+    };
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &numbered(2));
+    run(&[&"manifest", &book, &"-o", &book.join("manifest.json")]).succeeded();
+    scratch.file("book/1.png", flat(1, 70, 100));
+    scratch.file("book/2.png", flat(0, 70, 100));
+    scratch.folder("book", &vec![text("1.hocr", &hocr("egret")), text("2.hocr", &hocr("heron"))]);
+    assert_eq!(printed(run(&[&"text", &book, &"1"])), "heron\n");
+    assert!(printed(run(&[&"find", &book, &"egret"])).starts_with("2\t"));
+    let panels = printed(run(&[&"panels", &book]));
+    assert!(panels.find("2.png").unwrap() < panels.find("1.png").unwrap());
+
+    let chapters = scratch.file("a.zip", zip(&vec![("1.pdf".into(), booklet()), text("2.cbz", "PK\u{3}\u{4}")]));
+    run(&[&"find", &chapters, &"egret"]).failed_with(&["2.cbz", "the words of 1 page cannot be read"]);
+}

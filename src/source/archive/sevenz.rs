@@ -10,7 +10,7 @@ use super::try_password;
 use crate::book::Name;
 use crate::limits::{self, Limit};
 use crate::source::blob::Blob;
-use crate::source::files::Files;
+use crate::source::files::{Directory, Files};
 use crate::source::origin::{Source, read_limited};
 use crate::source::{Error, Options};
 
@@ -44,9 +44,9 @@ impl From<sevenz_rust2::Error> for Error {
 }
 
 /// A file's stream, whose errors would otherwise be the library's own, and printed as Rust values.
-struct InWords<R>(R);
+struct PlainErrors<R>(R);
 
-impl<R: Read> Read for InWords<R> {
+impl<R: Read> Read for PlainErrors<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer).map_err(|error| match error.raw_os_error() {
             Some(_) => error,
@@ -65,13 +65,16 @@ pub fn open(blob: Blob, options: &Options) -> Result<Files, Error> {
     let encrypted: Vec<_> = (0..files.len()).filter(is_encrypted).collect();
     let seven = SevenZ { blob, archive, files, password };
     try_password(&seven, &encrypted, given_password)?;
-    let entries = || seven.files.iter().map(|&index| &seven.archive.files[index]);
-    let names: Vec<_> = entries().map(|entry| Name::from_entry(entry.name.as_bytes())).collect();
-    if !seven.archive.is_solid {
-        return Ok(Files::new(Arc::new(seven), names.into()));
+    let mut directory = Directory::default();
+    for entry in &seven.archive.files {
+        let list = if entry.is_directory { &mut directory.folders } else { &mut directory.names };
+        list.push(Name::from_entry(entry.name.as_bytes()));
     }
-    let sizes: Vec<_> = entries().map(|entry| entry.size).collect();
-    Ok(Files::new(Arc::new(Solid::new(sizes, &options.cancel, move |sink| seven.unpack(sink))), names.into()))
+    if !seven.archive.is_solid {
+        return Ok(Files::new(Arc::new(seven), directory));
+    }
+    let sizes: Vec<_> = seven.files.iter().map(|&index| seven.archive.files[index].size).collect();
+    Ok(Files::new(Arc::new(Solid::new(sizes, &options.cancel, move |sink| seven.unpack(sink))), directory))
 }
 
 impl SevenZ {
@@ -97,7 +100,8 @@ impl SevenZ {
         for block in 0..self.archive.blocks.len() {
             let decoded = self.decode_block(block, |index, stream| {
                 if let Ok(entry) = self.files.binary_search(&index) {
-                    let content = read_limited(InWords(stream), self.archive.files[index].size, limits::ENTRY_BYTES);
+                    let content =
+                        read_limited(PlainErrors(stream), self.archive.files[index].size, limits::ENTRY_BYTES);
                     sink.put(entry, content, (entry + 1) as f32 / self.files.len() as f32);
                 }
                 sink.wants_more()
@@ -121,7 +125,7 @@ impl Source for SevenZ {
         if let Some(block) = self.archive.stream_map.file_block_index[wanted] {
             self.decode_block(block, |index, stream| {
                 if index == wanted {
-                    content = read_limited(InWords(stream), size, limit);
+                    content = read_limited(PlainErrors(stream), size, limit);
                 }
                 index < wanted
             })?;

@@ -9,8 +9,9 @@ use raffia::Spanned;
 use raffia::ast::{self, ComponentValue, InterpolableStr, Statement};
 use simplecss::{AttributeOperator, PseudoClass, Selector, SelectorToken, SelectorTokenizer};
 
-use super::package::{Package, Part};
+use super::package::{Package, XmlFile};
 use crate::book::Name;
+use crate::source::Error;
 use crate::xml::{Document, Element};
 
 /// The parser recurses into brackets, and may try each twice.
@@ -52,7 +53,7 @@ struct Rule {
 
 /// A parsed style sheet.
 #[derive(Default)]
-struct Sheet {
+struct StyleSheet {
     /// By an id or class that an element needs for them, or by nothing. A layout program writes thousands.
     rules: HashMap<String, Vec<Rule>>,
     imports: Vec<Name>,
@@ -61,7 +62,7 @@ struct Sheet {
 
 /// The sheets of a book that have been read so far.
 #[derive(Default)]
-pub struct Sheets(RefCell<HashMap<Name, Rc<Sheet>>>);
+pub struct StyleSheets(RefCell<HashMap<Name, Rc<StyleSheet>>>);
 
 /// An element's own properties, from the weakest to the strongest.
 #[derive(Default)]
@@ -153,14 +154,14 @@ impl Text<'_> {
         block.statements.iter().filter_map(read).collect()
     }
 
-    fn sheet(&self) -> Sheet {
-        let Some(parsed) = self.parse() else { return Sheet { is_unreadable: true, ..Sheet::default() } };
-        let mut sheet = Sheet::default();
+    fn sheet(&self) -> StyleSheet {
+        let Some(parsed) = self.parse() else { return StyleSheet { is_unreadable: true, ..StyleSheet::default() } };
+        let mut sheet = StyleSheet::default();
         self.add_rules(&parsed.statements, &mut sheet, &mut 0);
         sheet
     }
 
-    fn add_rules(&self, statements: &[Statement<'_>], sheet: &mut Sheet, place: &mut usize) {
+    fn add_rules(&self, statements: &[Statement<'_>], sheet: &mut StyleSheet, place: &mut usize) {
         for statement in statements {
             match statement {
                 Statement::QualifiedRule(rule) => {
@@ -218,32 +219,41 @@ fn key_of(selector: &str) -> Option<&str> {
 /// The styles that bear on one document.
 pub struct Cascade<'a> {
     package: &'a Package,
-    part: &'a Part,
-    sheets: Vec<Rc<Sheet>>,
+    part: &'a XmlFile,
+    sheets: Vec<Rc<StyleSheet>>,
     /// Whether some of them had to be ignored.
     pub is_incomplete: bool,
 }
 
 impl<'a> Cascade<'a> {
-    pub fn of(package: &'a Package, part: &'a Part) -> Self {
+    pub fn of(package: &'a Package, part: &'a XmlFile) -> Self {
         let mut cascade = Self { package, part, sheets: Vec::new(), is_incomplete: false };
         for element in part.document.elements.iter().filter(|element| is_for_screen(element.get("media"))) {
             if element.name == "style" {
                 cascade
                     .add(Text { text: part.document.text(element), folder: &part.folder, package }.sheet().into(), 0);
-            } else if element.name == "link" && element.get("rel").eq_ignore_ascii_case("stylesheet") {
-                package.resolve(&part.folder, element.get("href")).inspect(|name| cascade.link(name, 0));
+            } else if element.name == "link"
+                && element.get("rel").eq_ignore_ascii_case("stylesheet")
+                && let Some(name) = package.resolve(&part.folder, element.get("href"))
+            {
+                cascade.link(&name, 0);
             }
         }
         cascade
     }
 
     fn link(&mut self, name: &Name, depth: usize) {
+        let package = self.package;
         let read = || {
-            let bytes = self.package.files.text(name).unwrap_or_default();
-            Text { text: &encoding_rs::UTF_8.decode(&bytes).0, folder: &name.folder(), package: self.package }
-                .sheet()
-                .into()
+            Rc::new(match package.files.text(name) {
+                Ok(bytes) => {
+                    Text { text: &encoding_rs::UTF_8.decode(&bytes).0, folder: &name.folder(), package }.sheet()
+                }
+                Err(error) => {
+                    package.note_damage(name, &error);
+                    StyleSheet { is_unreadable: !matches!(error, Error::Missing), ..StyleSheet::default() }
+                }
+            })
         };
         let sheet = self.package.sheets.0.borrow_mut().entry(name.clone()).or_insert_with(read).clone();
         if !self.sheets.iter().any(|known| Rc::ptr_eq(known, &sheet)) {
@@ -251,7 +261,7 @@ impl<'a> Cascade<'a> {
         }
     }
 
-    fn add(&mut self, sheet: Rc<Sheet>, depth: usize) {
+    fn add(&mut self, sheet: Rc<StyleSheet>, depth: usize) {
         for import in sheet.imports.iter().take(16).filter(|_| depth < DEEPEST_IMPORT) {
             self.link(import, depth + 1);
         }

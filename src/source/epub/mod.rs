@@ -22,7 +22,7 @@ use crate::manifest::guided;
 use contents::List;
 pub use kindle::{MAGNIFY, PlacedRegions};
 pub use package::{CONTAINER, lost_container, root_of};
-use package::{Package, has_word};
+use package::{Package, has_property};
 use page::{Content, Extras};
 
 /// A book is one long column if a single document has at least this many of its pictures, and nearly all of them.
@@ -42,6 +42,7 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     let mut drawn = HashSet::new();
     let mut picture_items = 0;
     let mut text_items = 0;
+    let mut unread_items = 0;
     let mut longest_run = 0;
     for reference in opf.all("itemref") {
         let item = items.get(reference.get("idref"));
@@ -53,8 +54,8 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
         let position = listing.book.pages.len();
         positions.insert(name.clone(), position);
         let properties = reference.get("properties");
-        let side = SIDES.into_iter().find(|(word, _)| has_word(properties, word)).map(|(_, side)| side);
-        let is_fixed = has_word(properties, "layout-pre-paginated") || package.is_fixed;
+        let side = SIDES.into_iter().find(|(word, _)| has_property(properties, word)).map(|(_, side)| side);
+        let is_fixed = has_property(properties, "layout-pre-paginated") || package.is_fixed;
         let mut extras = Extras::default();
         let read = page::read(&package, item, &name, is_fixed, &mut extras);
         let Extras { words, panels, size } = extras;
@@ -69,8 +70,12 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
             Err(error) => {
                 let mut page = page(&name);
                 page.recorded.media_type = Some(item.get("media-type").into());
+                if matches!(error, Error::TextPage) {
+                    text_items += 1;
+                } else {
+                    unread_items += 1;
+                }
                 listing.push(page, Err(error))?;
-                text_items += 1;
                 continue;
             }
         };
@@ -97,6 +102,9 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
         if let Some(page) = listing.book.pages.get(position).filter(|_| !faults.is_empty()) {
             listing.problems.push(Problem::of_page(ProblemKind::Incomplete, page.id, &page.name, faults.join("; ")));
         }
+    }
+    if picture_items == 0 && text_items == 0 && unread_items > 0 {
+        return Err(Error::unreadable("this EPUB's pages are missing or damaged"));
     }
     // Many comics never declare their layout, so the pages decide.
     if !package.is_fixed && picture_items <= text_items && longest_run < LONG_DOCUMENT_PICTURES * text_items.max(1) {
@@ -129,12 +137,11 @@ pub fn list(files: &Arc<Files>, root: &Name) -> Result<Listing, Error> {
     let regions: Vec<_> =
         regions.into_iter().filter_map(|(item, panel)| Some((page_of(&item)?.clone(), panel))).collect();
     guided::give(&mut listing.book.pages, regions, false);
+    listing.problems.extend(package.damage.take());
     let unshown = files.in_order().into_iter().filter(|name| is_picture(name) && !drawn.contains(name));
     for name in unshown.filter(|name| !positions.contains_key(name)) {
-        listing.problems.push(match name.is_in(root) {
-            true => Problem::of_file(ProblemKind::NotAPage, name, "is left out, since no page of the EPUB shows it"),
-            false => Problem::of_file(ProblemKind::Excluded, name, "is left out, since it lies outside the EPUB"),
-        });
+        let cause = if name.is_in(root) { "no page of the EPUB shows it" } else { "it lies outside the EPUB" };
+        listing.problems.push(Problem::of_file(ProblemKind::Excluded, name, format!("is left out, since {cause}")));
     }
     Ok(listing)
 }

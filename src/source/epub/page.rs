@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::composed::Composed;
 use super::layout::{Layer, Layout, Paint, view_box};
-use super::package::{Package, Part};
+use super::package::{Package, XmlFile};
 use super::{kindle, lettering};
 use crate::book::{Name, Panel};
 use crate::display::counted;
@@ -46,7 +46,7 @@ pub fn read(
     if media_type.starts_with("image/") && !media_type.contains("svg") {
         return Ok((Content::Pictures(vec![name.clone()]), Vec::new()));
     }
-    let part = Part::read(&package.files, name)?;
+    let part = XmlFile::read(&package.files, name)?;
     let document = &part.document;
     if !document.elements.iter().any(|element| ["body", "svg", "img"].contains(&element.name.as_str())) {
         return Err(Error::unreadable("it is neither XHTML nor SVG"));
@@ -70,15 +70,14 @@ pub fn read(
     }
     let pictures = pictures_of(&layout.layers);
     let lettering = document.characters_without(|element| layout.unseen.contains(&element.index));
-    if lettering
-        > if pictures.is_empty() {
-            0
-        } else if is_fixed {
-            usize::MAX
-        } else {
-            CAPTION_CHARACTERS
-        }
-    {
+    let most_characters = if pictures.is_empty() {
+        0
+    } else if is_fixed {
+        usize::MAX
+    } else {
+        CAPTION_CHARACTERS
+    };
+    if lettering > most_characters {
         return Err(Error::TextPage);
     }
     let mut names: Vec<_> = pictures.iter().map(|(name, ..)| (*name).clone()).collect();
@@ -94,6 +93,7 @@ pub fn read(
         }
     };
     let faults = [
+        (document.is_cut, "its document is cut short or damaged".into()),
         (lettering > 0, format!("its lettering is text ({}), which is not drawn", counted(lettering, "character"))),
         (layout.has_undrawn, "it has shapes, gradients or embedded content, which are not drawn".into()),
         (layout.has_turned, "a picture on it should be turned or mirrored, and is not".into()),

@@ -10,6 +10,7 @@ mod labels;
 #[cfg(unix)]
 mod mapping;
 mod outline;
+mod recursion;
 mod survey;
 mod text;
 mod words;
@@ -19,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 use hayro::hayro_syntax::object::{Dict, Name as PdfName};
 use hayro::hayro_syntax::page::Page as PdfPage;
 use hayro::hayro_syntax::{DecryptionError, LoadPdfError, Pdf, PdfData};
+use sha2::Digest;
 
 use super::Error;
 use super::blob::Blob;
@@ -44,7 +46,10 @@ struct Shared {
     is_lost: IsLost,
     /// For each page, what is wrong with the objects that it draws.
     damage: Vec<OnceLock<Option<String>>>,
+    /// For each page, whether its parts draw one another without end.
+    is_endless: Vec<OnceLock<bool>>,
     checked_streams: CheckedStreams,
+    destinations: Destinations,
 }
 
 /// Tells whether the file has failed under its map.
@@ -77,7 +82,15 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
         LoadPdfError::Invalid => Error::unreadable("the PDF is damaged"),
     })?;
     let damage = pdf.pages().iter().map(|_| OnceLock::new()).collect();
-    let document = Document(Arc::new(Shared { pdf, is_lost, damage, checked_streams: CheckedStreams::default() }));
+    let is_endless = pdf.pages().iter().map(|_| OnceLock::new()).collect();
+    let document = Document(Arc::new(Shared {
+        pdf,
+        is_lost,
+        damage,
+        is_endless,
+        checked_streams: CheckedStreams::default(),
+        destinations: Destinations::default(),
+    }));
     let pdf = &document.0.pdf;
     let mut listing = Listing::of_drawn_pages(Arc::new(document.clone()), pdf.pages().len())?;
     let root = root_of(pdf);
@@ -98,7 +111,7 @@ pub fn list(blob: &Blob, password: Option<&str>) -> Result<Listing, Error> {
     {
         first.side = Some(if metadata.direction == Direction::RightToLeft { Side::Right } else { Side::Left });
     }
-    for (page, heading) in outline::headings(pdf, &root) {
+    for (page, heading) in outline::headings(pdf, &root, &document.0.destinations) {
         listing.book.pages[page].headings.push(heading);
     }
     for (page, label) in listing.book.pages.iter_mut().zip(labels::of(&root, pdf.pages().len())) {
@@ -137,9 +150,17 @@ impl Document {
         if (self.0.is_lost)() { Err(Error::FileChanged) } else { Ok(()) }
     }
 
-    fn content(&self, index: usize) -> Result<Content, Error> {
+    /// The page, unless the library would never finish drawing it.
+    fn drawable_page(&self, index: usize) -> Result<&PdfPage<'_>, Error> {
         let page = self.page(index);
-        forms::check(page)?;
+        if *self.0.is_endless[index].get_or_init(|| recursion::is_endless(page)) {
+            return Err(Error::unreadable("parts of the page draw one another without end"));
+        }
+        Ok(page)
+    }
+
+    fn content(&self, index: usize) -> Result<Content, Error> {
+        let page = self.drawable_page(index)?;
         let survey = Survey::of(page);
         let jpeg = jpeg_of(&survey);
         let damage = self.0.damage[index].get_or_init(|| {
@@ -187,20 +208,20 @@ impl Source for Document {
     }
 
     fn file_info(&self, entry: usize) -> Result<FileInfo, Error> {
-        let contents = hash::of(self.page(entry));
-        Ok(drawn_page_info(self.header(entry)?, contents))
+        let (contents, former) = hash::of(self.page(entry));
+        let former_sha256 = former.map(|hash| hex::encode(hash.finalize()));
+        Ok(FileInfo { former_sha256, ..drawn_page_info(self.header(entry)?, contents) })
     }
 
     fn texts(&self, entries: &[usize]) -> Vec<Result<PageText, Error>> {
         let cache = InterpreterCache::new();
-        let destinations = Destinations::new(&self.0.pdf);
-        let read = |page| {
-            forms::check(page)?;
+        let read = |entry| {
+            let page = self.drawable_page(entry)?;
             let mut text = words::read(page, &cache);
-            text.links = words::links(page, &destinations);
+            text.links = words::links(&self.0.pdf, page, &self.0.destinations);
             self.check_present().map(|()| text)
         };
-        entries.iter().map(|&entry| work::contain(|| read(self.page(entry)))).collect()
+        entries.iter().map(|&entry| work::contain(|| read(entry))).collect()
     }
 
     fn may_have_text(&self) -> bool {
