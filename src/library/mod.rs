@@ -5,7 +5,6 @@
 mod catalogue;
 mod covers;
 mod database;
-pub mod deadline;
 mod drafts;
 mod error;
 pub mod identity;

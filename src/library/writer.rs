@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::deadline::receive_by;
+use crate::work::deadline::receive_by;
 
 /// Changes within this time share one write.
 const GATHER: Duration = Duration::from_millis(300);

@@ -14,9 +14,9 @@ use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::book::Name;
-use crate::library::deadline::{Settling, receive_by};
 use crate::picture;
 use crate::source::{Location, OpenBook};
+use crate::work::deadline::{Settling, receive_by};
 
 /// A book is read again once its files have been still for this long.
 const SETTLE: Duration = Duration::from_millis(400);

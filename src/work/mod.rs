@@ -3,6 +3,7 @@
 
 mod budget;
 mod buffer;
+pub mod deadline;
 mod panic;
 mod parallel;
 mod task;

@@ -10,10 +10,10 @@ use std::time::{Duration, Instant};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::service::{News, Request, SCAN_PAUSE, Shared};
-use crate::library::deadline::{Settling, receive_by};
 use crate::library::{Error, Library, ScanHooks, Scanned};
 use crate::session::watch::is_change;
 use crate::work;
+use crate::work::deadline::{Settling, receive_by};
 
 /// The first scan waits this long, so that the home screen's covers come first.
 const FIRST_SCAN: Duration = Duration::from_millis(700);

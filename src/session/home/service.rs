@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::scanner::{Job, Scanner};
-use crate::library::deadline::receive_by;
 use crate::library::{Catalogue, Entry, Latest, Record};
+use crate::work::deadline::receive_by;
 use crate::work::{Progress, Wake};
 
 /// A scan leaves the processor to a turning page for this long after each frame.
