@@ -1,5 +1,6 @@
 //! Riffle, a flip-book reader. `docs/architecture.md` is the map of these modules.
 
+mod atomic;
 pub mod book;
 pub mod cli;
 pub mod display;

@@ -4,17 +4,17 @@
 //! and is offered when its book is next opened.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use atomic_write_file::AtomicWriteFile;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::writer::Writer;
 use super::{Error, PageHash, Report, StoredPath, json_file};
+use crate::atomic;
 use crate::book::{Book, DetailsForm, Name};
 use crate::manifest::{self, Home, guided};
 
@@ -166,9 +166,7 @@ fn write(folder: &Path, own: &mut Option<LockedDraft>, unsaved: &Unsaved) -> io:
         }),
         details: unsaved.details.clone(),
     };
-    let mut file = AtomicWriteFile::open(&draft.path)?;
-    file.write_all(&serde_json::to_vec(&json_file::versioned(contents))?)?;
-    file.commit()
+    atomic::write(&draft.path, &serde_json::to_vec(&json_file::versioned(contents))?)
 }
 
 impl LockedDraft {

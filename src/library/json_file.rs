@@ -4,16 +4,16 @@
 //! thread to what the file holds by then, under a lock. So no window undoes another's changes.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use atomic_write_file::AtomicWriteFile;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::writer::Writer;
 use super::{Error, Report};
+use crate::atomic;
 
 const VERSION: u64 = 1;
 
@@ -113,10 +113,6 @@ fn save<T: Contents>(path: &Path, changes: &[Change<T>], report: &Report) -> Res
         change(&mut contents);
     }
 
-    let write = || {
-        let mut file = AtomicWriteFile::open(fs::canonicalize(path).as_deref().unwrap_or(path))?;
-        file.write_all(&serde_json::to_vec_pretty(&versioned(contents))?)?;
-        file.commit()
-    };
-    Ok(write()?)
+    let json = serde_json::to_vec_pretty(&versioned(contents)).map_err(io::Error::from)?;
+    Ok(atomic::write(fs::canonicalize(path).as_deref().unwrap_or(path), &json)?)
 }

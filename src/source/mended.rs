@@ -1,6 +1,5 @@
 //! An open book as its pages are mended, split and replaced. Ids are only ever added, so undo can go back to any.
 
-use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,7 +8,7 @@ use super::folder::loose_file;
 use super::listing::Entry;
 use super::{Error, Location, OpenBook};
 use crate::book::{Mend, Name, Page, PageId};
-use crate::{limits, picture};
+use crate::{atomic, limits, picture};
 
 impl OpenBook {
     /// What is done to a page's picture and words on their way out of here.
@@ -54,12 +53,8 @@ impl OpenBook {
         };
         let free = (2..).map(named).find(|name| name.path_in(root).is_none_or(|path| !path.exists()));
         let (name, path) = free.and_then(|name| Some((name.clone(), name.path_in(root)?))).ok_or(Error::Outside)?;
-        let write = || {
-            let mut copy = atomic_write_file::AtomicWriteFile::open(path)?;
-            copy.write_all(&bytes)?;
-            copy.commit()
-        };
-        write().map_err(|error| Error::Unreadable(format!("cannot be copied into the book's folder: {error}")))?;
+        atomic::write(&path, &bytes)
+            .map_err(|error| Error::Unreadable(format!("cannot be copied into the book's folder: {error}")))?;
         Ok(name)
     }
 

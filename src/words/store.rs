@@ -2,13 +2,11 @@
 //! renamed, moved or packed, and do not stay with one that is scanned again.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use atomic_write_file::AtomicWriteFile;
-
 use super::Error;
+use crate::atomic;
 use crate::book::{Mend, Page, PageId};
 use crate::source::OpenBook;
 use crate::text::{PageText, ocr};
@@ -82,11 +80,6 @@ impl Store {
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let folder = path.parent().unwrap_or(path);
-    let written = || -> io::Result<()> {
-        fs::create_dir_all(folder)?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    written().map_err(|error| Error::Store(folder.display().to_string(), error))
+    let written = fs::create_dir_all(folder).and_then(|()| atomic::write(path, bytes));
+    written.map_err(|error| Error::Store(folder.display().to_string(), error))
 }

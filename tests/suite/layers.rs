@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// From the bottom up, as in `docs/architecture.md`. Modules of one layer do not use each other.
 const LAYERS: [&[&str]; 9] = [
-    &["display", "geometry", "limits", "testing", "xml"],
+    &["atomic", "display", "geometry", "limits", "testing", "xml"],
     &["book", "turn", "work"],
     &["manifest", "picture", "reader", "render", "text"],
     &["panels", "source"],
