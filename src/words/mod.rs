@@ -3,7 +3,7 @@
 mod store;
 pub mod tesseract;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 
 use crate::book::{PageId, Panel};
 use crate::source::{self, OpenBook};
-use crate::text::{Builder, PageText, ocr};
+use crate::text::{Builder, PageText};
 use crate::work::{self, Cancelled, Progress};
 use store::Store;
 use tesseract::Tesseract;
@@ -42,8 +42,8 @@ pub struct BookText {
     store: Store,
     /// The panels of those pages whose publisher has put them into words.
     described: HashMap<PageId, Vec<Panel>>,
-    /// What was recognised in this run.
-    recognised: Mutex<HashMap<PageId, Arc<PageText>>>,
+    /// The pages that were recognised since the book was read.
+    recognised: Mutex<HashSet<PageId>>,
     kept: Option<Mutex<HashMap<PageId, Arc<PageText>>>>,
 }
 
@@ -52,6 +52,15 @@ impl BookText {
     pub fn new(source: Arc<OpenBook>, data: Option<&Path>) -> Self {
         // The words of a book that needed a password are as secret as its pages.
         let store = Store::new(data.filter(|_| !source.needed_password));
+        Self::with_store(source, store)
+    }
+
+    /// The words of the same book, after it was mended or read again.
+    pub fn renewed(&self, source: Arc<OpenBook>) -> Self {
+        Self::with_store(source, self.store.renewed())
+    }
+
+    fn with_store(source: Arc<OpenBook>, store: Store) -> Self {
         let described = source.book.pages.iter().filter(|page| page.panels_in_file().iter().any(Panel::has_words));
         let described = described.map(|page| (page.id, page.panels_under(source.mend_of(page.id)))).collect();
         Self { source, store, described, recognised: Mutex::default(), kept: None }
@@ -59,10 +68,7 @@ impl BookText {
 
     /// Whether it is worth reading any page for its words.
     pub fn may_have_any(&self) -> bool {
-        !self.described.is_empty()
-            || self.source.may_have_text()
-            || !self.recognised.lock().is_empty()
-            || self.store.knows(&self.source)
+        !self.described.is_empty() || self.source.may_have_text() || self.store.knows(&self.source)
     }
 
     /// From now on, pages that have been read are kept, so that the next search need not read them again.
@@ -78,7 +84,7 @@ impl BookText {
             let mut kept = kept.lock();
             for (page, text) in pages.iter().zip(&texts).filter_map(|(page, text)| Some((page, text.as_ref().ok()?))) {
                 // A page may have been recognised meanwhile.
-                if kept.len() < MOST_KEPT_PAGES && !self.recognised.lock().contains_key(page) {
+                if kept.len() < MOST_KEPT_PAGES && !self.recognised.lock().contains(page) {
                     kept.insert(*page, text.clone());
                 }
             }
@@ -103,8 +109,7 @@ impl BookText {
             if own.as_ref().is_ok_and(PageText::has_words) {
                 return own.map(Arc::new);
             }
-            let recent = self.recognised.lock().get(&page).map(|text| PageText::clone(text));
-            match recent.or_else(|| self.store.read(&self.source, page)) {
+            match self.store.read(&self.source, page) {
                 Some(mut text) => {
                     text.links = own.map(|own| own.links).unwrap_or_default();
                     Ok(text.into())
@@ -145,9 +150,7 @@ impl BookText {
             let Ok(image) = self.source.image(page) else { return Ok(false) };
             let Some(hocr) = tesseract.run(&*image, &progress.cancel)? else { return Ok(false) };
             self.store.keep(&self.source, page, tesseract.language(), &hocr)?;
-            self.recognised
-                .lock()
-                .insert(page, ocr::read(&hocr).pop().map(|found| found.text).unwrap_or_default().into());
+            self.recognised.lock().insert(page);
             if let Some(kept) = &self.kept {
                 kept.lock().remove(&page);
             }

@@ -4,7 +4,7 @@ use eframe::egui::{Event, Modifiers, OutputCommand, PointerButton, Pos2};
 use image::RgbaImage;
 
 use crate::driver::launch;
-use crate::fixtures::{Scratch, numbered};
+use crate::fixtures::{Scratch, locked_zip, numbered};
 use crate::support::rig::{FRAME_S, Rig};
 use crate::words::{booklet, scans};
 
@@ -161,6 +161,22 @@ fn a_book_without_text_says_so_and_can_be_recognised() {
     assert!(rig.click("Recognise text").says("Page 2: Last heron") && rig.says("Select text"));
     drop(rig);
     assert!(scratch.window(launch(&folder)).press("Ctrl+F").type_text("kingfisher").says("1 of 1"));
+}
+
+#[test]
+fn a_locked_books_recognised_text_outlasts_a_mend_and_never_reaches_the_disk() {
+    let scratch = Scratch::new();
+    let file =
+        |path: std::path::PathBuf| (path.file_name().unwrap().to_str().unwrap().into(), std::fs::read(path).unwrap());
+    let pages = std::fs::read_dir(scans(&scratch)).unwrap().map(|entry| file(entry.unwrap().path())).collect();
+    let mut rig = scratch.window(launch(&scratch.file("locked.cbz", locked_zip(&pages, "swordfish"))));
+    rig.answer("swordfish").press("Ctrl+F").type_text("last heron");
+    assert!(rig.click("Recognise text").says("Page 2: Last heron"));
+    let is_wide =
+        |rig: &Rig| rig.reader().page_layout().placed().any(|it| it.page_rect.size().x > it.page_rect.size().y);
+    assert!(!is_wide(rig.press("Escape Escape Home")) && is_wide(rig.press("Shift+R")));
+    assert!(rig.press("Ctrl+F").says("Page 2: Last heron"));
+    assert!(!scratch.home().data.join("text").exists());
 }
 
 #[test]

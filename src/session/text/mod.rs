@@ -132,8 +132,13 @@ impl TextState {
 
     /// The way to a book's words. It is the one in use, unless the book has only just been read.
     pub(super) fn words_of(&self, source: &Arc<OpenBook>, data: Option<&Path>) -> Arc<BookText> {
-        let in_use = self.words.clone().filter(|_| self.is_of(source));
-        in_use.unwrap_or_else(|| BookText::new(source.clone(), data).keeping_pages().into())
+        match &self.words {
+            Some(words) if self.is_of(source) => words.clone(),
+            Some(earlier) if earlier.source.needed_password == source.needed_password => {
+                earlier.renewed(source.clone()).keeping_pages().into()
+            }
+            _ => BookText::new(source.clone(), data).keeping_pages().into(),
+        }
     }
 
     pub(super) fn is_idle(&self) -> bool {
