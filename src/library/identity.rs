@@ -42,23 +42,22 @@ impl Candidates {
         let found = latest.library.read(|records| {
             let at_path = records.get(&path)?;
             let mut alike = Vec::new();
-            let is_known = at_path.as_ref().is_some_and(|record| pages.is_own(record));
-            let mut hashed = 0;
-            for (index, page) in book.book.pages.iter().enumerate().take_while(|_| !is_known) {
-                let href = page.name.href();
-                // An arrangement can make any page the first.
-                let is_likely = if index < SEARCHED_PAGES || book.manifest.is_some() {
-                    records.has_first_page(&href)?
-                } else {
-                    records.has_arranged_first_page(&href)?
-                };
-                if let Some(sha256) = is_likely.then(|| pages.hash(page)).flatten() {
-                    alike.extend(records.starting_with(&PageHash { page: href, sha256 })?);
-                    hashed += 1;
-                }
-                if hashed == MOST_HASHED_PAGES {
-                    break;
-                }
+            if at_path.as_ref().is_some_and(|record| pages.is_own(record)) {
+                return Ok((at_path, alike));
+            }
+            let hrefs: Vec<_> = book.book.pages.iter().map(|page| page.name.href()).collect();
+            let first_pages = records.first_pages_among(&hrefs)?;
+            // An arrangement can make any page the first.
+            let is_likely = |&(index, href): &(usize, &String)| {
+                first_pages
+                    .get(href)
+                    .is_some_and(|&was_arranged| was_arranged || index < SEARCHED_PAGES || book.manifest.is_some())
+            };
+            let mark = |(index, href): (usize, &String)| {
+                Some(PageHash { page: href.clone(), sha256: pages.hash(&book.book.pages[index])? })
+            };
+            for mark in hrefs.iter().enumerate().filter(is_likely).filter_map(mark).take(MOST_HASHED_PAGES) {
+                alike.extend(records.starting_with(&mark)?);
             }
             Ok((at_path, alike))
         });

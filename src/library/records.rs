@@ -1,5 +1,6 @@
 //! The tables of what the user made: each book's record, and the library's folders.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, OptionalExtension, Params, Result, params};
@@ -62,15 +63,12 @@ impl Records<'_> {
         Ok(self.select("path = ?", [path.as_str()])?.pop())
     }
 
-    /// Whether any book's first page has this `href`.
-    pub fn has_first_page(self, href: &str) -> Result<bool> {
-        self.0.prepare_cached("SELECT 1 FROM records WHERE first_page = ?")?.exists([href])
-    }
-
-    /// The same, among the books that were arranged in a manifest outside their own folder.
-    pub fn has_arranged_first_page(self, href: &str) -> Result<bool> {
-        let query = "SELECT 1 FROM records WHERE first_page = ? AND record ->> 'manifest' IS NOT NULL";
-        self.0.prepare_cached(query)?.exists([href])
+    /// Those of these `href`s that are some book's first page. Each comes with whether such a book was arranged in a
+    /// manifest outside its own folder.
+    pub fn first_pages_among(self, hrefs: &[String]) -> Result<HashMap<String, bool>> {
+        let query = "SELECT first_page, max(record ->> 'manifest' IS NOT NULL) FROM records
+            WHERE first_page IN (SELECT value FROM json_each(?)) GROUP BY first_page";
+        self.0.prepare(query)?.query_map([to_json(&hrefs)?], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
     }
 
     pub fn starting_with(self, mark: &PageHash) -> Result<Vec<Record>> {
