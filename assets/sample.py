@@ -229,7 +229,7 @@ PAGES = [
         "Manga goes from right to left, and webtoons go down. Each book remembers how you read it.",
         ("M", "Mirror the book"),
         ("D", "One page or two"),
-        ("V", "One long column"),
+        ("V", "One column"),
     ),
     teach(
         DUSK,

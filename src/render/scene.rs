@@ -83,7 +83,7 @@ pub struct Quad {
     /// A picture is multiplied by it.
     pub colour: Colour,
     pub gutter_x: Option<f32>,
-    /// The page's, if this is a part of a page.
+    /// The levels of the page, if this is a part of a page.
     pub levels: Option<Levels>,
 }
 

@@ -24,7 +24,7 @@ pub struct Uploader {
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
     pub(super) layout: wgpu::BindGroupLayout,
-    /// The target's, so that drawing a picture can be a plain copy.
+    /// The format of the window's surface, so that drawing a picture can be a plain copy.
     format: wgpu::TextureFormat,
 }
 

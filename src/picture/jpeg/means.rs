@@ -22,6 +22,9 @@ const RESTART_INTERVAL: u8 = 0xDD;
 const FIRST_RESTART: u8 = 0xD0;
 const BLOCK_PX: u32 = 8;
 
+/// The number of Huffman codes of each length, and their symbols.
+type Table<'a> = (&'a [u8; 16], &'a [u8]);
+
 /// What the segments before the scan say.
 #[derive(Default)]
 struct Headers<'a> {
@@ -29,8 +32,8 @@ struct Headers<'a> {
     is_progressive: bool,
     scan: &'a [u8],
     data: &'a [u8],
-    /// The counts and the symbols of the tables for means, and of those for detail.
-    huffman: [[Option<(&'a [u8; 16], &'a [u8])>; 4]; 2],
+    /// The tables for means, and those for detail.
+    huffman: [[Option<Table<'a>>; 4]; 2],
     /// The first entry of each quantisation table.
     mean_scales: [Option<u8>; 4],
     /// In units, each of which has some blocks of every component.

@@ -77,7 +77,7 @@ impl PageImage for DrawnPage {
 }
 
 impl DrawnPage {
-    /// Of the whole page.
+    /// The size at which the whole page is drawn.
     fn size_to_draw(&self, request: &Request) -> DVec2 {
         let wanted = request.whole_size();
         let larger = match self.image_px.map(|size| size.as_dvec2()) {
