@@ -174,7 +174,8 @@ pub(super) fn drawn_page_info(header: Header, contents: Sha256) -> FileInfo {
 /// Reads a stream that claims to be `claimed` bytes long, and may be lying.
 pub(super) fn read_limited(stream: impl io::Read, claimed: u64, limit: Limit) -> Result<Vec<u8>, Error> {
     limit.check(claimed)?;
-    let mut bytes = Vec::with_capacity(claimed as usize);
+    let mut bytes = work::large_buffer(claimed as usize);
+    bytes.clear();
     work::contain(|| Ok::<_, Error>(io::Read::read_to_end(&mut stream.take(limit.most + 1), &mut bytes)?))?;
     limit.check(bytes.len() as u64)?;
     Ok(bytes)

@@ -7,7 +7,7 @@ use gamut_isobmff::{ColourInformation, Property, PropertyKind};
 use glam::UVec2;
 use re_rav1d::dav1d::{self, PixelLayout, PlanarImageComponent};
 
-use super::PlaneLayout;
+use super::{PlaneLayout, upright_size};
 use crate::limits;
 use crate::picture::planes::Range;
 use crate::picture::raster::{Alpha, Model};
@@ -15,6 +15,7 @@ use crate::picture::{Error, damaged};
 
 /// As much as a pipe holds.
 const WRITE_BYTES: usize = 64 << 10;
+const OTHER_SIZE: &str = "its AV1 data has another size than it says";
 const COMPONENTS: [PlanarImageComponent; 3] =
     [PlanarImageComponent::Y, PlanarImageComponent::U, PlanarImageComponent::V];
 
@@ -36,7 +37,7 @@ fn write_planes(image: &AvifImage, layout: &PlaneLayout, output: &mut impl Write
     let config = item.av1_config().ok_or_else(|| damaged("it has no AV1 configuration"))?.map_err(damaged)?;
     let picture = decode_av1(&config, &item.as_isobmff_item().payload).map_err(damaged)?;
     if UVec2::new(picture.width(), picture.height()) != layout.size {
-        return Err(damaged("its AV1 data has another size"));
+        return Err(damaged(OTHER_SIZE));
     }
     let depth = depth(&picture);
     // A limited range has its ends at multiples of those of 8 bits, and a full one at the largest value.
@@ -61,12 +62,15 @@ fn composed(bytes: &[u8]) -> Result<Vec<u8>, Error> {
     let container = AvifContainer::parse(bytes).map_err(damaged)?;
     let image = container.image();
     let is_deep = image.items().filter_map(|item| item.av1_config()?.ok()).any(|config| config.high_bitdepth);
-    let rgba = if is_deep {
+    let rgba: Vec<u8> = if is_deep {
         let deep = image.decode_primary_rgba16_with_limits(&mut Rav1d, limits).map_err(damaged)?;
         deep.as_samples().iter().map(|sample| (sample >> 8) as u8).collect()
     } else {
         image.decode_primary_rgba8_with_limits(&mut Rav1d, limits).map_err(damaged)?.as_samples().to_vec()
     };
+    if rgba.len() != 4 * upright_size(&image.primary_item())?.as_usizevec2().element_product() {
+        return Err(damaged(OTHER_SIZE));
+    }
     let alpha = if image.is_premultiplied(image.primary_item().id()) { Alpha::Premultiplied } else { Alpha::Straight };
     Ok(alpha.on_paper(rgba, Model::Rgb))
 }

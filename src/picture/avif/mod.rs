@@ -7,6 +7,7 @@ mod child;
 
 use std::io::{self, BufRead, Read, Write};
 use std::process::{Command, Stdio};
+use std::thread;
 
 use gamut_avif::{AvifContainer, AvifImage, AvifItem, Subsampling, TransformativeProperty};
 use gamut_isobmff::ColourInformation;
@@ -119,12 +120,10 @@ fn ask_child<'a>(bytes: &[u8], buffers: impl IntoIterator<Item = &'a mut Vec<u8>
         // The child reads all of its input before it writes, so neither side can block the other.
         child.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?.write_all(bytes)?;
         let mut output = child.stdout.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        for buffer in buffers {
-            output.read_exact(buffer)?;
-        }
-        io::copy(&mut output, &mut io::sink())
+        buffers.into_iter().try_for_each(|buffer| output.read_exact(buffer))
     };
-    let surplus_bytes = exchange();
-    child.wait().map_err(damaged)?;
-    if surplus_bytes.is_ok_and(|surplus| surplus == 0) { Ok(()) } else { Err(damaged("its AV1 data is corrupt")) }
+    let outcome = exchange();
+    // The page need not wait while the child gives back its memory.
+    thread::spawn(move || child.wait());
+    outcome.map_err(|_| damaged("its AV1 data is corrupt"))
 }
