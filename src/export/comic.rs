@@ -9,7 +9,6 @@ use super::{Edition, Error, Target};
 use crate::book::Problem;
 use crate::manifest::{self, Home, comicinfo, guided};
 use crate::picture::{self, Format};
-use crate::text::ocr;
 use crate::work::Progress;
 
 pub fn write(
@@ -30,7 +29,7 @@ pub fn write(
                     Some(packed.page.name.extension()).filter(|it| picture::is_extension(it)).unwrap_or("png".into())
                 }
             };
-            Ok((packed.record_of(&bytes), bytes, extension, packed.text.has_words().then(|| ocr::write(&packed.text))))
+            Ok((packed.record_of(&bytes), bytes, extension, packed.hocr()))
         };
         let Contents { mut book, problems } =
             edition.each_page(target.path(), progress, read, |place, page, (record, bytes, extension, hocr)| {

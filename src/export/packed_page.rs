@@ -11,7 +11,7 @@ use crate::book::{FileInfo, Mend, Page, Panel, Problem, ProblemKind, Shape};
 use crate::picture::treat::{Treated, Treatment};
 use crate::picture::{self, FINE_QUALITY, Format, Header, PageImage, Picture, Request};
 use crate::source::{self, PageFile};
-use crate::text::PageText;
+use crate::text::{PageText, ocr};
 use crate::work;
 
 /// For a small copy of which only the size is given.
@@ -81,6 +81,11 @@ impl<'a> PackedPage<'a> {
             file: loaded.file,
             reduction: edition.reduction,
         })
+    }
+
+    /// Its text as a file, if it has any.
+    pub fn hocr(&self) -> Option<String> {
+        self.text.has_words().then(|| ocr::write(&self.text))
     }
 
     /// The publisher's or the user's, in fractions of `image`.

@@ -23,10 +23,12 @@ pub enum Error {
         "holds no pages; Riffle reads JPEG, PNG, WebP, GIF, BMP, TIFF, AVIF, JPEG XL, JPEG 2000, PNM and TGA pictures"
     )]
     NoPages,
-    #[error("is a shelf of {}, not one book; name one of them", crate::display::counted(*.0, "book"))]
+    #[error("is a collection of {}, not one book; name one of them", crate::display::counted(*.0, "book"))]
     NotOneBook(usize),
     #[error("not a folder, picture, comic archive, PDF, DjVu, EPUB, Kindle book or manifest")]
     NotABook,
+    #[error("is a web page, which Riffle can neither read nor check; open it in a browser")]
+    WebPage,
     #[error("a password is needed")]
     PasswordNeeded,
     #[error("the password is wrong")]

@@ -129,6 +129,8 @@ pub fn identify(path: &Path) -> Result<Target, Error> {
             manifest: Some(file),
             ..Target::default()
         })
+    } else if name.extension() == "html" {
+        Err(Error::WebPage)
     } else {
         Err(Error::NotABook)
     }

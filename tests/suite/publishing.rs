@@ -154,6 +154,33 @@ fn a_pdf_an_epub_and_a_site_keep_what_is_said_of_the_book() {
 }
 
 #[test]
+fn a_pdf_keeps_its_links() {
+    let scratch = Scratch::new();
+    let book = scratch.file("booklet.pdf", crate::words::booklet());
+    let links_of = |path: &Path| {
+        let book = open(path);
+        let links = book.texts(&[book.book.pages[0].id]).remove(0).unwrap().links.into_iter();
+        let hundredths = |rect: riffle::geometry::Rect| [rect.min, rect.max].map(|corner| (corner * 100.0).round());
+        links.map(|link| (hundredths(link.rect), link.target)).collect::<Vec<_>>()
+    };
+    assert_eq!(links_of(&book).len(), 3);
+    assert_eq!(links_of(&packed(&book, "out.pdf")), links_of(&book));
+}
+
+#[test]
+fn a_site_keeps_its_text_for_riffle_too_and_a_web_page_is_called_one() {
+    let scratch = Scratch::new();
+    let book = scratch.file("booklet.pdf", crate::words::booklet());
+    let site = scratch.path("site/");
+    for _ in 0..2 {
+        run(&[&"pack", &book, &"--force", &"-o", &site]).succeeded();
+    }
+    let found = run(&[&"find", &site, &"last heron"]).succeeded().output;
+    assert!(found.starts_with(b"5\t"));
+    run(&[&"check", &site.join("index.html")]).failed_with(&["is a web page"]);
+}
+
+#[test]
 fn flags_set_a_books_details() {
     let scratch = Scratch::new();
     let (book, package) = (scratch.folder("book", &numbered(2)), scratch.path("a.cbz"));

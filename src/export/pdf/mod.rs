@@ -1,6 +1,7 @@
 //! A book as a PDF.
 
 mod file;
+mod links;
 mod page;
 mod words;
 
@@ -30,6 +31,11 @@ pub fn write(edition: &Edition<'_>, target: &Target, progress: &Progress) -> Res
                 Ok(())
             })?;
         words::write_fonts(&mut file, fonts, &shared.fonts).map_err(failed)?;
+        // A link to a split scan leads to its first half.
+        let by_name = book.pages.iter().rev().map(|page| (&page.name, ids[&page.id])).collect();
+        for (id, link) in &shared.links {
+            link.write(&mut file, *id, &by_name).map_err(failed)?;
+        }
         let pages: Vec<_> = book.pages.iter().map(|page| ids[&page.id]).collect();
         finish(file, &book, tree, &pages).map_err(failed)?;
         Ok(problems)

@@ -7,6 +7,7 @@ use glam::{Affine2, Vec2};
 use image::metadata::Orientation;
 
 use super::file::{File, Id, deflated, numbers};
+use super::links::Annotation;
 use super::words;
 use crate::book::Mend;
 use crate::export::Error;
@@ -27,6 +28,7 @@ pub struct Prepared {
     attributes: String,
     operators: Vec<u8>,
     fonts: BTreeSet<u32>,
+    links: Vec<Annotation>,
 }
 
 /// What pages share.
@@ -35,6 +37,8 @@ pub struct Shared {
     pictures: HashMap<String, Vec<Id>>,
     profiles: HashMap<String, Id>,
     pub fonts: BTreeSet<u32>,
+    /// Those that pages refer to, and that are still to be written.
+    pub links: Vec<(Id, Annotation)>,
 }
 
 /// From the stored picture to the upright one, each as the unit square with y upwards.
@@ -90,19 +94,19 @@ impl Prepared {
                 * Affine2::from_cols(Vec2::X, Vec2::Y * height, Vec2::Y * foot);
             operators += &format!("q {} cm/P{index} Do Q\n", numbers(place.to_cols_array()));
         }
+        let back = [Orientation::NoTransforms, Orientation::Rotate270, Orientation::Rotate180, Orientation::Rotate90];
+        let page_from_seen = Affine2::from_translation(corner)
+            * Affine2::from_scale(kept)
+            * upright(back[usize::from(mend.quarter_turns)]);
         let mut fonts = BTreeSet::new();
         if packed.text.has_words() {
             let seen = mend.size_of(size).as_vec2() * scale;
-            let back =
-                [Orientation::NoTransforms, Orientation::Rotate270, Orientation::Rotate180, Orientation::Rotate90];
-            let place = Affine2::from_translation(corner)
-                * Affine2::from_scale(kept)
-                * upright(back[usize::from(mend.quarter_turns)])
-                * Affine2::from_scale(1.0 / seen);
+            let place = page_from_seen * Affine2::from_scale(1.0 / seen);
             operators +=
                 &format!("{} cm\n{}", numbers(place.to_cols_array()), words::operators(&packed.text, seen, &mut fonts));
         }
-        Ok(Self { stream, key, attributes, operators: deflated(operators.as_bytes()), fonts })
+        let links = Annotation::all_of(packed, page_from_seen * upright(Orientation::FlipVertical));
+        Ok(Self { stream, key, attributes, operators: deflated(operators.as_bytes()), fonts, links })
     }
 
     /// `parent` is the tree of pages, and `fonts` the dictionary of all fonts.
@@ -113,9 +117,13 @@ impl Prepared {
         shared.pictures.extend(self.key.map(|key| (key, pictures)));
         let fonts = if self.fonts.is_empty() { String::new() } else { format!("/Font {fonts}") };
         shared.fonts.extend(self.fonts);
+        let link_ids: Vec<_> = self.links.iter().map(|_| file.reserve()).collect();
+        let links: String = link_ids.iter().map(|id| format!("{id} ")).collect();
+        let links = if links.is_empty() { links } else { format!("/Annots[{links}]") };
+        shared.links.extend(link_ids.into_iter().zip(self.links));
         let contents = file.add_stream("/Filter/FlateDecode", &self.operators)?;
         file.add(&format!(
-            "/Type/Page/Parent {parent}{}/Resources<</XObject<<{names}>>{fonts}>>/Contents {contents}",
+            "/Type/Page/Parent {parent}{}/Resources<</XObject<<{names}>>{fonts}>>/Contents {contents}{links}",
             self.attributes
         ))
     }

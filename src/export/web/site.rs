@@ -45,10 +45,15 @@ pub fn write(
     let mut pages = BTreeMap::new();
     let make = |packed: &PackedPage<'_>| {
         let pictures = Pictures::of(edition, packed, &SIZES)?;
-        Ok((Entry::new(packed, &pictures), pictures))
+        Ok((Entry::new(packed, &pictures), pictures, packed.hocr()))
     };
-    let contents = edition.each_page(path, progress, make, |place, _, (entry, pictures)| {
-        let written = write_page(&folder, &format!("{:0digits$}", place + 1), &pictures)?;
+    let contents = edition.each_page(path, progress, make, |place, _, (entry, pictures, hocr)| {
+        let number = format!("{:0digits$}", place + 1);
+        let written = write_page(&folder, &number, &pictures)?;
+        // The player has its own copy of the text. This one is for Riffle.
+        if let Some(hocr) = hocr {
+            folder.add(&format!("pages/{number}.hocr"), hocr.as_ref())?;
+        }
         pages.insert(place, (entry, written));
         Ok(())
     })?;
@@ -119,5 +124,10 @@ fn is_all_of_a_site(folder: &Path, files: &[String]) -> bool {
     let sources = pictures.filter_map(|line| line.split_once("srcset=\"")).map(|(_, sources)| sources);
     let mut own: HashSet<_> = sources.flat_map(|sources| sources.split(['"', ' '])).collect();
     own.extend([INDEX_NAME, PAPER_NAME, WORDS_NAME, guided::PACKED_NAME, manifest::FILE_NAME]);
-    index.contains(document::GENERATOR) && files.iter().all(|file| own.contains(file.as_str()))
+    let is_own = |file: &String| {
+        let picture =
+            file.strip_suffix(".hocr").filter(|page| page.starts_with("pages/")).map(|page| format!("{page}.jpg"));
+        own.contains(picture.as_ref().unwrap_or(file).as_str())
+    };
+    index.contains(document::GENERATOR) && files.iter().all(is_own)
 }
