@@ -49,6 +49,9 @@ pub enum Action {
 
 impl Reader {
     pub fn act(&mut self, action: Action) {
+        if self.looked_up != Some(self.open_pages()) {
+            self.looked_up = None;
+        }
         let mut mode = self.mode();
         let line = Vec2::Y * LINE_PT * self.view.viewport.pixels_per_point;
         let unless = |layout, other| if mode.layout == layout { other } else { layout };
@@ -68,7 +71,7 @@ impl Reader {
             Action::First => self.jump(Spot::default()),
             Action::Last => self.jump(Spot { page: self.view.pages.last(), share: 1.0 }),
             Action::GoTo(page) => self.jump(Spot::top_of(page)),
-            Action::GoToSpot(spot) => self.jump(spot),
+            Action::GoToSpot(spot) => self.look_up(spot),
             Action::ScrollTo(share) => self.navigator.scroll_to(&mut self.view, share),
             Action::Retrace(way) => self.retrace(way),
             Action::ToggleSpread => mode.layout = unless(Layout::Spread, Layout::Single),
@@ -142,7 +145,7 @@ impl Reader {
     /// Brings a part of a page into sight, given in fractions of its upright picture. A view that has it stays as it is.
     pub fn reveal(&mut self, page: Position, part: Rect) {
         if self.layout() == Layout::Panels && !self.open_pages().contains(page) {
-            self.jump(Spot::top_of(page));
+            self.look_up(Spot::top_of(page));
         }
         if self.navigator.show_part(&mut self.view, part) {
             return;
@@ -161,7 +164,7 @@ impl Reader {
         }
         let across = (on_screen(self, Rect::UNIT).centre().x - 0.5) * self.view.onward();
         let is_in_second_half = self.mode().splits_wide_pages && across > 0.0 && self.column_span().is_none();
-        self.jump(Spot { page, share: is_in_second_half.into() });
+        self.look_up(Spot { page, share: is_in_second_half.into() });
         if self.pans() {
             self.navigator.land();
             let centre =
@@ -175,7 +178,13 @@ impl Reader {
         self.navigator.step(&mut self.view, way);
     }
 
+    fn look_up(&mut self, spot: Spot) {
+        self.jump(spot);
+        self.looked_up = Some(self.open_pages());
+    }
+
     fn jump(&mut self, spot: Spot) {
+        self.looked_up = None;
         if !self.navigator.shows(&self.view, spot) {
             self.view.history.record(self.spot());
         }

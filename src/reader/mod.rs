@@ -52,6 +52,8 @@ pub struct Reader {
     unguided_layout: Layout,
     /// The page that was being read when a column was left, and the spot to go back to while that page stays open.
     left_column_at: Option<(Position, Spot)>,
+    /// The pages that a link, a search hit or a bookmark has led to. To look at the index is not to finish the book.
+    looked_up: Option<PageRange>,
 }
 
 impl Reader {
@@ -60,7 +62,14 @@ impl Reader {
         let view = View::new(Pages::new(pages), mode, viewport);
         let spot = Spot { page: spot.page.min(view.pages.last()), ..spot };
         let unguided_layout = if mode.is_webtoon { Layout::Scroll } else { Layout::Spread };
-        Self { navigator: navigator::for_view(&view, spot), view, drag: None, unguided_layout, left_column_at: None }
+        Self {
+            navigator: navigator::for_view(&view, spot),
+            view,
+            drag: None,
+            unguided_layout,
+            left_column_at: None,
+            looked_up: None,
+        }
     }
 
     /// Goes on reading at `page` of a book whose pages have changed.
@@ -159,7 +168,7 @@ impl Reader {
     pub fn has_finished(&self) -> bool {
         let shows_end =
             self.column_span().map_or(self.open_pages().last == self.view.pages.last(), |span| span.read >= 1.0);
-        shows_end && self.has_moved() || self.is_against_end()
+        shows_end && self.has_moved() && self.looked_up != Some(self.open_pages()) || self.is_against_end()
     }
 
     /// Where the pages and leaves lie at this moment.
