@@ -85,6 +85,11 @@ impl<T> Session<T> {
 impl<T: Send + 'static> Session<T> {
     pub(super) fn write(&mut self, what: Write, then: Option<Departure>) {
         let Some(book) = self.books.active() else { return };
+        if what == Write::Pack && self.per_book.text.recognised().is_some() {
+            return self
+                .notices
+                .warn("The book's text is still being recognised. Pack it once that has ended, or stop it first.");
+        }
         let known_place = match (what, &book.manifest) {
             (Write::CopyPage, _) => Some((PathBuf::new(), Overwrite::IfSame)),
             (Write::Save, Some(manifest)) => Some((manifest.path.clone(), Overwrite::IfStill(manifest.hash))),

@@ -142,6 +142,19 @@ fn a_link_is_followed_and_an_outside_one_asks_first() {
 }
 
 #[test]
+fn a_link_or_a_hit_on_the_last_page_does_not_finish_the_book() {
+    let scratch = Scratch::new();
+    let status = || crate::fixtures::records_in(&scratch.home().data)[0]["status"].clone();
+    let mut rig = with_booklet(&scratch);
+    assert_eq!(rig.click_at(rig.on_book(0.8, 0.3)).open_pages(), [3, 4]);
+    assert_eq!(rig.press("Home Ctrl+F").type_text("last heron").open_pages(), [3, 4]);
+    drop(rig);
+    assert_eq!(status(), "reading");
+    with_booklet(&scratch).press("Home Right Right");
+    assert_eq!(status(), "read");
+}
+
+#[test]
 fn go_to_takes_printed_numbers_first() {
     let scratch = Scratch::new();
     let mut rig = with_booklet(&scratch);
@@ -192,6 +205,11 @@ fn recognition_can_be_stopped() {
     };
     click(&mut rig, button);
     assert!(rig.says("Recognising, "));
+    rig.key(Modifiers::COMMAND | Modifiers::SHIFT, eframe::egui::Key::E);
+    for _ in 0..3 {
+        rig.step(FRAME_S);
+    }
+    assert!(rig.says("still being recognised") && !rig.says("A small copy"));
     let stop = rig.centre_of("Stop");
     click(&mut rig, stop);
     rig.load();
