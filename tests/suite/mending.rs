@@ -112,6 +112,15 @@ fn a_crop_by_hand_applies_to_the_selection_and_a_gutter_is_moved() {
 }
 
 #[test]
+fn a_frame_that_is_moved_stops_at_the_edge_of_its_page() {
+    let scratch = Scratch::new();
+    let book = scratch.folder("book", &files([leaf(1), leaf(2)]));
+    let mut rig = scratch.window(launch(&book));
+    rig.press("Shift+D Alt+K").drag_on([0.1, 0.2], [0.8, 0.9]).drag_on([0.3, 0.4], [0.9, 0.8]).press("Escape Ctrl+S");
+    assert_near(&[sides_of(open(&book).book.pages[0].mend.crop)], &[[30, 30, 100, 100]]);
+}
+
+#[test]
 fn passes_are_interleaved_reversed_and_numbered_in_one_step_each() {
     let scratch = Scratch::new();
     let book = scratch.folder("book", &files([1, 3, 5, 4, 2].map(leaf)));

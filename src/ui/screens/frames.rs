@@ -35,6 +35,8 @@ struct Frame {
     page: Position,
     part: Part,
     rect: egui::Rect,
+    /// Where the whole page lies.
+    page_rect: egui::Rect,
 }
 
 /// What a drag has hold of.
@@ -65,7 +67,11 @@ pub struct Frames {
 impl Hold {
     /// The frame that the drag would leave.
     fn rect(self, from: Pos2, to: Pos2) -> egui::Rect {
-        let Self::Sides(Frame { rect, .. }, sides) = self else { return egui::Rect::from_two_pos(from, to) };
+        let Self::Sides(Frame { rect, page_rect, .. }, sides) = self else { return egui::Rect::from_two_pos(from, to) };
+        if sides == [true; 4] {
+            // A frame that left the page would be cut down to what stayed on it.
+            return rect.translate((to - from).min(page_rect.max - rect.max).max(page_rect.min - rect.min));
+        }
         let moved = |corner: Pos2, x: bool, y: bool| corner + (to - from) * egui::vec2(x.into(), y.into());
         egui::Rect::from_two_pos(moved(rect.min, sides[0], sides[1]), moved(rect.max, sides[2], sides[3]))
     }
@@ -119,6 +125,7 @@ impl Frames {
                 page,
                 part,
                 rect: canvas.points(transform.screen_from_fractions(part.rect)),
+                page_rect: canvas.points(transform.screen_from_fractions(Rect::UNIT)),
             })
         };
         let mut frames: Vec<_> = pages.iter().flat_map(frames_on).collect();
@@ -148,7 +155,7 @@ impl Frames {
 
         let painter = ui.painter().with_clip_rect(area);
         frames.sort_by_key(|frame| frame.part.is_selected);
-        for Frame { page, part, rect } in frames {
+        for Frame { page, part, rect, .. } in frames {
             let rect = held.filter(|(hold, _)| hold.part() == (page, Some(part.index))).map_or(rect, |(_, rect)| rect);
             paint(&painter, rect, Some(part.number), part.is_selected);
         }
