@@ -51,7 +51,7 @@ pub use identify::Location;
 pub use open_book::{ManifestRef, OpenBook};
 pub use origin::{ContentHash, LoadedPage, PageFile, file_info_of};
 pub use renames::Suspects;
-pub use volumes::is_later_volume;
+pub use volumes::{is_later_volume, title_of_rar_set};
 
 /// How to open a path.
 #[derive(Clone, Default)]

@@ -59,6 +59,13 @@ pub fn uncut_name(name: &Name) -> Option<Name> {
     (scheme == Scheme::Pieces && index == 0).then(|| whole.as_str().into())
 }
 
+/// What `book.part1.rar` is called without its part, which is no number in a series.
+pub fn title_of_rar_set(name: &Name) -> Option<String> {
+    parse(name)
+        .filter(|(_, scheme, index)| matches!(scheme, Scheme::RarParts(_)) && *index == 0)
+        .map(|(title, ..)| title)
+}
+
 /// Whether the file belongs to a set that another file stands for.
 pub fn is_later_volume(path: &Path) -> bool {
     let may_be = parse(&Name::of_file(path)).is_some_and(|(.., index)| (1..usize::MAX).contains(&index));

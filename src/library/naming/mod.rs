@@ -63,7 +63,8 @@ pub fn stem(path: &Path) -> String {
     let name = Name::of_file(path);
     let is_container =
         source::CONTAINER_EXTENSIONS.contains(&name.extension().as_str()) || source::is_named_as_container(&name);
-    if is_container { source::container_title(&name) } else { name.to_string() }
+    let own_title = || if is_container { source::container_title(&name) } else { name.to_string() };
+    source::title_of_rar_set(&name).unwrap_or_else(own_title)
 }
 
 /// Whether a folder is named as a part of the book `book`, rather than as a book of its own.

@@ -15,6 +15,8 @@ fn of(path: &str) -> Naming {
 fn names_give_their_series_volume_and_number() {
     let cases = [
         ("Herons v03 (2019) (Digital) (Mill-Empire).cbz", "Herons", "3", ""),
+        ("Herons.part1.rar", "Herons", "", ""),
+        ("Herons v03.part01.rar", "Herons", "3", ""),
         ("Herons Vol-2.cbz", "Herons", "2", ""),
         ("Herons S02 031.cbz", "Herons", "2", "31"),
         ("Herons_143_MS.zip", "Herons", "", "143"),
