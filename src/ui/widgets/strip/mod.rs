@@ -40,6 +40,8 @@ pub struct Strip {
     slots: Slots,
     /// The pages, and the strip's size, when it last followed the reader.
     followed: Option<(PageRange, egui::Vec2)>,
+    /// Whether the pointer has been on the strip since then, and so may have scrolled it.
+    may_be_scrolled: bool,
     /// The page in the middle of the strip, which holds still when the slots change.
     middle: Position,
     /// A preview is for a pointer that comes to a thumbnail, not for one that was left there.
@@ -62,7 +64,10 @@ impl Strip {
         let middle_before = self.slots.span_of(self.middle).start;
         if self.slots.follow(&book.reader, is_upright) {
             self.scroller.offset += self.slots.span_of(self.middle).start - middle_before;
+            // Thumbnails have changed their widths, so the open pages may no longer be where the strip was heading.
+            self.followed.take_if(|_| !self.may_be_scrolled);
         }
+        self.may_be_scrolled |= ui.rect_contains_pointer(panel);
         let onward =
             if is_upright { egui::Vec2::DOWN } else { egui::Vec2::RIGHT * book.reader.mode().direction.sign() };
         let track = Track { viewport: panel.shrink2(onward.abs() * INSET), onward, content: self.slots.length() };
@@ -125,6 +130,7 @@ impl Strip {
         let size = track.viewport.size().round();
         let before = self.followed.replace((open, size));
         if before != self.followed {
+            self.may_be_scrolled = false;
             let is_instant = before.is_none_or(|(_, size_before)| size_before != size);
             self.scroller.reveal(track, self.slots.span_of(open.first), Placement::Centre, is_instant);
         }
