@@ -105,7 +105,8 @@ pub fn language_tag(text: &str) -> Option<String> {
 
 /// A year, a month or a day, with the year first, as ISO 8601 writes it.
 pub fn date_of(text: &str) -> Option<String> {
-    let parts: Vec<u16> = text.trim().split(['-', '/', '.']).map(|part| part.parse().ok()).collect::<Option<_>>()?;
+    let parts: Vec<u16> =
+        text.trim().split(['-', '/', '.']).map(|part| part.parse::<u16>().ok()).collect::<Option<_>>()?;
     let days_in = |year: u16, month| match month {
         2 => 28 + u16::from(year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400))),
         4 | 6 | 9 | 11 => 30,
