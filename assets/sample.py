@@ -160,7 +160,7 @@ def comic(page: Canvas) -> None:
     """A page for guided view. Each panel has its left, bottom, width and height."""
     shape(page, PAPER, [(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)])
     panels = [
-        ((24, 404, 372, 166), DAWN, ["Press Z, and come closer."]),
+        ((24, 404, 372, 166), DAWN, ["Press Z, and then Space."]),
         ((24, 214, 150, 178), NOON, ["Space goes to", "the next panel."]),
         ((186, 214, 210, 178), DUSK, ["Riffle finds the panels", "by itself."]),
         ((24, 24, 372, 178), NIGHT, ["Z again gives you", "the whole page back."]),
@@ -181,7 +181,8 @@ def back_cover(page: Canvas) -> None:
     landscape(page, NIGHT, WIDTH, 0, (110, 240), 9)
     bird(page, 270, 350, 1.6, 0.9)
     write(page, "Now open a book of your own.", (MARGIN, 480), 22, PAPER, "SemiBold")
-    write(page, "Drop it on this window, or press Ctrl+O.", (MARGIN, 452), 14, "#BFC9F2")
+    write(page, "Drop it on this window, or press Ctrl+O for a", (MARGIN, 452), 14, "#BFC9F2")
+    write(page, "folder and Ctrl+Shift+O for a file.", (MARGIN, 432), 14, "#BFC9F2")
 
 
 def teach(colours: list[str], title: str, text: str, *keys: tuple[str, str]) -> Callable[[Canvas], None]:
@@ -227,7 +228,7 @@ PAGES = [
         DUSK,
         "Read it your way",
         "Manga goes from right to left, and webtoons go down. Each book remembers how you read it.",
-        ("M", "Mirror the book"),
+        ("M", "Right to left"),
         ("D", "One page or two"),
         ("V", "One column"),
     ),
@@ -236,22 +237,22 @@ PAGES = [
         "Look for a word",
         "Riffle finds and copies the text of a PDF, and can recognise the text of a scan. Try it: find “crane”.",
         ("Ctrl+F", "Find"),
-        ("Q", "Select text"),
+        ("Q", "Select text, or stop"),
     ),
+    comic,
     teach(
         NOON,
         "Go panel by panel",
-        "Guided view fills the window with one panel of a comic at a time. The crane will show you how.",
+        "Guided view fills the window with one panel of a comic at a time. Try it on the comic here.",
         ("Z", "Guided view"),
         ("Space", "The next panel"),
     ),
-    comic,
     teach(
         NIGHT,
         "Keep a library",
         "Add your folders, and Riffle sorts them into series and offers what to read next.",
         ("S", "The library"),
-        ("Ctrl+Right", "The next volume"),
+        ("Escape", "Back to this book"),
     ),
     teach(
         NIGHT,

@@ -17,7 +17,7 @@ use crate::support::rig::Rig;
 const FRAME_S: f64 = 0.04;
 const WINDOW_PT: [f32; 2] = [1100.0, 800.0];
 /// The sample book's comic.
-const COMIC_PAGE: Position = Position(9);
+const COMIC_PAGE: Position = Position(8);
 
 /// `folder` has the books of `assets/shelf.py` in `Comics`.
 pub fn record(folder: &Path) -> Result<(), Box<dyn Error>> {
