@@ -22,7 +22,7 @@ pub struct Arguments {
 // The arguments that open the window. A doc comment here would replace the program's own in the help.
 #[derive(Debug, Args)]
 pub struct Read {
-    /// A folder, image, comic archive, PDF, EPUB or manifest
+    /// A folder, image, comic archive, PDF, DjVu, EPUB, Kindle comic or manifest
     pub book: Option<PathBuf>,
     /// Open at this page, counted from 1
     #[arg(long, value_name = "N", value_parser = from_one)]

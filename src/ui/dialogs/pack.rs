@@ -10,15 +10,13 @@ use crate::session::{Answer, PathPurpose, Write};
 
 fn words_for(kind: PackageKind) -> (&'static str, &'static str) {
     match kind {
-        PackageKind::Cbz => {
-            ("Comic archive", "For comic readers, and for keeping. Untouched pages stay byte for byte.")
-        }
-        PackageKind::Pdf => {
-            ("PDF", "For anyone, and for printing. It has the paper's size, and its text can be searched.")
-        }
+        PackageKind::Cbz => ("CBZ", "For comic readers, and for keeping. Untouched pages stay byte for byte."),
+        PackageKind::Pdf => ("PDF", "For anyone, and for printing. Pages keep their size on paper."),
         PackageKind::Epub => ("EPUB", "For e-readers, phones and shops, with fixed pages and their panels."),
-        PackageKind::WebPage => ("Web page", "One file for any browser, with this page turn. It can go by e-mail."),
-        PackageKind::Site => ("Web site", "A folder of the same, for any host. Its pages load as they are read."),
+        PackageKind::WebPage => {
+            ("Flip-book file", "One file for any browser, with this page turn. It can go by e-mail.")
+        }
+        PackageKind::Site => ("Flip-book site", "A folder to put on any web host. Its pages load as they are read."),
         PackageKind::Divina => ("Divina", "For Readium's readers."),
     }
 }

@@ -46,10 +46,14 @@ impl Prompt {
                 }
                 purpose => prompt(purpose.title(), "Path of a folder or file", "Open"),
             },
-            Dialog::Chapter(_) => prompt("Start a chapter", "Chapter title; none removes the chapter", "Apply"),
-            Dialog::Number => {
-                prompt("Number the pages", "The first one's number, such as i or 1; none removes them", "Apply")
+            Dialog::Chapter(_) => {
+                prompt("Start a chapter", "The chapter's title. Leave it empty to remove the chapter", "Apply")
             }
+            Dialog::Number => prompt(
+                "Number the pages",
+                "The first page's number, such as i or 1. Leave it empty to remove the numbers",
+                "Apply",
+            ),
             Dialog::AddToList(_) => prompt("Add to a list", "Name of the list", "Add"),
             _ => return None,
         })

@@ -102,18 +102,19 @@ fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width:
             let to_stop = controls.key_of(&Command::Escape).map(|key| format!(". {key} stops")).unwrap_or_default();
             format!("Looking at page {} of {total}{to_stop}", done + 1)
         }
-        _ if session.is_cropping() => "Drag the sides of the frame, or draw a new one".into(),
+        _ if session.is_cropping() => {
+            let to_end = controls.key_of(&Command::Escape).map(|key| format!(". {key} ends")).unwrap_or_default();
+            format!("Drag the frame or its sides{to_end}")
+        }
         _ if session.is_opening() => "Opening…".into(),
         _ if matches!(session.screen(), Screen::Reader(tools) if tools.has_loupe) => {
             let power = session.settings().loupe_power();
-            format!("Loupe, {power:.1}×. The wheel sets its power, and with the right button held its size")
+            format!("Loupe, {power:.1}×. The wheel zooms")
         }
         _ if session.is_editing_panels() && !session.has_unsaved_changes() => {
             "Drag to draw a panel. Click one to change it".into()
         }
-        _ if session.text().is_selecting() => {
-            "Drag to select. Two clicks take a word, three a line, four a paragraph".into()
-        }
+        _ if session.text().is_selecting() => "Drag to select text".into(),
         (Some(book), _) if book.editor.is_changed() => "Not saved".into(),
         (Some(book), _) => {
             let parts = [&*subtitle, book.chapter()].map(crate::display::shortened);

@@ -129,7 +129,7 @@ impl Painter<'_> {
         let tone = self.home.cover_of(tile).and_then(|cover| self.home.covers.tone(cover));
         let tint =
             tone.map_or(palette.surface, |tone| Color32::from_rgb(tone.ground[0], tone.ground[1], tone.ground[2]));
-        let colour = palette.surface.lerp_to_gamma(tint, if self.ui.visuals().dark_mode { 0.16 } else { 0.1 });
+        let colour = palette.surface.lerp_to_gamma(tint, if self.ui.visuals().dark_mode { 0.09 } else { 0.1 });
         let (reach, outline) = look.frame.map_or((1.0, palette.edge), |frame| (2.0, frame));
         self.rounded(card.expand(reach), 10.0 + reach, outline);
         self.rounded(card, 10.0, colour);
@@ -142,7 +142,8 @@ impl Painter<'_> {
             _ if entry.is_away => "AWAY",
             _ if is_next => "NEXT VOLUME",
             Status::Read => "READ",
-            Status::Reading | Status::Unread => "READING",
+            Status::Reading => "READING",
+            Status::Unread => "UNREAD",
         };
         self.text(left + vec2(0.0, 12.0), kicker, theme::strong_font(10.5), palette.accent, width);
         let name = Typesetter { ui: self.ui, font: theme::strong_font(18.0), colour: palette.text };
