@@ -138,7 +138,7 @@ fn an_unpacked_epub_follows_its_spine_and_its_toc_whatever_the_links_normal_form
         assert_eq!((names(&book).len(), chapters(&book), faults(&book)), (2, vec![(1, 0, "One")], vec![]));
         assert_eq!(colours(&book, 1, [(5, 5)]), [colour(5)]);
     }
-    run(&[&"pack", &scratch.path("shelf"), &"-o", &scratch.path("out.cbz")]).failed_with(&["shelf of 1 book"]);
+    run(&[&"pack", &scratch.path("shelf"), &"-o", &scratch.path("out.cbz")]).failed_with(&["collection of 1 book"]);
 }
 
 #[test]
