@@ -219,7 +219,8 @@ impl<'a> Stage<'a> {
     pub fn sheet(&self, between: [SpreadNumber; 2]) -> Sheet {
         let [front, back] = self.faces(between).map(|face| Outline {
             spine: self.reading_from_screen(Vec2::new(face.hinge_x, face.outline.centre().y)),
-            size: face.outline.size(),
+            // A face that lies wholly out of sight has an outline that is inside out.
+            size: face.outline.size().max(Vec2::ONE),
         });
         let uncovered = || self.face_width(self.face(between[1], Way::Forward)).min(self.view.viewport.area.size().x);
         Sheet { front, back, lone_page_width: (!self.is_spread()).then(uncovered) }
