@@ -12,6 +12,7 @@ use hayro::hayro_syntax::object::{Array, Dict, Name, Object, ObjectIdentifier, S
 use hayro::hayro_syntax::page::{Page, Resources};
 
 use super::forms::{Form, is_form};
+use super::survey::paints_path;
 
 const DEEPEST: usize = 32;
 /// A map with a symbol at every place has far fewer.
@@ -156,15 +157,7 @@ impl<'a> Counter<'a> {
                         count += self.text(&text, resources, &state, depth);
                     }
                 }
-                Op::StrokePath(_)
-                | Op::CloseAndStrokePath(_)
-                | Op::FillPathNonZero(_)
-                | Op::FillPathNonZeroCompatibility(_)
-                | Op::FillPathEvenOdd(_)
-                | Op::FillAndStrokeNonZero(_)
-                | Op::FillAndStrokeEvenOdd(_)
-                | Op::CloseFillAndStrokeNonZero(_)
-                | Op::CloseFillAndStrokeEvenOdd(_) => count += self.paint(resources, &state, depth),
+                _ if paints_path(&operation) => count += self.paint(resources, &state, depth),
                 _ => {}
             }
         }

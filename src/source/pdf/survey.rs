@@ -207,17 +207,8 @@ impl<'a> Walk<'a> {
                     _ => state.is_altered = true,
                 },
                 Op::InlineImage(_) | Op::Shading(_) => self.has_marks = true,
-                Op::EndPath(_)
-                | Op::StrokePath(_)
-                | Op::CloseAndStrokePath(_)
-                | Op::FillPathNonZero(_)
-                | Op::FillPathNonZeroCompatibility(_)
-                | Op::FillPathEvenOdd(_)
-                | Op::FillAndStrokeNonZero(_)
-                | Op::FillAndStrokeEvenOdd(_)
-                | Op::CloseFillAndStrokeNonZero(_)
-                | Op::CloseFillAndStrokeEvenOdd(_) => {
-                    self.has_marks |= !matches!(operation, Op::EndPath(_));
+                _ if paints_path(&operation) || matches!(operation, Op::EndPath(_)) => {
+                    self.has_marks |= paints_path(&operation);
                     path = Path::Empty;
                     corners.clear();
                 }
@@ -293,4 +284,20 @@ fn is_plain_jpeg(image: &Stream<'_>) -> bool {
         None => matches!(profile.and_then(|profile| profile.dict().get::<u8>("N")), Some(1 | 3)),
     };
     has_plain_colours && !dict.contains_key("Decode") && matches!(image.filters().as_slice(), [Filter::DctDecode])
+}
+
+/// Whether an operation fills or strokes the path that has been built.
+pub(super) fn paints_path(operation: &Op<'_, '_>) -> bool {
+    matches!(
+        operation,
+        Op::StrokePath(_)
+            | Op::CloseAndStrokePath(_)
+            | Op::FillPathNonZero(_)
+            | Op::FillPathNonZeroCompatibility(_)
+            | Op::FillPathEvenOdd(_)
+            | Op::FillAndStrokeNonZero(_)
+            | Op::FillAndStrokeEvenOdd(_)
+            | Op::CloseFillAndStrokeNonZero(_)
+            | Op::CloseFillAndStrokeEvenOdd(_)
+    )
 }
