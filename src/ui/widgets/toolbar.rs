@@ -92,6 +92,7 @@ pub fn show(ui: &mut Ui, rect: Rect, controls: &mut Controls<'_>) {
 fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width: f32) {
     let session = controls.session();
     let [title, numbering, subtitle] = book.map_or(["Library", "", ""].map(Into::into), ActiveBook::names);
+    let escape_hint = |verb| controls.key_of(&Command::Escape).map(|key| format!(". {key} {verb}")).unwrap_or_default();
     let status = match (book, book.and_then(|book| book.source.progress())) {
         (_, Some(share)) => {
             repaint_after(ui.ctx(), PROGRESS_S);
@@ -99,13 +100,9 @@ fn title(ui: &mut Ui, controls: &Controls<'_>, book: Option<&ActiveBook>, width:
         }
         _ if let Some((done, total)) = session.mending_progress() => {
             repaint_after(ui.ctx(), PROGRESS_S);
-            let to_stop = controls.key_of(&Command::Escape).map(|key| format!(". {key} stops")).unwrap_or_default();
-            format!("Looking at page {} of {total}{to_stop}", done + 1)
+            format!("Looking at page {} of {total}{}", done + 1, escape_hint("stops"))
         }
-        _ if session.is_cropping() => {
-            let to_end = controls.key_of(&Command::Escape).map(|key| format!(". {key} ends")).unwrap_or_default();
-            format!("Drag the frame or its sides{to_end}")
-        }
+        _ if session.is_cropping() => format!("Drag the frame or its sides{}", escape_hint("ends")),
         _ if session.is_opening() => "Opening…".into(),
         _ if matches!(session.screen(), Screen::Reader(tools) if tools.has_loupe) => {
             let power = session.settings().loupe_power();
